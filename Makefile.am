@@ -1,0 +1,121 @@
+AM_CPPFLAGS = -I$(srcdir)/src $(UV_CFLAGS) $(GLIB_CFLAGS)
+COMMON_CFLAGS = -std=gnu11 $(WARNINGS)
+
+# The program. All but its command line is a library, so that tests can link it.
+
+bin_PROGRAMS = loopscope
+noinst_LIBRARIES = libviewer.a
+
+viewer_cppflags = $(AM_CPPFLAGS) $(VIEWER_CFLAGS) \
+  -DPKGLIBDIR='"$(pkglibdir)"' -DPKGDATADIR='"$(pkgdatadir)"'
+viewer_cflags = $(COMMON_CFLAGS) $(SANITIZERS)
+viewer_libs = libviewer.a $(UV_LIBS) $(GLIB_LIBS) $(VIEWER_LIBS)
+
+run_sources = \
+  src/trace/channel.c src/trace/channel.h src/trace/codec.c src/trace/codec.h src/trace/event.c \
+  src/trace/event.h src/trace/failure.c src/trace/failure.h src/trace/recording.c \
+  src/trace/recording.h src/source/lesson.c src/source/lesson.h src/source/lexer.c \
+  src/source/sorted.h src/source/source.c src/source/source.h src/source/syntax.c \
+  src/source/syntax.h src/source/typography.c src/source/typography.h src/model/model.c \
+  src/model/model.h src/model/navigate.c src/model/navigate.h src/model/queues.c \
+  src/model/queues.h src/model/race.c src/model/race.h src/model/spans.c src/model/spans.h \
+  src/model/state.c src/model/state.h src/session/bounds.h src/session/command.c \
+  src/session/command.h src/session/course.c src/session/course.h src/session/cursor.c \
+  src/session/cursor.h src/session/installation.c src/session/installation.h \
+  src/session/program.c src/session/program.h src/session/session.c src/session/session.h \
+  src/session/target.c src/session/target.h src/view/actions.c src/view/actions.h \
+  src/view/animation.c src/view/explain.c src/view/explain.h src/view/grid.c src/view/grid.h \
+  src/view/label.c src/view/label.h src/view/loop_panel.c src/view/output_panel.c \
+  src/view/reason.c src/view/reason.h src/view/reports.c src/view/reports.h src/view/scene.c \
+  src/view/scene.h src/view/source_panel.c src/view/stack_panel.c src/view/text.c \
+  src/view/text.h src/view/view.c src/view/view.h src/export/cast.c src/export/export.c \
+  src/export/export.h src/export/handout.c src/export/json.c src/export/json.h src/export/text.c
+
+libviewer_a_SOURCES = $(run_sources) \
+  src/tui/app.c src/tui/app.h src/tui/menu.c src/tui/menu.h src/tui/quiz.c src/tui/quiz.h \
+  src/tui/runs.c src/tui/scratch.c src/tui/scratch.h src/tui/search.c src/tui/search.h \
+  src/tui/terminal.c src/tui/terminal.h src/tui/viewer.c src/tui/viewer.h
+libviewer_a_CPPFLAGS = $(viewer_cppflags)
+libviewer_a_CFLAGS = $(viewer_cflags)
+
+loopscope_SOURCES = \
+  src/cli/batch.c src/cli/commands.h src/cli/demos.c src/cli/main.c src/cli/options.c \
+  src/cli/options.h src/cli/output.c src/cli/print.c src/cli/record.c
+loopscope_CPPFLAGS = $(viewer_cppflags)
+loopscope_CFLAGS = $(viewer_cflags)
+loopscope_LDADD = $(viewer_libs)
+
+# The probes. They take libuv and Node-API from the process that they are loaded into, and bind
+# lazily, since that process may be a shell script that only goes on to start Node.
+
+probedir = $(pkglibdir)
+probe_PROGRAMS = probe-engine.so
+probe_cflags = $(COMMON_CFLAGS) $(PROBE_SANITIZERS) -fPIC -fvisibility=hidden -fplt \
+  -ftls-model=initial-exec
+probe_link = $(AM_V_CCLD)$(CC) $(probe_cflags) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,lazy -o $@
+probe_sources = src/trace/channel.c src/trace/codec.c src/trace/event.c \
+  src/probe/allowance.c src/probe/allowance.h src/probe/clock.c src/probe/clock.h \
+  src/probe/interpose.h src/probe/loop_queues.c src/probe/loop_queues.h src/probe/output.c \
+  src/probe/output.h src/probe/phases.c src/probe/phases.h src/probe/poll.c src/probe/pool.c \
+  src/probe/probe.c src/probe/probe.h src/probe/recorder.c src/probe/recorder.h \
+  src/probe/timers.c src/probe/timers.h src/probe/uv_list.h
+
+probe_engine_so_SOURCES = $(probe_sources) \
+  src/probe/engine/hooks.c src/probe/engine/native_stack.c src/probe/engine/native_stack.h
+probe_engine_so_CFLAGS = $(probe_cflags) $(DW_CFLAGS)
+probe_engine_so_LINK = $(probe_link)
+probe_engine_so_LDADD = $(GLIB_LIBS) $(DW_LIBS) $(DL_LIBS)
+
+if HAVE_NODE
+probe_PROGRAMS += probe-node.so
+endif
+probe_node_so_SOURCES = $(probe_sources) \
+  src/probe/node/addon.c src/probe/node/io.c src/probe/node/io.h src/probe/node/job_queue.c \
+  src/probe/node/job_queue.h src/probe/node/line_steps.c src/probe/node/line_steps.h \
+  src/probe/node/process_events.c src/probe/node/process_events.h src/probe/node/promises.c \
+  src/probe/node/promises.h src/probe/node/resources.c src/probe/node/resources.h \
+  src/probe/node/scripts.c src/probe/node/scripts.h src/probe/node/stack.c \
+  src/probe/node/stack.h src/probe/node/steps.c src/probe/node/steps.h src/probe/node/timeouts.c \
+  src/probe/node/timeouts.h src/probe/node/v8.c src/probe/node/v8.h src/probe/node/wraps.c \
+  src/probe/node/wraps.h
+# Node has a uv.h of its own.
+probe_node_so_CFLAGS = $(probe_cflags) -idirafter $(NODE_HEADERS)
+probe_node_so_LINK = $(probe_link)
+probe_node_so_LDADD = $(GLIB_LIBS) $(DL_LIBS)
+dist_pkgdata_DATA = src/probe/node/preload.cjs
+
+# The engine. It is static, so that a program finds it under any prefix.
+
+lib_LIBRARIES = libloopscope.a
+include_HEADERS = src/engine/loopscope.h
+pkgconfig_DATA = loopscope.pc
+engine_sources = \
+  src/engine/file.c src/engine/loop.c src/engine/schedule.c src/engine/stream.c \
+  src/engine/task.h
+libloopscope_a_SOURCES = $(engine_sources)
+libloopscope_a_CFLAGS = $(COMMON_CFLAGS) -fPIC
+
+# The demos. Those in C are the only sources built with the default flags.
+
+demodir = $(pkgdatadir)/demos
+dist_demo_DATA = \
+  demos/alive.js demos/await.js demos/between-timers.js demos/blocked.js demos/c-microtasks.c \
+  demos/c-mixed.c demos/c-phases.c demos/c-stack.c demos/c-timeout.c demos/c-timers.c \
+  demos/c-tour.c demos/course demos/http.js demos/intervals.js demos/microtasks.js \
+  demos/mixed.js demos/no-race.js demos/package.json demos/phases.js demos/race.js \
+  demos/read-file.js demos/rejection.js demos/return-promise.js demos/sockets.js demos/stack.js \
+  demos/starve-awaits.js demos/starve-ticks.js demos/thread-pool.js demos/tick-first.js \
+  demos/tick-in-job.js demos/tick-module.mjs demos/timeout.js demos/timers.js
+
+builtdemodir = $(pkglibdir)/demos
+builtdemo_PROGRAMS = \
+  demos/c-microtasks demos/c-mixed demos/c-phases demos/c-stack demos/c-timeout demos/c-timers \
+  demos/c-tour
+AM_CFLAGS = $(COMMON_CFLAGS) -Wno-unused-parameter $(WATCHABLE_CFLAGS) -I$(srcdir)/src/engine
+LDADD = libloopscope.a $(UV_LIBS) $(DL_LIBS)
+
+# By this link a loopscope that is not installed finds the demos and the preload.
+all-local: source-tree
+source-tree:
+	$(AM_V_GEN)$(LN_S) '$(abs_srcdir)' $@
+CLEANFILES = source-tree

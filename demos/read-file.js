@@ -1,0 +1,16 @@
+/// Title: readFile's four trips
+/// readFile opens, measures, reads and closes: four trips to the thread pool,
+/// each reported in a poll of its own. Press i to see Node's own steps.
+/// Prints: turn 1 | turn 2 | turn 3 | read
+/// Steps: main/main check/check check/check check/check poll/poll
+/// Moral: However fast the disk, the callback cannot come before the fourth turn.
+
+const fs = require('node:fs');
+
+fs.readFile(__filename, () => console.log('read'));
+function turn(n) {
+  console.log('turn', n);
+  /// An immediate that is set during check runs in the next turn.
+  if (n < 3) setImmediate(turn, n + 1);
+}
+setImmediate(turn, 1);

@@ -1,0 +1,92 @@
+#include "cli/commands.h"
+
+#include "view/reason.h"
+#include "view/text.h"
+
+#include <signal.h>
+
+enum { LULL_MS = 50 };
+
+static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+
+struct run {
+  const struct batch *batch;
+  struct session *session;
+  uv_timer_t lull;
+  uv_signal_t signals[G_N_ELEMENTS(ending_signals)];
+};
+
+int complain(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *message = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  g_autofree char *printable = text_printable(message, -1);
+  fprintf(stderr, "loopscope: %s\n", g_strchomp(printable));
+  return STATUS_FAILED;
+}
+
+int status_of_cut(enum cut_reason cut) {
+  if (cut == CUT_NONE)
+    return STATUS_SHOWN;
+  return cut == CUT_INTERRUPTED || cut == CUT_TRUNCATED ? STATUS_FAILED : STATUS_CUT;
+}
+
+int status_of_run(const struct session *session, bool says_why) {
+  const struct model *model = session_model(session);
+  if (session_error(session))
+    return complain("%s", session_error(session)->message);
+  g_autofree char *reason = says_why && model->cut != CUT_NONE ? reason_for_end(model) : NULL;
+  if (reason)
+    complain("%s", reason);
+  return status_of_cut(model->cut);
+}
+
+static void on_lull(uv_timer_t *timer) {
+  struct run *run = timer->data;
+  run->batch->on_lull(run->session, run->batch->data);
+}
+
+static void on_events(struct session *session, void *data) {
+  struct run *run = data;
+  if (run->batch->on_events)
+    run->batch->on_events(session, run->batch->data);
+  if (run->batch->on_lull)
+    uv_timer_start(&run->lull, on_lull, LULL_MS, 0);
+}
+
+static void on_signal(uv_signal_t *watcher, int signal) {
+  struct run *run = watcher->data;
+  if (run->batch->on_signal)
+    run->batch->on_signal(run->session, signal);
+  else
+    session_interrupt(run->session);
+}
+
+int batch_run(const struct target *target, const struct batch *batch) {
+  uv_loop_t *loop = uv_default_loop();
+  struct run run = {.batch = batch, .lull.data = &run};
+  uv_timer_init(loop, &run.lull);
+  for (size_t i = 0; i < G_N_ELEMENTS(run.signals); i++) {
+    uv_signal_init(loop, &run.signals[i]);
+    run.signals[i].data = &run;
+    uv_signal_start(&run.signals[i], on_signal, ending_signals[i]);
+  }
+
+  g_autoptr(GError) error = NULL;
+  run.session = session_start(loop, target, &batch->options, on_events, &run, &error);
+  while (run.session && !session_model(run.session)->has_ended)
+    uv_run(loop, UV_RUN_ONCE);
+
+  /* The program is gone, so from here a signal may simply end loopscope. */
+  uv_close((uv_handle_t *)&run.lull, NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(run.signals); i++)
+    uv_close((uv_handle_t *)&run.signals[i], NULL);
+  uv_run(loop, UV_RUN_DEFAULT);
+  if (!run.session)
+    return complain("%s", error->message);
+  int status = batch->on_end(run.session, batch->data);
+  session_close(run.session);
+  uv_run(loop, UV_RUN_DEFAULT);
+  return status;
+}

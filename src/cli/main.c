@@ -1,0 +1,77 @@
+#include "cli/commands.h"
+
+#include "session/bounds.h"
+#include "tui/app.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <unistd.h>
+
+/* The viewer takes the target over. */
+static int command_view(const struct options *options, struct target *target) {
+  struct viewer_options viewer = {.session = options->session,
+                                  .depth = options->export.depth,
+                                  .internals = options->export.internals,
+                                  .speed = options->export.speed,
+                                  .animates = !options->no_animation};
+  if (viewer.session.max_steps == 0)
+    viewer.session.max_steps = DEFAULT_MAX_STEPS;
+  viewer.session.launch.hides_input = isatty(STDIN_FILENO);
+  g_autoptr(GError) error = NULL;
+  struct app_outcome outcome = app_run(target, &viewer, &error);
+  if (outcome.kept_directory)
+    complain("what you edited or pasted is kept in %s", outcome.kept_directory);
+  g_free(outcome.kept_directory);
+  if (error)
+    return complain("%s", error->message);
+  if (outcome.signal && outcome.signal != SIGINT) {
+    signal(outcome.signal, SIG_DFL);
+    raise(outcome.signal);
+  }
+  return status_of_cut(outcome.cut);
+}
+
+static int run(const struct options *options) {
+  static int (*const commands[COMMAND_COUNT])(const struct options *, const struct target *) = {
+      [COMMAND_VIEW] = command_print, [COMMAND_PRINT] = command_print,
+      [COMMAND_RECORD] = command_record, [COMMAND_CAST] = command_cast,
+      [COMMAND_HANDOUT] = command_handout};
+  bool opens_viewer = options->command == COMMAND_VIEW && isatty(STDOUT_FILENO) && !options->json &&
+                      !options->export.queues;
+  if (!options->target && !options->code)
+    return opens_viewer ? command_view(options, NULL) : command_demos();
+
+  g_autoptr(GError) error = NULL;
+  struct target *target = options->code ? target_from_code(options->code, options->arguments)
+                                        : target_resolve(options->target, options->arguments, &error);
+  if (!target)
+    return complain("%s", error->message);
+  if (opens_viewer)
+    return command_view(options, target);
+  int status = commands[options->command](options, target);
+  target_free(target);
+  return status;
+}
+
+int main(int argc, char **argv) {
+  setlocale(LC_CTYPE, "");
+  /* A reader that has gone and a full file are reported where the write fails. */
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+
+  struct options options;
+  g_autoptr(GError) error = NULL;
+  int status = STATUS_SHOWN;
+  if (!options_parse(argc, argv, &options, &error)) {
+    complain("%s\nTry `loopscope --help`.", error->message);
+    status = STATUS_USAGE;
+  } else if (options.wants_help) {
+    options_print_help();
+  } else if (options.wants_version) {
+    puts(PACKAGE_STRING);
+  } else {
+    status = run(&options);
+  }
+  options_clear(&options);
+  return status;
+}

@@ -1,0 +1,217 @@
+#include "cli/options.h"
+
+#include "session/bounds.h"
+#include "trace/failure.h"
+
+#include <getopt.h>
+#include <string.h>
+
+enum { SMALLEST_CAST_WIDTH = 24, SMALLEST_CAST_HEIGHT = 6, LARGEST_CAST_SIDE = 1000 };
+
+static const struct {
+  const char *name, *usage, *purpose;
+} commands[COMMAND_COUNT] = {
+    [COMMAND_VIEW] = {"the viewer", "[OPTION...] [TARGET [ARG...]]", "step through it, or list the lessons"},
+    [COMMAND_PRINT] = {"print", "print [OPTION...] TARGET [ARG...]", "the steps as text or JSON"},
+    [COMMAND_RECORD] = {"record", "record -o FILE TARGET [ARG...]", "run it and save a recording"},
+    [COMMAND_CAST] = {"cast", "cast -o FILE TARGET [ARG...]", "write an asciicast"},
+    [COMMAND_HANDOUT] = {"handout", "handout -o FILE TARGET [ARG...]", "write a Markdown worksheet"},
+    [COMMAND_DEMOS] = {"demos", "demos", "list the demos"},
+};
+
+#define FOR(command) (1U << COMMAND_##command)
+#define FOR_FILES (FOR(RECORD) | FOR(CAST) | FOR(HANDOUT))
+#define FOR_RUNS (FOR(VIEW) | FOR(PRINT) | FOR_FILES)
+#define FOR_ALL (FOR_RUNS | FOR(DEMOS))
+
+enum option_name {
+  OPTION_EVAL, OPTION_OUTPUT, OPTION_NODE, OPTION_NODE_OPTION, OPTION_LINES, OPTION_MAX_STEPS,
+  OPTION_SKIP_WAITS, OPTION_INTERNAL, OPTION_JSON, OPTION_QUEUES, OPTION_VIEW, OPTION_SPEED,
+  OPTION_NO_ANIMATION, OPTION_SIZE, OPTION_STEPS, OPTION_BLANK, OPTION_HELP, OPTION_VERSION,
+  OPTION_COUNT
+};
+
+static const struct descriptor {
+  const char *name, *value;
+  char letter;
+  unsigned commands;
+  const char *help;
+} descriptors[OPTION_COUNT] = {
+    [OPTION_EVAL] = {"eval", "CODE", 'e', FOR_RUNS, "run CODE, in place of a TARGET"},
+    [OPTION_OUTPUT] = {"output", "FILE", 'o', FOR_FILES, "the file to write"},
+    [OPTION_NODE] = {"node", "PATH", 0, FOR_RUNS, "the Node to run"},
+    [OPTION_NODE_OPTION] = {"node-option", "OPT", 0, FOR_RUNS, "an option for Node; may be repeated"},
+    [OPTION_LINES] = {"lines", "N", 0, FOR_RUNS, "line steps for each function (500; 0: none)"},
+    [OPTION_MAX_STEPS] = {"max-steps", "N", 0, FOR_RUNS, "end the run (2000000; cast 1000; handout 10000)"},
+    [OPTION_SKIP_WAITS] = {"skip-waits", NULL, 0, FOR_RUNS, "jump over waits for nothing but a timer"},
+    [OPTION_INTERNAL] = {"internal", NULL, 0, FOR_RUNS & ~FOR(RECORD), "show Node's own steps too"},
+    [OPTION_JSON] = {"json", NULL, 0, FOR(PRINT) | FOR(VIEW), "print: one JSON object a step"},
+    [OPTION_QUEUES] = {"queues", NULL, 0, FOR(PRINT) | FOR(VIEW), "print: the queues after each step"},
+    [OPTION_VIEW] = {"view", "NAME", 0, FOR_RUNS, "basic, tasks or phases (phases)"},
+    [OPTION_SPEED] = {"speed", "X", 0, FOR(VIEW) | FOR(CAST), "speed of play or of a cast, 0.1 to 100 (1)"},
+    [OPTION_NO_ANIMATION] = {"no-animation", NULL, 0, FOR(VIEW), "start the viewer with animation off"},
+    [OPTION_SIZE] = {"size", "WxH", 0, FOR(CAST), "cast: columns and rows (80x24)"},
+    [OPTION_STEPS] = {"steps", "A-B", 0, FOR(CAST), "cast: only steps A to B"},
+    [OPTION_BLANK] = {"blank", NULL, 0, FOR(HANDOUT), "handout: leave the answers empty"},
+    [OPTION_HELP] = {"help", NULL, 'h', FOR_ALL, "show this text"},
+    [OPTION_VERSION] = {"version", NULL, 0, FOR_ALL, "show the version"},
+};
+
+void options_print_help(void) {
+  puts("Usage:");
+  for (int i = 0; i < COMMAND_COUNT; i++)
+    printf("  loopscope %-34s%s\n", commands[i].usage, commands[i].purpose);
+  puts("\nRuns a program on its real event loop, with your rights, and shows what happened.\n"
+       "TARGET is a .js, .cjs, .mjs or .ts file, - for standard input, a program built\n"
+       "on the C engine, a recording, or demo:NAME. What follows it is the program's.\n\nOptions:");
+  for (const struct descriptor *each = descriptors; each < descriptors + OPTION_COUNT; each++) {
+    g_autofree char *name = g_strjoin(" ", each->name, each->value, NULL);
+    printf("  %s --%-17s%s\n", each->letter ? (char[]){'-', each->letter, ',', '\0'} : "   ", name, each->help);
+  }
+  puts("\nStart with `loopscope demo:phases`. `man loopscope` is the reference.");
+}
+
+static bool parse_count(const char *text, uint32_t least, uint32_t most, uint32_t *count) {
+  guint64 number = 0;
+  bool is_valid = g_ascii_string_to_unsigned(text, 10, least, most, &number, NULL);
+  *count = (uint32_t)number;
+  return is_valid;
+}
+
+static bool parse_size(const char *text, struct export_options *export) {
+  g_auto(GStrv) sides = g_strsplit(text, "x", 2);
+  uint32_t width = 0;
+  uint32_t height = 0;
+  bool is_valid = g_strv_length(sides) == 2 &&
+                  parse_count(sides[0], SMALLEST_CAST_WIDTH, LARGEST_CAST_SIDE, &width) &&
+                  parse_count(sides[1], SMALLEST_CAST_HEIGHT, LARGEST_CAST_SIDE, &height);
+  export->width = (int)width;
+  export->height = (int)height;
+  return is_valid;
+}
+
+static bool parse_steps(const char *text, struct export_options *export) {
+  g_auto(GStrv) ends = g_strsplit(text, "-", 2);
+  if (!ends[0] || !parse_count(ends[0], 1, UINT32_MAX, &export->first_step))
+    return false;
+  const char *last = ends[1] ? ends[1] : ends[0];
+  return !*last || parse_count(last, export->first_step, UINT32_MAX, &export->last_step);
+}
+
+static bool parse_view(const char *text, enum depth *depth) {
+  for (*depth = 0; *depth < DEPTH_COUNT; ++*depth)
+    if (strcmp(text, depth_name(*depth)) == 0)
+      return true;
+  return false;
+}
+
+static bool parse_speed(const char *text, double *speed) {
+  char *end;
+  *speed = g_ascii_strtod(text, &end);
+  return !*end && *speed >= 0.1 && *speed <= 100;
+}
+
+/* Returns what the value should have been, or NULL if it is good. */
+static const char *take_option(enum option_name name, char *value, struct options *options) {
+  struct launch *launch = &options->session.launch;
+  struct export_options *export = &options->export;
+  bool *const switches[OPTION_COUNT] = {
+      [OPTION_SKIP_WAITS] = &launch->probe.skip_waits, [OPTION_INTERNAL] = &export->internals,
+      [OPTION_JSON] = &options->json,                  [OPTION_QUEUES] = &export->queues,
+      [OPTION_NO_ANIMATION] = &options->no_animation,  [OPTION_BLANK] = &export->blank,
+      [OPTION_HELP] = &options->wants_help,            [OPTION_VERSION] = &options->wants_version,
+      [OPTION_LINES] = &options->has_lines,
+  };
+  const char **const texts[OPTION_COUNT] = {
+      [OPTION_EVAL] = &options->code, [OPTION_OUTPUT] = &options->output, [OPTION_NODE] = &launch->node};
+  if (switches[name])
+    *switches[name] = true;
+  if (texts[name])
+    *texts[name] = value;
+  switch (name) {
+  case OPTION_NODE_OPTION:
+    launch->node_options[g_strv_length(launch->node_options)] = value;
+    return NULL;
+  case OPTION_LINES:
+    return parse_count(value, 0, INT32_MAX, &launch->probe.line_allowance) ? NULL : "a whole number";
+  case OPTION_MAX_STEPS:
+    return parse_count(value, 1, INT32_MAX, &options->session.max_steps) ? NULL : "a whole number above 0";
+  case OPTION_VIEW:
+    return parse_view(value, &export->depth) ? NULL : "basic, tasks or phases";
+  case OPTION_SPEED:
+    return parse_speed(value, &export->speed) ? NULL : "a number from 0.1 to 100";
+  case OPTION_SIZE:
+    return parse_size(value, export) ? NULL : "a size from 24x6 to 1000x1000";
+  case OPTION_STEPS:
+    return parse_steps(value, export) ? NULL : "a range of steps such as 2-5, 2- or 2";
+  default:
+    return NULL;
+  }
+}
+
+enum { FIRST_LONG_CODE = 256 };
+
+/* Reads options as far as the next word that is none, or as -e CODE. Adds each to `given`. */
+static bool read_options(int argc, char **argv, struct options *options, unsigned *given, GError **error) {
+  struct option long_options[OPTION_COUNT + 1] = {0};
+  for (int i = 0; i < OPTION_COUNT; i++)
+    long_options[i] = (struct option){descriptors[i].name, descriptors[i].value != NULL, NULL, FIRST_LONG_CODE + i};
+  opterr = 0;
+  while (!options->code) {
+    const char *word = argv[optind];
+    int code = getopt_long(argc, argv, "+:e:o:h", long_options, NULL);
+    if (code == -1)
+      break;
+    if (code == '?' || code == ':')
+      return fail(error, code == ':' ? "%s needs a value" : "there is no option %s", word);
+    int name = 0;
+    while (code != FIRST_LONG_CODE + name && code != descriptors[name].letter)
+      name++;
+    *given |= 1U << name;
+    const char *expected = take_option(name, optarg, options);
+    if (expected)
+      return fail(error, "--%s needs %s, not '%s'", descriptors[name].name, expected, optarg);
+  }
+  return true;
+}
+
+static bool check_usage(const struct options *options, unsigned given, GError **error) {
+  const char *command = commands[options->command].name;
+  for (int name = 0; name < OPTION_COUNT; name++)
+    if ((given & 1U << name) && !(descriptors[name].commands & 1U << options->command))
+      return fail(error, "%s does not take --%s", command, descriptors[name].name);
+  bool has_target = options->target || options->code;
+  if (options->command == COMMAND_DEMOS)
+    return !has_target || fail(error, "demos takes no arguments");
+  if ((FOR_FILES & 1U << options->command) && !(options->output && *options->output))
+    return fail(error, "%s needs -o FILE, before the TARGET", command);
+  return has_target || options->command == COMMAND_VIEW || fail(error, "%s needs a TARGET", command);
+}
+
+bool options_parse(int argc, char **argv, struct options *options, GError **error) {
+  *options = (struct options){
+      .session.launch = {.node_options = g_new0(char *, argc), .probe.line_allowance = DEFAULT_LINES},
+      .export = {.width = 80, .height = 24, .speed = 1, .first_step = 1},
+  };
+  unsigned given = 0;
+  if (!read_options(argc, argv, options, &given, error))
+    return false;
+  for (int command = COMMAND_PRINT; command < COMMAND_COUNT && !options->code; command++) {
+    if (g_strcmp0(argv[optind], commands[command].name) == 0) {
+      options->command = command;
+      optind++;
+      if (!read_options(argc, argv, options, &given, error))
+        return false;
+      break;
+    }
+  }
+  if (!options->code && optind < argc)
+    options->target = argv[optind++];
+  options->arguments = argv + optind;
+  options->session.counts_internal_steps = options->export.internals;
+  return options->wants_help || options->wants_version || check_usage(options, given, error);
+}
+
+void options_clear(struct options *options) {
+  g_free(options->session.launch.node_options);
+}

@@ -1,0 +1,28 @@
+/* The command line. One table of options serves the parser and --help. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "export/export.h"
+#include "session/session.h"
+
+enum exit_status { STATUS_SHOWN, STATUS_FAILED, STATUS_USAGE, STATUS_CUT };
+
+enum command_name { COMMAND_VIEW, COMMAND_PRINT, COMMAND_RECORD, COMMAND_CAST, COMMAND_HANDOUT, COMMAND_DEMOS, COMMAND_COUNT };
+
+struct options {
+  enum command_name command;
+  const char *target, *code; /* at most one of them */
+  char **arguments;
+  const char *output;
+  bool json, no_animation, wants_help, wants_version, has_lines;
+  struct session_options session;
+  struct export_options export;
+};
+
+/* False, with the reason, for wrong usage. */
+bool options_parse(int argc, char **argv, struct options *options, GError **error);
+void options_clear(struct options *options);
+
+void options_print_help(void);
+
+#endif

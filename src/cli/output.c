@@ -1,0 +1,146 @@
+/* `loopscope cast` and `loopscope handout`, and the care that any command takes of the file it writes. */
+#include "cli/commands.h"
+
+#include "session/bounds.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PROGRESS_DELAY_US = 500000, PROGRESS_INTERVAL_US = 100000 };
+
+static bool is_same_file(const struct stat *file, const struct stat *other) {
+  return file->st_dev == other->st_dev && file->st_ino == other->st_ino;
+}
+
+static bool leads_to(const char *path, const struct stat *file) {
+  struct stat other;
+  return path && stat(path, &other) == 0 && is_same_file(file, &other);
+}
+
+bool output_is_safe(const char *path, const struct target *target, const struct model *model) {
+  struct stat file;
+  struct stat input;
+  if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size == 0)
+    return true;
+  bool is_input = leads_to(target->path, &file) || (fstat(STDIN_FILENO, &input) == 0 && is_same_file(&file, &input));
+  for (char **argument = target->arguments; *argument; argument++)
+    is_input = is_input || leads_to(*argument, &file);
+  for (guint i = 0; model && i < model->all_sources->len; i++)
+    is_input = is_input || leads_to(((const struct source *)model->all_sources->pdata[i])->path, &file);
+  if (is_input)
+    return !complain("will not overwrite %s, which is an input of this run", path);
+  /* What a program is going to load cannot be known before it runs. */
+  if (g_regex_match_simple("\\.([cm]?[jt]s|[ch])$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    return !complain("will not overwrite %s, which is a source file", path);
+  return true;
+}
+
+static int64_t next_progress_us;
+static bool shows_progress;
+
+G_GNUC_PRINTF(1, 2) static void show_progress(const char *format, ...) {
+  if (g_get_monotonic_time() < next_progress_us)
+    return;
+  va_list arguments;
+  va_start(arguments, format);
+  vfprintf(stderr, format, arguments);
+  va_end(arguments);
+  next_progress_us = g_get_monotonic_time() + PROGRESS_INTERVAL_US;
+  shows_progress = true;
+}
+
+static void clear_progress(void) {
+  if (shows_progress)
+    fputs("\r\033[K", stderr);
+  shows_progress = false;
+}
+
+static void show_running(struct session *session, void *unused) {
+  (void)unused;
+  show_progress("\rRunning: %u steps\033[K", session_model(session)->users_steps->len);
+}
+
+static void show_writing(double fraction) {
+  show_progress("\rWriting: %.0f%%\033[K", fraction * 100);
+}
+
+static int replace_file(const char *path, const GString *contents) {
+  struct stat file;
+  bool exists = stat(path, &file) == 0;
+  if (g_str_equal(path, "-") || (exists && !S_ISREG(file.st_mode))) {
+    FILE *stream = g_str_equal(path, "-") ? stdout : fopen(path, "we");
+    bool is_written = stream && fwrite(contents->str, contents->len, 1, stream);
+    if (!stream || fclose(stream) != 0 || !is_written)
+      return errno == EPIPE ? STATUS_SHOWN : complain("cannot write %s: %s", path, g_strerror(errno));
+    return STATUS_SHOWN;
+  }
+  g_autofree char *real_path = realpath(path, NULL); /* a symbolic link stays one */
+  g_autoptr(GError) error = NULL;
+  if (!g_file_set_contents_full(real_path ? real_path : path, contents->str, (gssize)contents->len,
+                                G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                                exists ? (int)(file.st_mode & 0777) : 0666, &error))
+    return complain("cannot write %s: %s", path, error->message);
+  return STATUS_SHOWN;
+}
+
+struct job {
+  const struct options *options;
+  const struct target *target;
+  void (*write)(GString *, const struct model *, const struct export_options *);
+};
+
+static int on_end(struct session *session, void *data) {
+  const struct job *job = data;
+  const struct model *model = session_model(session);
+  const char *path = job->options->output;
+  struct export_options export = job->options->export;
+  uint32_t step_count = state_steps((struct lens){.model = model, .internals = export.internals})->len;
+  clear_progress();
+  if (session_error(session))
+    return status_of_run(session, true);
+  if (session_was_interrupted(session))
+    return complain("interrupted, so %s was not written; `record` can save a run that has no end", path);
+  if (export.first_step > MAX(step_count, 1))
+    return complain("--steps starts at %u, but the run has only %u", export.first_step, step_count);
+  if (!output_is_safe(path, job->target, model))
+    return STATUS_FAILED;
+
+  g_autoptr(GString) contents = g_string_new(NULL);
+  export.progress = isatty(STDERR_FILENO) ? show_writing : NULL;
+  job->write(contents, model, &export);
+  clear_progress();
+  if (replace_file(path, contents) != STATUS_SHOWN)
+    return STATUS_FAILED;
+  bool has_whole_range = export.last_step != 0 && export.last_step <= step_count;
+  return has_whole_range ? STATUS_SHOWN : status_of_run(session, true);
+}
+
+static int export_to_file(struct job job, uint32_t default_steps) {
+  const char *path = job.options->output;
+  g_autofree char *directory = g_path_get_dirname(path);
+  if (g_file_test(path, G_FILE_TEST_IS_DIR))
+    return complain("cannot write %s: %s", path, g_strerror(EISDIR));
+  if (!g_str_equal(path, "-") && access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : directory, W_OK) != 0)
+    return complain("cannot write %s: %s", path, g_strerror(errno));
+  if (!output_is_safe(path, job.target, NULL))
+    return STATUS_FAILED;
+
+  struct batch batch = {.options = job.options->session,
+                        .on_events = isatty(STDERR_FILENO) ? show_running : NULL,
+                        .on_end = on_end,
+                        .data = &job};
+  if (batch.options.max_steps == 0)
+    batch.options.max_steps = MAX(default_steps, job.options->export.last_step);
+  next_progress_us = g_get_monotonic_time() + PROGRESS_DELAY_US;
+  return batch_run(job.target, &batch);
+}
+
+int command_cast(const struct options *options, const struct target *target) {
+  return export_to_file((struct job){options, target, cast_write}, DEFAULT_MAX_STEPS_CAST);
+}
+
+int command_handout(const struct options *options, const struct target *target) {
+  return export_to_file((struct job){options, target, handout_write}, DEFAULT_MAX_STEPS_HANDOUT);
+}

@@ -1,0 +1,114 @@
+/* `loopscope print`. Steps are written while the program runs, as soon as they can no longer change. */
+#include "cli/commands.h"
+
+#include "model/queues.h"
+#include "model/race.h"
+#include "session/bounds.h"
+#include "view/reason.h"
+#include "view/reports.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { FLUSH_BYTES = 64 << 10 };
+
+struct printer {
+  const struct options *options;
+  struct step_cursor cursor;
+  GString *pending;
+  int write_error;
+};
+
+static void flush(struct printer *printer) {
+  GString *pending = printer->pending;
+  if (!printer->write_error && pending->len > 0 &&
+      (!fwrite(pending->str, pending->len, 1, stdout) || fflush(stdout) != 0))
+    printer->write_error = errno;
+  g_string_truncate(pending, 0);
+}
+
+typedef bool readiness(const struct model *model, const GArray *steps, uint32_t index);
+
+static void print_steps(struct printer *printer, struct session *session, readiness *is_final) {
+  const struct model *model = session_model(session);
+  const struct options *options = printer->options;
+  const GArray *steps = state_steps((struct lens){.model = model, .internals = options->export.internals});
+  /* Whether a queued callback is the user's may show only when it runs. */
+  bool must_wait = options->export.queues && !model->has_ended;
+  struct exported_step step;
+  while (!must_wait && !printer->write_error && printer->cursor.steps_done < steps->len &&
+         (model->has_ended || is_final(model, steps, printer->cursor.steps_done)) &&
+         export_next_step(&printer->cursor, model, options->export.internals, &step)) {
+    (options->json ? json_write_step : text_write_step)(printer->pending, &step, &options->export);
+    if (printer->pending->len > FLUSH_BYTES)
+      flush(printer);
+  }
+  flush(printer);
+  if (printer->write_error && !model->has_ended)
+    session_interrupt(session);
+}
+
+static bool is_left_behind(const struct model *model, const GArray *steps, uint32_t index) {
+  uint64_t begun = model_time(model, model_occurrence(model, state_step_id(steps, index))->begun);
+  return index + 1 < steps->len && model_time(model, model_last_moment(model)) > begun + RACE_HORIZON_US;
+}
+
+/* In a lull the latest step is written too, unless output that belongs to it may yet come. */
+static bool is_settled_by_lull(const struct model *model, const GArray *steps, uint32_t index) {
+  struct lens now = {model, model_last_moment(model), true};
+  if (index + 1 < steps->len)
+    return true;
+  g_auto(listing_t) awaited = queues_waiting(now, LANE(QUEUE_POLL), LISTING_UNLIMITED);
+  for (uint32_t i = 0; i < awaited.ids->len; i++) {
+    const struct origin *origin = model_origin_of(model, listing_id(&awaited, i));
+    if (origin->kind == KIND_POOL || g_str_equal(origin->type, "PROCESSWRAP") || g_str_equal(origin->type, "WORKER"))
+      return false;
+  }
+  return lens_moment(now)->kind == MOMENT_WAIT;
+}
+
+static void on_events(struct session *session, void *printer) {
+  print_steps(printer, session, is_left_behind);
+}
+
+static void on_lull(struct session *session, void *printer) {
+  print_steps(printer, session, is_settled_by_lull);
+}
+
+/* Standard output has only steps, so the rest of the story goes to standard error. */
+static void report_end_beside_json(const struct model *model) {
+  g_autofree char *ending = reason_for_end(model);
+  g_autofree char *alive = report_alive((struct lens){.model = model, .at = model_last_moment(model)});
+  if (model->cut != CUT_NONE)
+    complain("%s\n%s", ending, alive);
+  else if (model->exit_signal || (model->last_error && model->exit_status))
+    complain("%s", ending);
+}
+
+static int on_end(struct session *session, void *data) {
+  struct printer *printer = data;
+  const struct model *model = session_model(session);
+  if (!session_error(session) && !printer->write_error) {
+    if (printer->options->json)
+      report_end_beside_json(model);
+    else
+      text_write_end(printer->pending, model, &printer->cursor);
+    flush(printer);
+  }
+  if (printer->write_error == EPIPE) /* the reader has seen all that it wants */
+    return STATUS_SHOWN;
+  if (printer->write_error)
+    return complain("cannot write to standard output: %s", g_strerror(printer->write_error));
+  return status_of_run(session, !printer->options->json && model->cut == CUT_TRUNCATED);
+}
+
+int command_print(const struct options *options, const struct target *target) {
+  g_autoptr(GString) pending = g_string_new(NULL);
+  struct printer printer = {.options = options, .pending = pending};
+  struct batch batch = {.options = options->session, .on_events = on_events, .on_lull = on_lull,
+                        .on_end = on_end, .data = &printer};
+  if (batch.options.max_steps == 0)
+    batch.options.max_steps = DEFAULT_MAX_STEPS;
+  batch.options.launch.probe.lines_on_demand = !options->json && !options->has_lines;
+  return batch_run(target, &batch);
+}

@@ -1,0 +1,128 @@
+/* An asciicast, version 2, of the viewer playing the run. Nothing in it depends on when or where it
+ * is made. */
+#include "export/export.h"
+#include "export/json.h"
+#include "model/navigate.h"
+#include "source/lesson.h"
+#include "view/label.h"
+#include "view/text.h"
+
+#include <string.h>
+
+#define CLEAR_SCREEN "\033[?25l\033[0m\033[2J"
+#define RESTORE_SCREEN "\033[0m\033[?25h"
+
+struct cast {
+  GString *out;
+  const struct export_options *options;
+  struct view view;
+  struct grid *screen;
+  unsigned style; /* the terminal's present one */
+  double time_ms;
+};
+
+static void write_event(struct cast *cast, const char *code, const char *data) {
+  double seconds = (double)(int64_t)cast->time_ms / 1000;
+  json_write_line(cast->out, json_pack("[fss]", seconds, code, data));
+}
+
+static void set_style(GString *bytes, unsigned style) {
+  g_string_append_printf(bytes, "\033[0%s%s%s%s", style & STYLE_BOLD ? ";1" : "",
+                         style & STYLE_DIM ? ";2" : "", style & STYLE_UNDERLINE ? ";4" : "",
+                         style & STYLE_REVERSE ? ";7" : "");
+  if (style & STYLE_COLOUR_MASK)
+    g_string_append_printf(bytes, ";38;5;%d", style_xterm_colour(style & STYLE_COLOUR_MASK));
+  g_string_append_c(bytes, 'm');
+}
+
+static void send_changes(struct cast *cast, const struct grid *grid, GString *bytes) {
+  for (int y = 0; y < grid->height; y++) {
+    int cursor = -1;
+    for (int x = 0; x < grid->width; x++) {
+      const struct cell *cell = grid_cell(grid, x, y);
+      if (cell->character == 0 || memcmp(cell, grid_cell(cast->screen, x, y), sizeof *cell) == 0)
+        continue;
+      if (cursor < 0)
+        g_string_append_printf(bytes, "\033[%d;%dH", y + 1, x + 1);
+      else if (cursor != x)
+        g_string_append_printf(bytes, "\033[%dG", x + 1);
+      if (cell->style != cast->style)
+        set_style(bytes, cast->style = cell->style);
+      grid_append_cell(bytes, cell);
+      /* After a wide character the player's idea of the column is not relied on. */
+      cursor = text_character_width(cell->character) == 1 ? x + 1 : grid->width;
+    }
+  }
+}
+
+static void show(struct cast *cast, struct lens lens) {
+  struct grid *grid = view_draw(lens, &cast->view, cast->options->width, cast->options->height);
+  g_autoptr(GString) bytes = g_string_new(cast->time_ms == 0 ? CLEAR_SCREEN : NULL);
+  send_changes(cast, grid, bytes);
+  if (bytes->len > 0)
+    write_event(cast, "o", bytes->str);
+  g_free(cast->screen);
+  cast->screen = grid;
+}
+
+static void animate(struct cast *cast, struct lens lens, uint32_t from) {
+  cast->view.moved_from = from;
+  double duration = ANIMATION_MS / MAX(cast->options->speed, 1);
+  for (int ms = 0; ms < duration && view_move_is_animated(lens, from); ms += ANIMATION_FRAME_MS) {
+    cast->view.remaining = 1 - ms / duration;
+    show(cast, lens);
+    cast->time_ms += ANIMATION_FRAME_MS;
+  }
+  cast->view.remaining = 0;
+  show(cast, lens);
+}
+
+static void mark_step(struct cast *cast, struct lens lens) {
+  if (lens_moment(lens)->kind != MOMENT_END)
+    return;
+  g_autofree char *name = g_strdup_printf("%u %s", state_steps_begun(lens),
+                                          label_of_step(lens.model, lens_moment(lens)->subject).text);
+  g_autofree char *printable = text_printable(name, -1);
+  write_event(cast, "m", printable);
+}
+
+static void write_header(struct cast *cast, const struct model *model) {
+  struct source *source = model->main_source;
+  const char *name = !source ? "loopscope" : lesson_of(source)->title ? lesson_of(source)->title : source->name;
+  g_autofree char *title = text_printable(name, -1);
+  json_write_line(cast->out, json_pack("{si si si ss s{ss}}", "version", 2, "width", cast->options->width,
+                                       "height", cast->options->height, "title", title, "env", "TERM",
+                                       "xterm-256color"));
+}
+
+static uint32_t end_of_step(struct lens lens, uint32_t number) {
+  return model_occurrence(lens.model, state_step_id(state_steps(lens), number - 1))->ended;
+}
+
+void cast_write(GString *out, const struct model *model, const struct export_options *options) {
+  struct cast cast = {.out = out,
+                      .options = options,
+                      .view = {.depth = options->depth},
+                      .screen = grid_new(options->width, options->height)};
+  struct lens lens = {.model = model, .internals = options->internals};
+  uint32_t first = lens.at = end_of_step(lens, options->first_step - 1);
+  uint32_t last = end_of_step(lens, options->last_step);
+  last = last ? last : model_last_moment(model);
+
+  write_header(&cast, model);
+  show(&cast, lens);
+  cast.time_ms += view_reading_ms(lens) / options->speed + 1;
+  while (lens.at < last) {
+    uint32_t from = lens.at;
+    uint32_t next = navigate_forward(lens, STRIDE_PLAY, options->depth == DEPTH_PHASES);
+    lens.at = next ? MIN(next, last) : last;
+    animate(&cast, lens, from);
+    mark_step(&cast, lens);
+    cast.time_ms += view_reading_ms(lens) / options->speed;
+    if (options->progress)
+      options->progress((double)(lens.at - first) / (last - first));
+  }
+  g_autofree char *ending = g_strdup_printf("\033[%d;1H" RESTORE_SCREEN, options->height);
+  write_event(&cast, "o", ending);
+  g_free(cast.screen);
+}

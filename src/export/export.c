@@ -1,0 +1,50 @@
+#include "export/export.h"
+
+#include "model/queues.h"
+#include "source/sorted.h"
+#include "view/label.h"
+
+const enum queue exported_queues[EXPORTED_QUEUE_COUNT] = {
+    QUEUE_NEXT_TICK, QUEUE_PROMISE, QUEUE_TIMERS, QUEUE_PENDING, QUEUE_IDLE,
+    QUEUE_PREPARE,   QUEUE_POLL,    QUEUE_CHECK,  QUEUE_CLOSE};
+
+bool export_next_step(struct step_cursor *cursor, const struct model *model, bool internals,
+                      struct exported_step *step) {
+  struct lens lens = {.model = model, .internals = internals};
+  uint32_t id = state_step_id(state_steps(lens), cursor->steps_done);
+  if (id == 0)
+    return false;
+  uint32_t ended = model_occurrence(model, id)->ended;
+  uint32_t next = model_occurrence(model, state_step_id(state_steps(lens), ++cursor->steps_done))->begun;
+  *step = (struct exported_step){
+      .lens = lens_at(lens, ended ? ended : model_last_moment(model)),
+      .number = cursor->steps_done,
+      .id = id,
+      .first_chunk = cursor->chunks_done + 1,
+      .end_chunk = count_up_to(model->chunks, offsetof(struct chunk, moment), next ? next : UINT32_MAX),
+  };
+  cursor->chunks_done = step->end_chunk - 1;
+  return true;
+}
+
+GString *export_output(const struct exported_step *step, int fd) {
+  const struct model *model = step->lens.model;
+  GString *bytes = g_string_new(NULL);
+  for (uint32_t i = step->first_chunk; i < step->end_chunk; i++) {
+    uint32_t start = model_chunk(model, i - 1)->end;
+    if (fd == 0 || model_chunk(model, i)->fd == fd)
+      g_string_append_len(bytes, (const char *)model->output->data + start, model_chunk(model, i)->end - start);
+  }
+  return bytes;
+}
+
+GPtrArray *export_labels(struct lens lens, unsigned lanes, bool waiting, uint32_t limit) {
+  g_auto(listing_t) listing = (waiting ? queues_waiting : queues_ready)(lens, lanes, limit);
+  GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
+  for (uint32_t i = 0; i < listing.ids->len; i++)
+    g_ptr_array_add(labels, g_strdup(label_at(lens, listing_id(&listing, i)).text));
+  if (listing.total > listing.ids->len)
+    g_ptr_array_add(labels, g_strdup_printf("+%u%s", listing.total - listing.ids->len,
+                                            listing.has_more_than_total ? "…" : ""));
+  return labels;
+}

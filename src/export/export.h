@@ -1,0 +1,51 @@
+/* The formats in which a run leaves loopscope. Each is a file of its own. */
+#ifndef EXPORT_EXPORT_H
+#define EXPORT_EXPORT_H
+
+#include "model/state.h"
+#include "view/view.h"
+
+struct export_options {
+  bool internals, queues, blank;
+  enum depth depth;
+  int width, height;
+  double speed;
+  uint32_t first_step, last_step; /* from 1 */
+  /* Optional; told how far the work has come, from 0 to 1. */
+  void (*progress)(double fraction);
+};
+
+/* One step, with the output that belongs to it: its own, and what came before the next began. */
+struct exported_step {
+  struct lens lens; /* as it ends */
+  uint32_t number, id;
+  uint32_t first_chunk, end_chunk;
+};
+
+/* Hands out the steps in order, so that they can be written while the run goes on. */
+struct step_cursor {
+  uint32_t steps_done, chunks_done;
+};
+
+/* False if there is no further step. */
+bool export_next_step(struct step_cursor *cursor, const struct model *model, bool internals,
+                      struct exported_step *step);
+
+/* The bytes that the step printed to `fd`, or to either if it is 0. */
+GString *export_output(const struct exported_step *step, int fd);
+
+/* The labels of what is ready or waiting in these queues, and then how many more there are. */
+GPtrArray *export_labels(struct lens lens, unsigned lanes, bool waiting, uint32_t limit);
+
+/* The queues in the order in which they are listed. */
+enum { EXPORTED_QUEUE_COUNT = 9 };
+extern const enum queue exported_queues[EXPORTED_QUEUE_COUNT];
+
+void text_write_step(GString *out, const struct exported_step *step, const struct export_options *options);
+void text_write_end(GString *out, const struct model *model, const struct step_cursor *cursor);
+void json_write_step(GString *out, const struct exported_step *step, const struct export_options *options);
+
+void cast_write(GString *out, const struct model *model, const struct export_options *options);
+void handout_write(GString *out, const struct model *model, const struct export_options *options);
+
+#endif

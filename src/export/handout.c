@@ -1,0 +1,142 @@
+/* A worksheet in GitHub's Markdown: the source, and a table of its steps. Whatever comes from the
+ * program stands in a code span or block, where nothing is markup, a link or a mention. */
+#include "export/export.h"
+
+#include "model/queues.h"
+#include "source/lesson.h"
+#include "view/label.h"
+#include "view/reason.h"
+#include "view/text.h"
+
+#include <string.h>
+
+enum { MOST_LISTED = 8, MOST_OUTPUT_LINES = 20, LONGEST_OUTPUT_LINE = 200 };
+
+/* Longer than any run of backticks in the text. */
+static char *fence_for(const char *text, size_t shortest) {
+  for (const char *run = text; (run = strchr(run, '`')) != NULL; run += strspn(run, "`"))
+    shortest = MAX(shortest, strspn(run, "`") + 1);
+  return g_strnfill(shortest, '`');
+}
+
+static void write_code(GString *out, const char *raw) {
+  g_autofree char *printable = g_strdelimit(text_printable(raw, -1), "\n", ' ');
+  g_autoptr(GString) text = g_string_new(printable);
+  /* In a table a bar ends the cell even inside a span. Renderers disagree about a backslash before
+   * an escaped bar, so one there is set off by a zero-width space. */
+  g_string_replace(text, "\\|", "\\\u200B|", 0);
+  g_string_replace(text, "|", "\\|", 0);
+  g_autofree char *fence = fence_for(text->str, 1);
+  const char *padding = strlen(fence) > 1 ? " " : "";
+  if (text->len > 0)
+    g_string_append_printf(out, "%s%s%s%s%s", fence, padding, text->str, padding, fence);
+}
+
+/* A sentence may hold labels anywhere, so all that could be markup in it is escaped. */
+static void write_prose(GString *out, const char *raw) {
+  g_autofree char *text = g_strdelimit(text_printable(raw, -1), "\n", ' ');
+  for (const char *at = text; *at; at++) {
+    bool could_link = (*at == ':' && at[1] == '/') || (*at == '.' && at > text && at[-1] == 'w');
+    if (strchr("<>&|\\", *at))
+      g_string_append_printf(out, "&#%d;", *at);
+    else if (strchr("`*_[]#~$!@", *at) || could_link)
+      g_string_append_c(g_string_append_c(out, '\\'), *at);
+    else
+      g_string_append_c(out, *at);
+  }
+}
+
+static void write_source(GString *out, struct source *source, bool is_named) {
+  g_autoptr(GString) listing = g_string_new(NULL);
+  const GArray *lines = lesson_of(source)->shown_lines;
+  int digits = g_snprintf(NULL, 0, "%u", source_line_count(source));
+  for (guint i = 0; i < lines->len; i++) {
+    uint32_t line = g_array_index(lines, uint32_t, i);
+    uint32_t length;
+    const char *text = source_line(source, line, &length);
+    g_autofree char *printable = text_printable(text, length);
+    g_string_append_printf(listing, "%*u%s%s\n", digits, line, *printable ? "  " : "", printable);
+  }
+  if (is_named) {
+    write_code(out, source->name);
+    g_string_append(out, "\n\n");
+  }
+  g_autofree char *fence = fence_for(listing->str, 3);
+  g_string_append_printf(out, "%s%s\n%s%s\n\n", fence, source->is_c ? "c" : "js", listing->str, fence);
+}
+
+static void write_queue(GString *cell, struct lens lens, const char *name, unsigned lanes, bool waiting) {
+  g_autoptr(GPtrArray) labels = export_labels(lens, lanes, waiting, MOST_LISTED);
+  if (labels->len > 0)
+    g_string_append_printf(cell, "%s%s:", cell->len ? "<br>" : "", name);
+  for (guint i = 0; i < labels->len; i++)
+    write_code(g_string_append_c(cell, ' '), labels->pdata[i]);
+}
+
+static void write_queues(GString *out, struct lens lens) {
+  g_autoptr(GString) cell = g_string_new(NULL);
+  for (int i = 0; i < EXPORTED_QUEUE_COUNT; i++)
+    write_queue(cell, lens, queue_name(exported_queues[i]), LANE(exported_queues[i]), false);
+  write_queue(cell, lens, "waiting", LANES_ALL, true);
+  g_string_append(out, cell->len ? cell->str : "all empty");
+}
+
+static void write_output(GString *out, const struct exported_step *step) {
+  g_autoptr(GString) bytes = export_output(step, 0);
+  gssize length = (gssize)MIN(bytes->len, (gsize)(MOST_OUTPUT_LINES + 1) * LONGEST_OUTPUT_LINE * 4);
+  g_autofree char *text = text_printable(bytes->str, length);
+  g_autoptr(GPtrArray) lines = text_wrap(text, LONGEST_OUTPUT_LINE);
+  for (guint i = 0; i < MIN(lines->len, MOST_OUTPUT_LINES); i++)
+    write_code(g_string_append(out, i ? "<br>" : ""), lines->pdata[i]);
+  if (lines->len > MOST_OUTPUT_LINES)
+    g_string_append(out, "<br>(and more)");
+}
+
+static void write_row(GString *out, const struct exported_step *step) {
+  const struct model *model = step->lens.model;
+  const struct occurrence *occurrence = model_occurrence(model, step->id);
+  write_code(out, label_of_step(model, step->id).text);
+  g_string_append_printf(out, " | %s | %s | ", queue_name(occurrence->queue),
+                         phase_name(model_moment(model, occurrence->begun)->phase));
+  write_queues(out, step->lens);
+  write_output(g_string_append(out, " | "), step);
+  g_autofree char *rule = reason_for_step(step->lens, step->id);
+  g_autofree char *race = reason_for_race(step->lens, step->id);
+  g_autofree char *reason = g_strjoin(" ", rule, race, NULL);
+  write_prose(g_string_append(out, " | "), reason);
+}
+
+static void write_paragraph(GString *out, const char *text) {
+  if (text) {
+    write_prose(out, text);
+    g_string_append(out, "\n\n");
+  }
+}
+
+void handout_write(GString *out, const struct model *model, const struct export_options *options) {
+  const struct lesson *lesson = model->main_source ? lesson_of(model->main_source) : &(struct lesson){0};
+  write_paragraph(g_string_append(out, "# "), lesson->title ? lesson->title
+                                              : model->main_source ? model->main_source->name : "Event loop");
+  write_paragraph(out, lesson->introduction);
+  for (guint i = 0; i < model->all_sources->len; i++)
+    write_source(out, model->all_sources->pdata[i], model->all_sources->len > 1);
+
+  g_string_append(out, "| Step | Callback | Queue | Phase | Queues afterwards | Output | Reason |\n"
+                       "|---:|---|---|---|---|---|---|\n");
+  struct step_cursor cursor = {0};
+  for (struct exported_step step; export_next_step(&cursor, model, options->internals, &step);) {
+    g_string_append_printf(out, "| %u | ", step.number);
+    if (options->blank)
+      g_string_append(out, " |  |  |  |  | ");
+    else
+      write_row(out, &step);
+    g_string_append(out, " |\n");
+    if (options->progress)
+      options->progress((double)step.number / state_steps(step.lens)->len);
+  }
+  g_string_append_c(out, '\n');
+  g_autofree char *ending = reason_for_end(model);
+  write_paragraph(out, options->blank && model->cut == CUT_NONE ? NULL : ending);
+  write_paragraph(out, options->blank ? NULL : lesson->moral);
+  g_string_truncate(out, out->len - 1);
+}

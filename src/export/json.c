@@ -1,0 +1,105 @@
+/* `print --json`: one object a step. docs/recordings.md describes the fields. */
+#include "export/json.h"
+
+#include "export/export.h"
+#include "model/queues.h"
+#include "model/race.h"
+#include "view/label.h"
+
+#include <string.h>
+
+static int append(const char *bytes, size_t length, void *out) {
+  g_string_append_len(out, bytes, (gssize)length);
+  return 0;
+}
+
+void json_write_line(GString *out, json_t *value) {
+  json_dump_callback(value, append, out, JSON_COMPACT | JSON_REAL_PRECISION(15));
+  g_string_append_c(out, '\n');
+  json_decref(value);
+}
+
+/* Invalid UTF-8 becomes U+FFFD, and a NUL stays a NUL. */
+static json_t *output_of(const struct exported_step *step, int fd) {
+  g_autoptr(GString) bytes = export_output(step, fd);
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (const char *part = bytes->str; part <= bytes->str + bytes->len; part += strlen(part) + 1) {
+    g_autofree char *valid = g_utf8_make_valid(part, -1);
+    g_string_append_len(text, valid, (gssize)strlen(valid) + 1);
+  }
+  return json_stringn_nocheck(text->str, text->len - 1);
+}
+
+static json_t *milliseconds(uint64_t us) {
+  return json_real((double)us / 1000);
+}
+
+static json_t *integer_or_null(uint32_t number) {
+  return number ? json_integer(number) : json_null();
+}
+
+static json_t *queues_at(struct lens lens) {
+  json_t *queues = json_object();
+  for (int i = 0; i < EXPORTED_QUEUE_COUNT; i++) {
+    g_auto(listing_t) ready = queues_ready(lens, LANE(exported_queues[i]), LISTING_UNLIMITED);
+    json_t *ids = json_array();
+    for (uint32_t j = 0; j < ready.ids->len; j++)
+      json_array_append_new(ids, json_integer(listing_id(&ready, j)));
+    json_object_set_new_nocheck(queues, queue_name(exported_queues[i]), ids);
+  }
+  return queues;
+}
+
+/* A stand-in goes by the id of the callback that it leads to. */
+static json_t *waiting_at(struct lens lens) {
+  g_auto(listing_t) waiting = queues_waiting(lens, LANES_ALL, LISTING_UNLIMITED);
+  json_t *ids = json_array();
+  for (uint32_t i = 0; i < waiting.ids->len; i++) {
+    uint32_t id = listing_id(&waiting, i);
+    id = lens.internals ? id : state_outcome(lens.model, id);
+    const struct occurrence *occurrence = model_occurrence(lens.model, id);
+    if (lens.internals || occurrence->is_users || !occurrence->begun)
+      json_array_append_new(ids, json_integer(id));
+  }
+  return ids;
+}
+
+void json_write_step(GString *out, const struct exported_step *step, const struct export_options *options) {
+  const struct model *model = step->lens.model;
+  uint32_t id = step->id;
+  const struct occurrence *occurrence = model_occurrence(model, id);
+  const struct site *site = model_site(model, label_site(model, id));
+  struct label result = label_of_result(model, id);
+  const struct {
+    const char *name;
+    json_t *value;
+  } fields[] = {
+      {"step", json_integer(step->number)},
+      {"id", json_integer(id)},
+      {"phase", json_string_nocheck(phase_name(model_moment(model, occurrence->begun)->phase))},
+      {"queue", json_string_nocheck(queue_name(occurrence->queue))},
+      {"turn", json_integer(state_turn(step->lens))},
+      {"name", json_string_nocheck(label_of_step(model, id).text)},
+      {"file", site->source ? json_string_nocheck(site->source->path) : json_null()},
+      {"line", integer_or_null(site->line)},
+      {"parent", integer_or_null(state_parent(step->lens, id))},
+      {"time_ms", milliseconds(model_time(model, occurrence->begun))},
+      {"duration_ms", milliseconds(state_duration_us(model, id))},
+      {"late_ms", state_is_timer(model, id) ? milliseconds(state_lateness_us(model, id)) : json_null()},
+      {"stdout", output_of(step, 1)},
+      {"stderr", output_of(step, 2)},
+      {"internal", json_boolean(!occurrence->is_users)},
+      {"race", json_boolean(race_of(model, id).loser)},
+      {"max_depth", integer_or_null(occurrence->max_depth)},
+      {"joined", integer_or_null(occurrence->ready)},
+      {"inferred", json_boolean(occurrence->is_inferred && occurrence->queue != QUEUE_MAIN && occurrence->queue != QUEUE_PROCESS)},
+      {"result", *result.text ? json_string_nocheck(result.text) : json_null()},
+      {"queues", options->queues ? queues_at(step->lens) : NULL},
+      {"waiting", options->queues ? waiting_at(step->lens) : NULL},
+  };
+  json_t *object = json_object();
+  for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+    if (fields[i].value)
+      json_object_set_new_nocheck(object, fields[i].name, fields[i].value);
+  json_write_line(out, object);
+}

@@ -1,0 +1,80 @@
+/* `print`: a row for each step, and under it what the step printed. */
+#include "export/export.h"
+
+#include "model/queues.h"
+#include "view/label.h"
+#include "view/reason.h"
+#include "view/reports.h"
+#include "view/text.h"
+
+#include <string.h>
+
+enum { INDENT = 32, MOST_LISTED = 20 };
+
+static void write_printable(GString *out, const char *text) {
+  g_autofree char *printable = text_printable(text, -1);
+  g_string_append(out, printable);
+}
+
+static void write_output(GString *out, const struct exported_step *step) {
+  if (step->first_chunk >= step->end_chunk)
+    return;
+  g_autoptr(GString) bytes = export_output(step, 0);
+  g_autofree char *text = text_printable(bytes->str, (gssize)bytes->len);
+  for (const char *line = text; *line;) {
+    int length = (int)strcspn(line, "\n");
+    g_string_append_printf(out, "%*s| %.*s\n", INDENT, "", length, line);
+    line += length + (line[length] == '\n');
+  }
+}
+
+/* Frees the remark, which may be NULL. */
+static void write_remark(GString *out, char *remark) {
+  if (remark && *remark) {
+    g_string_append_printf(out, "%*s", INDENT, "");
+    write_printable(out, remark);
+    g_string_append_c(out, '\n');
+  }
+  g_free(remark);
+}
+
+static void write_queue(GString *out, struct lens lens, const char *name, unsigned lanes, bool waiting) {
+  g_autoptr(GPtrArray) labels = export_labels(lens, lanes, waiting, MOST_LISTED);
+  if (labels->len == 0)
+    return;
+  g_ptr_array_add(labels, NULL);
+  g_autofree char *list = g_strjoinv("  ", (char **)labels->pdata);
+  write_remark(out, g_strdup_printf("%s: %s", name, list));
+}
+
+void text_write_step(GString *out, const struct exported_step *step, const struct export_options *options) {
+  const struct model *model = step->lens.model;
+  const struct occurrence *occurrence = model_occurrence(model, step->id);
+  if (step->number == 1)
+    g_string_append(out, "step  turn  phase    queue      callback\n");
+  g_string_append_printf(out, "%4u  %4u  %-8s %-9s  ", step->number, state_turn(step->lens),
+                         phase_name(model_moment(model, occurrence->begun)->phase),
+                         queue_name(occurrence->queue));
+  write_printable(out, label_of_step(model, step->id).text);
+  g_string_append(out, occurrence->is_users ? "\n" : "  (internal)\n");
+
+  write_remark(out, g_strdup(label_of_result(model, step->id).text));
+  write_remark(out, reason_for_race(step->lens, step->id));
+  write_remark(out, reason_for_lateness(model, step->id));
+  write_output(out, step);
+  if (!options->queues)
+    return;
+  for (int i = 0; i < EXPORTED_QUEUE_COUNT; i++)
+    write_queue(out, step->lens, queue_name(exported_queues[i]), LANE(exported_queues[i]), false);
+  write_queue(out, step->lens, "waiting", LANES_ALL, true);
+}
+
+void text_write_end(GString *out, const struct model *model, const struct step_cursor *cursor) {
+  struct lens end = {.model = model, .at = model_last_moment(model)};
+  write_output(out, &(struct exported_step){
+                        .lens = end, .first_chunk = cursor->chunks_done + 1, .end_chunk = model->chunks->len});
+  g_autofree char *ending = reason_for_end(model);
+  g_autofree char *alive = model->cut != CUT_NONE ? report_alive(end) : g_strdup("");
+  g_autofree char *text = g_strconcat(ending, "\n", alive, NULL);
+  write_printable(out, text);
+}

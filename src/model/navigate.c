@@ -1,0 +1,162 @@
+#include "model/navigate.h"
+
+#include "source/sorted.h"
+
+/* After this many beats in one step, or in one stretch between steps, play moves on. */
+enum { PATIENCE = 30 };
+
+/* A handle sets itself up for its next event, and a chain of requests for its next trip, silently. */
+static bool is_scheduling_beat(struct lens lens, uint32_t id) {
+  const struct occurrence *occurrence = model_occurrence(lens.model, id);
+  if (occurrence->is_inferred && !occurrence->ready)
+    return false;
+  if (occurrence->previous && !lens.internals && !state_is_timer(lens.model, id))
+    return false;
+  return state_shows(lens, id) || (occurrence->is_stand_in && lens_moment(lens)->frame);
+}
+
+static bool is_note_beat(struct lens lens, const struct note *note) {
+  return note->kind == NOTE_ERROR || note->kind == NOTE_LINES_USED_UP ||
+         (note->kind != NOTE_RESULT && state_shows(lens, note->id));
+}
+
+/* The loop also pauses for a moment between the trips of one request. */
+static bool is_sleep_beat(struct lens lens) {
+  if (lens.at == model_last_moment(lens.model))
+    return false;
+  return lens.internals || model_time(lens.model, lens.at + 1) - lens_moment(lens)->time_us >= 500;
+}
+
+bool navigate_is_beat(struct lens lens, bool phase_beats) {
+  const struct moment *moment = lens_moment(lens);
+  switch ((enum moment_kind)moment->kind) {
+  case MOMENT_PHASE:
+    return phase_beats;
+  case MOMENT_WAIT:
+    return is_sleep_beat(lens);
+  case MOMENT_WAKE:
+    return moment->detail; /* otherwise what woke it is the news */
+  case MOMENT_SCHEDULE:
+    return is_scheduling_beat(lens, moment->subject);
+  case MOMENT_READY:
+  case MOMENT_BEGIN:
+  case MOMENT_END:
+  case MOMENT_DROP:
+    return state_shows(lens, moment->subject);
+  case MOMENT_LINE:
+    return moment->detail == LINE_CALLED || moment->detail == LINE_RETURNED;
+  case MOMENT_NOTE:
+    return is_note_beat(lens, model_note(lens.model, moment->subject));
+  default:
+    return true;
+  }
+}
+
+static bool is_stop(struct lens lens, enum stride stride, bool phase_beats) {
+  const struct moment *moment = lens_moment(lens);
+  return navigate_is_beat(lens, phase_beats) ||
+         (stride == STRIDE_LINE && moment->kind == MOMENT_LINE && moment->detail != LINE_CREPT);
+}
+
+static uint32_t next_stop(struct lens lens, enum stride stride, bool phase_beats) {
+  while (lens.at++ < model_last_moment(lens.model))
+    if (is_stop(lens, stride, phase_beats))
+      return lens.at;
+  return 0;
+}
+
+static uint32_t previous_stop(struct lens lens, enum stride stride, bool phase_beats) {
+  while (lens.at > 0 && (lens.at--, !is_stop(lens, stride, phase_beats)))
+    continue;
+  return lens.at;
+}
+
+static uint32_t end_of_run(struct lens lens) {
+  uint32_t last = model_last_moment(lens.model);
+  return lens.model->has_ended && lens.at < last ? last : 0;
+}
+
+static uint32_t next_in(struct lens lens, const GArray *moments) {
+  uint32_t passed = count_up_to(moments, 0, lens.at);
+  return passed < moments->len ? g_array_index(moments, uint32_t, passed) : end_of_run(lens);
+}
+
+static uint32_t previous_in(struct lens lens, const GArray *moments) {
+  uint32_t passed = lens.at ? count_up_to(moments, 0, lens.at - 1) : 0;
+  return passed ? g_array_index(moments, uint32_t, passed - 1) : 0;
+}
+
+static uint32_t end_of_step(struct lens lens, uint32_t index) {
+  return model_occurrence(lens.model, state_step_id(state_steps(lens), index))->ended;
+}
+
+static uint32_t next_step(struct lens lens) {
+  uint32_t begun = state_steps_begun(lens);
+  uint32_t end = end_of_step(lens, begun - 1);
+  if (begun == 0 || (end != 0 && end <= lens.at))
+    end = end_of_step(lens, begun);
+  return end ? end : end_of_run(lens);
+}
+
+static uint32_t previous_step(struct lens lens) {
+  uint32_t begun = state_steps_begun(lens);
+  uint32_t end = end_of_step(lens, begun - 1);
+  return end != 0 && end < lens.at ? end : end_of_step(lens, begun - 2);
+}
+
+static bool has_gone_on_too_long(struct lens lens) {
+  for (int beats = 0; beats < PATIENCE; beats++) {
+    enum moment_kind kind = lens_moment(lens)->kind;
+    if (kind == MOMENT_START || kind == MOMENT_BEGIN || kind == MOMENT_END)
+      return false;
+    lens.at = previous_stop(lens, STRIDE_BEAT, false);
+  }
+  return true;
+}
+
+static uint32_t next_to_play(struct lens lens, bool phase_beats) {
+  uint32_t news = next_stop(lens, STRIDE_BEAT, false);
+  if (news != 0 && has_gone_on_too_long(lens)) {
+    uint32_t begun = state_steps_begun(lens);
+    uint32_t end = end_of_step(lens, begun - 1);
+    uint32_t next = model_occurrence(lens.model, state_step_id(state_steps(lens), begun))->begun;
+    uint32_t relief = end > lens.at ? end : next;
+    return MAX(news, relief ? relief : model_last_moment(lens.model));
+  }
+  /* Of many empty phases, only the lap that leads to the news is walked. */
+  const GArray *phases = lens.model->phases;
+  uint32_t first = count_up_to(phases, 0, lens.at);
+  uint32_t end = count_up_to(phases, 0, news);
+  if (!phase_beats || news == 0 || first >= end)
+    return news;
+  uint32_t lap = PHASE_CLOSE - PHASE_TIMERS + 1;
+  return g_array_index(phases, uint32_t, end - first > lap ? end - lap : first);
+}
+
+uint32_t navigate_forward(struct lens lens, enum stride stride, bool phase_beats) {
+  switch (stride) {
+  case STRIDE_PLAY:
+    return next_to_play(lens, phase_beats);
+  case STRIDE_STEP:
+    return next_step(lens);
+  case STRIDE_PHASE:
+    return next_in(lens, lens.model->phases);
+  case STRIDE_TURN:
+    return next_in(lens, lens.model->turns);
+  default:
+    return next_stop(lens, stride, phase_beats);
+  }
+}
+
+uint32_t navigate_back(struct lens lens, enum stride stride, bool phase_beats) {
+  switch (stride) {
+  case STRIDE_STEP:
+    return previous_step(lens);
+  case STRIDE_PHASE:
+    return previous_in(lens, lens.model->phases);
+  case STRIDE_TURN:
+    return previous_in(lens, lens.model->turns);
+  default:
+    return previous_stop(lens, stride, phase_beats);
+  }
+}

@@ -1,0 +1,38 @@
+/* What is in each queue, and what waits, at one moment. */
+#ifndef MODEL_QUEUES_H
+#define MODEL_QUEUES_H
+
+#include "model/state.h"
+
+/* A set of queues. */
+#define LANE(queue) (1U << (queue))
+#define LANES_MICRO (LANE(QUEUE_NEXT_TICK) | LANE(QUEUE_PROMISE))
+#define LANES_MACRO (LANE(QUEUE_PROCESS) - LANE(QUEUE_TIMERS))
+#define LANES_ALL (LANES_MICRO | LANES_MACRO)
+
+#define LISTING_UNLIMITED UINT32_MAX
+
+struct listing {
+  GArray *ids;    /* the first few, as uint32_t */
+  uint32_t total; /* of all; counting stops at some point beyond the limit */
+  bool has_more_than_total;
+};
+
+void listing_clear(struct listing *listing);
+typedef struct listing listing_t;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(listing_t, listing_clear)
+
+static inline uint32_t listing_id(const struct listing *listing, uint32_t index) {
+  return index < listing->ids->len ? g_array_index(listing->ids, uint32_t, index) : 0;
+}
+
+/* In the order in which they run. */
+struct listing queues_ready(struct lens lens, unsigned lanes, uint32_t limit);
+
+/* Timers come soonest first. Without internals, a stand-in waits here for as long as it is hidden. */
+struct listing queues_waiting(struct lens lens, unsigned lanes, uint32_t limit);
+
+/* What keeps the process alive, Node's own included. */
+struct listing queues_keeping_alive(struct lens lens, uint32_t limit);
+
+#endif

@@ -1,0 +1,189 @@
+/* The functions that the preload calls, and the table through which the probe calls Node's side. */
+#include "probe/interpose.h"
+#include "probe/node/io.h"
+#include "probe/node/job_queue.h"
+#include "probe/node/line_steps.h"
+#include "probe/node/process_events.h"
+#include "probe/node/promises.h"
+#include "probe/node/timeouts.h"
+#include "probe/probe.h"
+
+enum { MOST_ARGUMENTS = 4, OLDEST_NODE = 18 };
+
+/* Markers and write() have no handle scope of their own. */
+static void catch_up(void) {
+  napi_handle_scope scope;
+  napi_open_handle_scope(v8.env, &scope);
+  timeouts_catch_up();
+  io_catch_up();
+  promises_catch_up();
+  napi_close_handle_scope(v8.env, scope);
+}
+
+static void leave_phase(enum phase phase) {
+  napi_handle_scope scope;
+  napi_open_handle_scope(v8.env, &scope);
+  steps_end(END_RETURNED);
+  io_leave_phase(phase);
+  napi_close_handle_scope(v8.env, scope);
+}
+
+static uint32_t sample_stack(void) {
+  napi_handle_scope scope;
+  napi_open_handle_scope(v8.env, &scope);
+  struct sample sample = steps_sample(STACK_SAMPLE_DEPTH, 0);
+  napi_close_handle_scope(v8.env, scope);
+  return stack_calling_frame(&sample);
+}
+
+static uint64_t to_id(napi_value value) {
+  double number = js_number(value);
+  return number >= 1 && number < 0x1p53 ? (uint64_t)number : 0;
+}
+
+static napi_value to_boolean(bool truth) {
+  napi_value value;
+  napi_get_boolean(v8.env, truth, &value);
+  return value;
+}
+
+static napi_value on_init(const napi_value *arguments) {
+  char type[32];
+  js_short_string(arguments[1], type, sizeof type);
+  probe_catch_up();
+  resources_on_init(to_id(arguments[0]), type, arguments[3]);
+  return NULL;
+}
+
+static napi_value on_before(const napi_value *arguments) {
+  probe_catch_up();
+  resources_on_before(to_id(arguments[0]));
+  return NULL;
+}
+
+static napi_value on_after(const napi_value *arguments) {
+  probe_catch_up();
+  resources_on_after(to_id(arguments[0]));
+  return NULL;
+}
+
+static napi_value on_timer_changed(const napi_value *arguments) {
+  probe_catch_up();
+  timeouts_on_change(to_id(arguments[0]), arguments[1]);
+  return NULL;
+}
+
+static napi_value on_process_event(const napi_value *arguments) {
+  char name[32];
+  js_short_string(arguments[0], name, sizeof name);
+  probe_catch_up();
+  return to_boolean(process_events_before(name, arguments[1], arguments[2]));
+}
+
+static napi_value on_process_event_end(const napi_value *arguments) {
+  (void)arguments;
+  probe_catch_up();
+  steps_end(END_RETURNED);
+  return NULL;
+}
+
+static napi_value on_line(const napi_value *arguments) {
+  uint32_t function = (uint32_t)to_id(arguments[0]);
+  line_steps_discount(function, js_is_true(arguments[1]));
+  probe_catch_up();
+  line_steps_report(function);
+  return NULL;
+}
+
+/* Runs a function of the preload off the program's clock. */
+static napi_value aside(const napi_value *arguments) {
+  return js_call(arguments[1], arguments[0], 1, &arguments[1]);
+}
+
+static napi_value is_users_script(const napi_value *arguments) {
+  g_autofree char *name = js_string(arguments[0]);
+  return to_boolean(scripts_owner(name) == OWNER_USER);
+}
+
+static napi_value add_function(const napi_value *arguments) {
+  return js_integer(
+      line_steps_add_function((uint32_t)to_id(arguments[0]), (uint32_t)to_id(arguments[1])));
+}
+
+static napi_value start(const napi_value *arguments) {
+  static struct runtime node = {.catch_up = catch_up,
+                                .leave_phase = leave_phase,
+                                .sample_stack = sample_stack,
+                                .request_ready = io_request_ready,
+                                .handle_ready = io_handle_ready};
+  const napi_node_version *version;
+  napi_get_node_version(v8.env, &version);
+  node.name = g_strdup_printf("node %u.%u.%u", version->major, version->minor, version->patch);
+  if (version->major < OLDEST_NODE)
+    probe_refuse("it is older than Node 18");
+  if (!job_queue_start())
+    probe_refuse("its V8 keeps the microtask queue in a way that loopscope does not know");
+
+  g_autofree char *preload_path = js_string(arguments[1]);
+  g_autofree char *main_path = js_string(arguments[2]);
+  uv_loop_t *loop;
+  napi_get_uv_event_loop(v8.env, &loop);
+  js_set_preload(arguments[0]);
+  scripts_start(preload_path, main_path);
+  resources_start();
+  io_start();
+  probe_start(&node, loop);
+  probe_enter();
+  process_events_start();
+  promises_start();
+  steps_begin_script();
+  probe_leave();
+  return NULL;
+}
+
+static const struct export {
+  const char *name;
+  napi_value (*run)(const napi_value *arguments);
+  bool only_from_program; /* what the probe's own work sets off is not the program's doing */
+} exports[] = {
+    {"init", on_init, true},
+    {"before", on_before, true},
+    {"after", on_after, true},
+    {"timerChanged", on_timer_changed, true},
+    {"processEvent", on_process_event, true},
+    {"processEventEnd", on_process_event_end, true},
+    {"line", on_line, true},
+    {"aside", aside, false},
+    {"isUsersScript", is_users_script, false},
+    {"addFunction", add_function, false},
+    {"start", start, false},
+};
+
+static napi_value dispatch(napi_env env, napi_callback_info info) {
+  bool entered = probe_enter();
+  napi_value arguments[MOST_ARGUMENTS];
+  size_t count = MOST_ARGUMENTS;
+  void *data;
+  napi_get_cb_info(env, info, &count, arguments, NULL, &data);
+  const struct export *export = data;
+  napi_value result = entered || !export->only_from_program ? export->run(arguments) : NULL;
+  if (entered)
+    probe_leave();
+  return result;
+}
+
+EXPORTED napi_value napi_register_module_v1(napi_env env, napi_value module);
+
+napi_value napi_register_module_v1(napi_env env, napi_value module) {
+  if (!probe_connect())
+    return module;
+  const char *missing = v8_bind(env);
+  if (missing)
+    probe_refuse(g_strconcat("it does not export ", missing, NULL));
+  for (size_t i = 0; i < G_N_ELEMENTS(exports); i++) {
+    napi_value function;
+    napi_create_function(env, NULL, 0, dispatch, (void *)&exports[i], &function);
+    napi_set_named_property(env, module, exports[i].name, function);
+  }
+  return module;
+}

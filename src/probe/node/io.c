@@ -1,0 +1,238 @@
+#include "probe/node/io.h"
+
+#include "probe/loop_queues.h"
+#include "probe/node/line_steps.h"
+#include "probe/node/wraps.h"
+#include "probe/phases.h"
+
+#include <string.h>
+
+/* With more handles than this, they are looked at only when libuv's count of active ones moves. */
+enum { FEW_HANDLES = 256 };
+
+static GPtrArray *handles;    /* resources with an open handle, and workers */
+static GHashTable *by_handle; /* an agent gives a socket a new async id when it reuses it */
+static GArray *expected;      /* async ids of handles that libuv has queued */
+static unsigned active_handles;
+
+/* A request counts as waiting once libuv has it: a synchronous call makes one too. */
+static struct resource *unsubmitted;
+static unsigned requests_before;
+static uint32_t continued_step; /* whose chain of requests goes on */
+
+void io_start(void) {
+  handles = g_ptr_array_new();
+  by_handle = g_hash_table_new(NULL, NULL);
+  expected = g_array_new(false, false, sizeof(uint64_t));
+}
+
+bool io_kind_of(const char *type, enum kind *kind) {
+  static const char *const pool[] = {"FSREQCALLBACK",      "FSREQPROMISE",       "FILEHANDLECLOSEREQ",
+                                     "GETADDRINFOREQWRAP", "GETNAMEINFOREQWRAP", NULL};
+  static const char *const requests[] = {"TCPCONNECTWRAP", "PIPECONNECTWRAP", "WRITEWRAP",
+                                         "SHUTDOWNWRAP",   "UDPSENDWRAP",     "QUERYWRAP",
+                                         NULL};
+  bool is_crypto = g_str_has_suffix(type, "REQUEST") && !g_str_has_prefix(type, "HTTP");
+  if (is_crypto || g_strv_contains(pool, type))
+    *kind = KIND_POOL;
+  else
+    *kind = g_strv_contains(requests, type) ? KIND_REQUEST : KIND_HANDLE;
+  /* Node's native types are in capitals; the others are AsyncResources made in JavaScript. */
+  return g_ascii_isupper(type[0]) && !strpbrk(type, "abcdefghijklmnopqrstuvwxyz") &&
+         strcmp(type, "PROMISE") != 0;
+}
+
+static void schedule(struct resource *resource, enum kind kind, uint32_t flags) {
+  struct step *step = &resource->step;
+  resource->schedule.origin = record_origin(kind, step->site, 0, "", resource->type);
+  resource->schedule.flags = flags;
+  step->id = record_schedule(resource->schedule);
+  resource->schedule.frame = 0;
+}
+
+static void schedule_waiting(struct resource *resource) {
+  if (!resource->step.site) /* a connection, which Node makes before it calls its server back */
+    resource->step.site = steps_running()->site;
+  schedule(resource, resource->step.kind, resource->step.site ? SCHEDULE_STAND_IN : 0);
+}
+
+static void drop(struct resource *resource, enum drop_reason reason) {
+  record_drop(resource->step.id, reason, 0);
+  resource->schedule.previous = resource->step.id;
+  resource->step.id = 0;
+  resource->is_ready = false;
+}
+
+void io_add(struct resource *resource, const char *type, napi_value object) {
+  struct sample sample = steps_sample(STACK_SAMPLE_DEPTH, 0);
+  line_steps_consider_demand(&sample);
+  resource->type = g_intern_string(type);
+  resource->step.site = steps_responsible_site(&sample);
+  resource->schedule.frame = stack_calling_frame(&sample);
+
+  if (resource->step.kind != KIND_HANDLE) {
+    const struct step *running = steps_running();
+    const struct resource *earlier = resources_find(running->async_id);
+    if (!recorder_running_is_users() && earlier && earlier->step.kind == KIND_POOL) {
+      resource->schedule.previous = running->id;
+      resource->calls_user_at_end = earlier->calls_user_at_end;
+    } else {
+      resource->calls_user_at_end = sample.frame && sample.callee == OWNER_CALLBACK_API;
+    }
+    unsubmitted = resource;
+    requests_before = loop_queues_loop()->active_reqs.count;
+  } else if (strcmp(type, "WORKER") == 0) {
+    resource->object = js_keep(object);
+    g_ptr_array_add(handles, resource);
+  }
+}
+
+static void confirm_submission(void) {
+  struct resource *resource = g_steal_pointer(&unsubmitted);
+  /* c-ares has sockets of its own, and makes no request of libuv. */
+  if (loop_queues_loop()->active_reqs.count > requests_before ||
+      strcmp(resource->type, "QUERYWRAP") == 0) {
+    if (resource->schedule.previous)
+      continued_step = resource->schedule.previous;
+    schedule_waiting(resource);
+  } else if (resource->step.kind == KIND_POOL) {
+    resources_forget(resource);
+  }
+}
+
+static bool is_awaited(const struct resource *resource) {
+  if (resource->handle)
+    return uv_is_active(resource->handle) && uv_has_ref(resource->handle);
+  napi_value worker = js_kept(resource->object);
+  return worker && js_is_true(js_call(worker, JS_GET(worker, "hasRef"), 0, NULL));
+}
+
+static void update_handle(struct resource *resource) {
+  bool awaited = is_awaited(resource);
+  if (awaited && resource->step.id == 0)
+    schedule_waiting(resource);
+  else if (!awaited && resource->step.id != 0 && !resource->is_ready)
+    drop(resource, DROP_STOPPED);
+}
+
+void io_update_handles(void) {
+  unsigned active = loop_queues_loop()->active_handles;
+  if (handles->len > FEW_HANDLES && active == active_handles)
+    return;
+  active_handles = active;
+  for (guint i = 0; i < handles->len; i++)
+    update_handle(handles->pdata[i]);
+}
+
+static void adopt_handle(uv_handle_t *handle) {
+  struct resource *resource = wraps_of_handle(handle);
+  if (!resource || resource->handle)
+    return;
+  resource->handle = handle;
+  g_ptr_array_add(handles, resource);
+  g_hash_table_insert(by_handle, handle, resource);
+}
+
+void io_catch_up(void) {
+  if (unsubmitted)
+    confirm_submission();
+  loop_queues_for_new_handles(adopt_handle);
+  if (loop_queues_loop()->active_handles != active_handles)
+    io_update_handles();
+}
+
+static void make_ready(struct resource *resource, enum queue queue) {
+  record_ready(resource->step.id, queue, 0);
+  resource->is_ready = true;
+  resource->ready_queue = queue;
+}
+
+void io_request_ready(uv_req_t *request, enum queue queue) {
+  struct resource *resource = wraps_of_request(request);
+  if (!resource || resource->step.id == 0 || resource->is_ready)
+    return;
+  loop_queues_record_result(resource->step.id, request);
+  make_ready(resource, queue);
+}
+
+static void queue_close(uv_handle_t *handle) {
+  struct resource *opened = g_hash_table_lookup(by_handle, handle);
+  if (opened) {
+    if (opened->step.id != 0)
+      drop(opened, DROP_STOPPED);
+    opened->handle = NULL;
+    g_hash_table_remove(by_handle, handle);
+    g_ptr_array_remove(handles, opened);
+  }
+  struct resource *resource = wraps_of_handle(handle);
+  if (!resource)
+    return;
+  resource->schedule.previous = resource->schedule.frame = 0;
+  resource->step.kind = KIND_CLOSE;
+  schedule(resource, KIND_CLOSE, SCHEDULE_READY);
+  resource->is_ready = true;
+  /* Closed during the close phase, it has missed that phase's list. */
+  resource->ready_queue = phases_current() == PHASE_CLOSE ? QUEUE_TIMERS : QUEUE_CLOSE;
+  g_array_append_val(expected, resource->step.async_id);
+}
+
+void io_handle_ready(uv_handle_t *handle, enum queue queue) {
+  struct resource *resource = g_hash_table_lookup(by_handle, handle);
+  if (queue == QUEUE_CLOSE) {
+    queue_close(handle);
+  } else if (resource && resource->step.id != 0 && !resource->is_ready) {
+    make_ready(resource, queue);
+    g_array_append_val(expected, resource->step.async_id);
+  }
+}
+
+/* Returns true if the handle is still to be called back in a later phase. */
+static bool outlasts(struct resource *resource, enum phase phase) {
+  if (!resource || !resource->is_ready)
+    return false;
+  if (resource->ready_queue != (enum queue)phase) {
+    if (phase == PHASE_CLOSE)
+      resource->ready_queue = QUEUE_CLOSE;
+    return true;
+  }
+  /* Node dealt with the event in C++, or under another resource's name, as its HTTP parser does. */
+  drop(resource, DROP_SILENT);
+  if (phase == PHASE_CLOSE)
+    resources_forget(resource);
+  else
+    update_handle(resource);
+  return false;
+}
+
+void io_leave_phase(enum phase phase) {
+  if (phase != PHASE_POLL && phase != PHASE_CLOSE)
+    return;
+  guint kept = 0;
+  for (guint i = 0; i < expected->len; i++) {
+    uint64_t async_id = g_array_index(expected, uint64_t, i);
+    if (outlasts(resources_find(async_id), phase))
+      g_array_index(expected, uint64_t, kept++) = async_id;
+  }
+  g_array_set_size(expected, kept);
+}
+
+void io_begin(struct resource *resource) {
+  if (resource->step.id == 0) {
+    resource->schedule.frame = 0;
+    schedule(resource, resource->step.kind, SCHEDULE_INFERRED);
+  }
+  resources_begin(resource);
+  if (resource->handle) {
+    update_handle(resource);
+  } else if (resource->object) { /* a worker calls back only when it ends */
+    js_release(&resource->object);
+    g_ptr_array_remove(handles, resource);
+  }
+}
+
+void io_end(struct resource *resource) {
+  if (resource->calls_user_at_end && continued_step != steps_running()->id)
+    record_claim(0, false);
+  if (steps_running()->kind != KIND_HANDLE)
+    resources_forget(resource);
+}

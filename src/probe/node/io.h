@@ -1,0 +1,21 @@
+/* Node's requests and handles: when they wait, when libuv queues them, and what they stand for. */
+#ifndef PROBE_NODE_IO_H
+#define PROBE_NODE_IO_H
+
+#include "probe/node/resources.h"
+
+/* False for a type that is only ever a scope inside a step. */
+bool io_kind_of(const char *type, enum kind *kind);
+
+void io_start(void);
+void io_add(struct resource *resource, const char *type, napi_value object);
+void io_begin(struct resource *resource);
+void io_end(struct resource *resource);
+
+void io_catch_up(void);
+void io_update_handles(void);
+void io_leave_phase(enum phase phase);
+void io_request_ready(uv_req_t *request, enum queue queue);
+void io_handle_ready(uv_handle_t *handle, enum queue queue);
+
+#endif

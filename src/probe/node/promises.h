@@ -1,0 +1,14 @@
+/* Works out from V8's promise hook which reactions wait, and which jobs join the promise queue. */
+#ifndef PROBE_NODE_PROMISES_H
+#define PROBE_NODE_PROMISES_H
+
+#include "probe/node/steps.h"
+#include "probe/recorder.h"
+
+void promises_start(void);
+void promises_catch_up(void);
+
+/* queueMicrotask is about to queue a job. */
+void promises_expect_microtask(struct step step, struct schedule schedule);
+
+#endif

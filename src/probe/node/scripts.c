@@ -1,0 +1,156 @@
+#include "probe/node/scripts.h"
+
+#include "probe/recorder.h"
+
+#include <glib.h>
+#include <string.h>
+
+#define BOM "\xEF\xBB\xBF"
+
+static GHashTable *scripts; /* script id → struct script */
+static GHashTable *sites;   /* packed position → site */
+static char *preload_path;
+static char *main_package; /* the path as far as its last node_modules/NAME/, if it has one */
+
+void scripts_start(const char *preload, const char *main_path) {
+  scripts = g_hash_table_new(NULL, NULL);
+  sites = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+  preload_path = g_strdup(preload);
+  const char *modules = g_strrstr(main_path, "/node_modules/");
+  if (modules) {
+    const char *name = modules + strlen("/node_modules/");
+    const char *end = strchr(name, '/');
+    main_package = g_strndup(main_path, (size_t)((end ? end : name) - main_path));
+  }
+}
+
+static char *path_of(const char *name) {
+  if (!g_str_has_prefix(name, "file://"))
+    return g_strdup(name);
+  const char *path = name + strlen("file://");
+  char *decoded = g_uri_unescape_segment(path, path + strcspn(path, "?#"), NULL);
+  decoded = decoded ? decoded : g_strdup(path);
+  if (g_str_has_suffix(decoded, "/[eval1]")) /* -e or -, run as a module */
+    strcpy(decoded, "[eval]"); // NOLINT(clang-analyzer-security.insecureAPI.strcpy): it is shorter
+  return decoded;
+}
+
+static enum owner owner_within_node(const char *module) {
+  static const struct {
+    const char *prefix;
+    enum owner owner;
+  } modules[] = {
+      {"internal/async_hooks", OWNER_SCHEDULER},
+      {"async_hooks", OWNER_SCHEDULER},
+      {"internal/timers", OWNER_SCHEDULER},
+      {"timers", OWNER_SCHEDULER},
+      {"internal/process/task_queues", OWNER_SCHEDULER},
+      {"fs", OWNER_CALLBACK_API},
+      {"dns", OWNER_CALLBACK_API},
+      {"internal/dns/callback_resolver", OWNER_CALLBACK_API},
+      {"internal/crypto/pbkdf2", OWNER_CALLBACK_API},
+      {"internal/crypto/scrypt", OWNER_CALLBACK_API},
+      {"internal/crypto/random", OWNER_CALLBACK_API},
+      {"internal/console/", OWNER_HOUSEKEEPING},
+      {"internal/modules/", OWNER_HOUSEKEEPING},
+      {"internal/fs/promises", OWNER_HOUSEKEEPING},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(modules); i++)
+    if (g_str_has_prefix(module, modules[i].prefix))
+      return modules[i].owner;
+  return OWNER_NODE;
+}
+
+enum owner scripts_owner(const char *name) {
+  if (g_str_has_prefix(name, "node:"))
+    return owner_within_node(name + strlen("node:"));
+  g_autofree char *path = path_of(name);
+  if (strcmp(path, "[eval]") == 0 || strcmp(path, "[stdin]") == 0)
+    return OWNER_USER;
+  if (strcmp(path, preload_path) == 0)
+    return OWNER_SCHEDULER;
+  /* Debian's Node keeps some of its own modules in /usr/share/nodejs, beside packaged libraries. */
+  if (path[0] != '/' || g_str_has_prefix(path, "/usr/share/nodejs/"))
+    return OWNER_PACKAGE;
+  bool in_main_package = main_package && g_str_has_prefix(path, main_package);
+  const char *rest = in_main_package ? path + strlen(main_package) : path;
+  return strstr(rest, "/node_modules/") ? OWNER_PACKAGE : OWNER_USER;
+}
+
+static bool is_typescript(const char *path) {
+  return g_str_has_suffix(path, ".ts") || g_str_has_suffix(path, ".mts") ||
+         g_str_has_suffix(path, ".cts");
+}
+
+static char *read_source(const char *path) {
+  char *text;
+  return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
+}
+
+static void record_source(struct script *script, const char *name, napi_value frame) {
+  g_autofree char *path = path_of(name);
+  g_autofree char *compiled = js_string(v8.frame_script_source(frame));
+  /* Node blanks out types where they stand, so positions hold for the file as it was written. */
+  g_autofree char *written = is_typescript(path) ? read_source(path) : NULL;
+  const char *text = written ? written : compiled;
+  script->starts_with_bom = g_str_has_prefix(compiled, BOM);
+  script->is_stdin = strcmp(path, "[stdin]") == 0;
+  script->file = record_file(path, text, strlen(text));
+}
+
+const struct script *scripts_of_frame(napi_value frame) {
+  int id = v8.frame_script_id(frame);
+  struct script *script = g_hash_table_lookup(scripts, GINT_TO_POINTER(id));
+  if (script)
+    return script;
+  g_autofree char *name = js_string(v8.frame_script_name(frame));
+  script = g_new(struct script, 1);
+  *script = (struct script){.id = id, .owner = scripts_owner(name)};
+  if (script->owner == OWNER_USER)
+    record_source(script, name, frame);
+  g_hash_table_insert(scripts, GINT_TO_POINTER(id), script);
+  return script;
+}
+
+static uint32_t site_at(const struct script *script, struct v8_location location,
+                        napi_value (*name_of)(napi_value), napi_value named) {
+  /* Sources are far smaller than 2^24 lines of 2^24 columns, and files fewer than 2^16. The hash of
+   * a gint64 is its low half, so the line is folded into that. */
+  uint64_t line = (uint32_t)location.line;
+  uint64_t key = (uint64_t)script->file << 48 ^ line << 24 ^ (uint32_t)location.column;
+  key ^= key >> 32 << 8 & UINT32_MAX;
+  uint32_t site = GPOINTER_TO_UINT(g_hash_table_lookup(sites, &key));
+  if (site != 0)
+    return site;
+  if (script->starts_with_bom && location.line == 0 && location.column > 0)
+    location.column--;
+  g_autofree char *function = js_string(name_of(named));
+  site = record_site(script->file, (uint32_t)location.line + 1, (uint32_t)location.column + 1,
+                     function);
+  g_hash_table_insert(sites, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(site));
+  return site;
+}
+
+uint32_t scripts_frame_site(const struct script *script, napi_value frame) {
+  return site_at(script, v8.frame_location(frame), v8.frame_function_name, frame);
+}
+
+uint32_t scripts_function_site(napi_value function) {
+  napi_value target = v8.function_bound_target(function);
+  if (js_is(target, napi_function))
+    function = target;
+  const struct script *script =
+      g_hash_table_lookup(scripts, GINT_TO_POINTER(v8.function_script_id(function)));
+  if (!script || script->owner != OWNER_USER)
+    return 0;
+  struct v8_location start = {v8.function_line(function), v8.function_column(function)};
+  return site_at(script, start, v8.function_name, function);
+}
+
+uint32_t scripts_named_site(const char *name, uint32_t line, uint32_t column) {
+  if (line == 0 || scripts_owner(name) != OWNER_USER)
+    return 0;
+  g_autofree char *path = path_of(name);
+  g_autofree char *text = path[0] == '/' ? read_source(path) : g_strdup("");
+  return record_site(record_file(path, text, strlen(text)), line, column, "");
+}

@@ -1,0 +1,37 @@
+/* Whose code each of V8's scripts is, and the sites within the user's. */
+#ifndef PROBE_NODE_SCRIPTS_H
+#define PROBE_NODE_SCRIPTS_H
+
+#include "probe/node/v8.h"
+
+enum owner {
+  OWNER_NODE,
+  OWNER_SCHEDULER,    /* setTimeout, nextTick and their like, which only pass a callback on */
+  OWNER_CALLBACK_API, /* its requests end by calling the callback that it was given */
+  OWNER_HOUSEKEEPING, /* its own callbacks never call the user's listeners */
+  OWNER_PACKAGE,
+  OWNER_USER,
+};
+
+struct script {
+  int id;
+  enum owner owner;
+  uint32_t file; /* if it is the user's */
+  bool starts_with_bom, is_stdin;
+};
+
+void scripts_start(const char *preload_path, const char *main_path);
+
+/* `name` is a path, a URL, or a name such as [eval]. */
+enum owner scripts_owner(const char *name);
+
+const struct script *scripts_of_frame(napi_value frame);
+uint32_t scripts_frame_site(const struct script *script, napi_value frame);
+
+/* Where the function starts, or 0 if it is not the user's. */
+uint32_t scripts_function_site(napi_value function);
+
+/* A site in a script of the user's that may never have run. Line and column count from 1. */
+uint32_t scripts_named_site(const char *name, uint32_t line, uint32_t column);
+
+#endif

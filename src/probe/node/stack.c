@@ -1,0 +1,47 @@
+#include "probe/node/stack.h"
+
+#include "probe/recorder.h"
+
+/* StackTrace::kDetailed */
+enum { DETAILED = 0x7f };
+
+struct sample stack_sample(int depth, int skip) {
+  napi_value stack = v8.current_stack(v8.isolate, depth, DETAILED);
+  int count = v8.frame_count(stack);
+  struct sample sample = {.has_frames = count > skip};
+  bool others_since_user = false;
+  bool only_schedulers = true;
+
+  for (int i = count - 1; i >= skip; i--) {
+    napi_value frame = v8.frame_at(stack, v8.isolate, (uint32_t)i);
+    const struct script *script = scripts_of_frame(frame);
+    sample.top = script->owner;
+    if (script->owner != OWNER_USER) {
+      if (!others_since_user)
+        sample.callee = script->owner;
+      others_since_user = true;
+      only_schedulers = only_schedulers && script->owner == OWNER_SCHEDULER;
+      continue;
+    }
+    uint32_t site = scripts_frame_site(script, frame);
+    if (sample.frame == 0) {
+      sample.entry_site = site;
+      sample.entered_from_stdin = script->is_stdin;
+      if (count == depth) /* a frame with no site stands for those beyond the limit */
+        sample.frame = record_frame(0, 0, false);
+    } else if (others_since_user) {
+      sample.frame = stack_calling_frame(&sample);
+    }
+    sample.frame = record_frame(sample.frame, site, false);
+    sample.site = site;
+    sample.depth++;
+    others_since_user = false;
+    only_schedulers = true;
+  }
+  sample.only_schedulers_above = sample.frame != 0 && only_schedulers;
+  return sample;
+}
+
+uint32_t stack_calling_frame(const struct sample *sample) {
+  return sample->frame ? record_frame(sample->frame, sample->site, true) : 0;
+}

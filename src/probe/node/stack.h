@@ -1,0 +1,28 @@
+/* Reads V8's call stack and reduces it to the user's frames. */
+#ifndef PROBE_NODE_STACK_H
+#define PROBE_NODE_STACK_H
+
+#include "probe/node/scripts.h"
+
+/* How many of V8's frames are read. */
+enum { STACK_TOP_ONLY = 1, STACK_SAMPLE_DEPTH = 64, STACK_LINE_DEPTH = 1024 };
+
+struct sample {
+  bool has_frames;     /* anybody's */
+  uint32_t frame;      /* the user's innermost; 0 if the user's code is not on the stack */
+  uint32_t site;       /* of that frame */
+  uint32_t entry_site; /* of the user's outermost frame */
+  uint32_t depth;
+  bool entered_from_stdin;
+  enum owner top; /* of the innermost frame */
+  bool only_schedulers_above;
+  enum owner callee; /* of the function that the user's innermost frame is calling */
+};
+
+/* Ignores the `skip` innermost frames. */
+struct sample stack_sample(int depth, int skip);
+
+/* The sampled stack with the call into Node on top of it. */
+uint32_t stack_calling_frame(const struct sample *sample);
+
+#endif

@@ -1,0 +1,70 @@
+#include "probe/node/steps.h"
+
+#include "probe/node/line_steps.h"
+#include "probe/output.h"
+#include "probe/phases.h"
+#include "probe/probe.h"
+#include "probe/recorder.h"
+
+static struct step running;
+
+const struct step *steps_running(void) {
+  return &running;
+}
+
+void steps_begin(struct step step) {
+  steps_end(END_RETURNED);
+  enum queue queue = kind_queue(step.kind);
+  if (queue != QUEUE_MAIN && queue < QUEUE_PROCESS)
+    queue = (enum queue)phases_before_callback();
+  running = step;
+  line_steps_before_step();
+  record_begin(step.id, queue, step.is_users);
+}
+
+void steps_begin_unannounced(struct step step, const char *name) {
+  steps_end(END_RETURNED);
+  step.id = record_schedule((struct schedule){
+      .origin = record_origin(step.kind, step.site, 0, "", name),
+      .flags = SCHEDULE_INFERRED | (step.is_users ? SCHEDULE_USER : 0),
+  });
+  steps_begin(step);
+}
+
+void steps_begin_script(void) {
+  steps_begin_unannounced((struct step){.kind = KIND_SCRIPT}, "");
+}
+
+void steps_end(enum end_reason reason) {
+  if (running.id == 0)
+    return;
+  /* A CommonJS script may have given no sign of itself. For an ES module this step was only the
+   * start of the loader. */
+  if (running.kind == KIND_SCRIPT && !recorder_running_is_users() &&
+      (probe_settings()->script_is_argument || js_is_true(js_call_preload("ranScript", 0, NULL))))
+    record_claim(0, true);
+  output_await_children();
+  record_end(reason);
+  running = (struct step){0};
+}
+
+struct sample steps_sample(int depth, int skip) {
+  static bool stdin_has_run;
+  struct sample sample = stack_sample(depth, skip);
+  if (sample.frame == 0)
+    return sample;
+  /* V8 calls some code, such as a FinalizationRegistry's, outside any of Node's scopes. */
+  if (running.id == 0) {
+    bool in_loop = phases_current() != PHASE_MAIN && phases_current() != PHASE_EXIT;
+    steps_begin_unannounced((struct step){.kind = in_loop ? KIND_HANDLE : KIND_HANDLER}, "");
+  }
+  /* Node runs a script from standard input inside the callback that saw the input end. */
+  bool is_script = running.kind == KIND_SCRIPT || (sample.entered_from_stdin && !stdin_has_run);
+  stdin_has_run = stdin_has_run || sample.entered_from_stdin;
+  record_claim(sample.entry_site, is_script);
+  return sample;
+}
+
+uint32_t steps_responsible_site(const struct sample *sample) {
+  return sample->site ? sample->site : running.site;
+}

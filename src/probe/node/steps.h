@@ -1,0 +1,35 @@
+/* Where one of Node's steps ends and the next begins, and whose code a step runs. */
+#ifndef PROBE_NODE_STEPS_H
+#define PROBE_NODE_STEPS_H
+
+#include "probe/node/stack.h"
+#include "trace/event.h"
+
+struct step {
+  uint32_t id;
+  enum kind kind;
+  bool is_users;
+  /* The user's line on whose behalf it runs. What an internal step schedules inherits it. */
+  uint32_t site;
+  /* The scope whose `after` ends it. 0 if it has none: then the next step or phase ends it. */
+  uint64_t async_id;
+};
+
+void steps_begin_script(void);
+
+/* Ends the running step, if there is one. The queue is the kind's, or else the present phase's. */
+void steps_begin(struct step step);
+/* For a callback that was not seen to wait. */
+void steps_begin_unannounced(struct step step, const char *name);
+void steps_end(enum end_reason reason);
+
+/* Its id is 0 between steps. */
+const struct step *steps_running(void);
+
+/* Samples the stack. If the user's code is on it, the running step is the user's. */
+struct sample steps_sample(int depth, int skip);
+
+/* The user's line on whose behalf something is being scheduled, or 0. */
+uint32_t steps_responsible_site(const struct sample *sample);
+
+#endif

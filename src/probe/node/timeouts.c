@@ -1,0 +1,136 @@
+#include "probe/node/timeouts.h"
+
+#include "probe/loop_queues.h"
+#include "probe/uv_list.h"
+
+#include <math.h>
+
+/* Node announces a timer just before it reads the clock for it. */
+static GArray *unstarted;
+/* libuv's time at the zero of Node's scale. */
+static int64_t time_base_ms = INT64_MAX;
+
+void timeouts_watch_class(enum kind kind, uint64_t async_id, napi_value object) {
+  static bool watched[KIND_COUNT];
+  if (watched[kind])
+    return;
+  watched[kind] = true;
+  js_call_preload("watchTimerClass", 2, (napi_value[]){object, js_integer((uint32_t)async_id)});
+}
+
+static bool is_destroyed(napi_value object) {
+  return js_is_true(JS_GET(object, "_destroyed"));
+}
+
+static bool has_ref(napi_value object) {
+  return js_is_true(js_call(object, JS_GET(object, "hasRef"), 0, NULL));
+}
+
+static bool confirm(struct timer *timer);
+
+/* False if Node has not started it. */
+static bool arm(struct resource *resource, uint32_t frame) {
+  napi_value object = js_kept(resource->object);
+  resource->started = js_number(JS_GET(object, "_idleStart"));
+  double delay = js_number(JS_GET(object, "_idleTimeout"));
+  if (isnan(resource->started) || !(delay >= 0 && delay <= UINT32_MAX))
+    return false;
+  int64_t base = (int64_t)uv_now(loop_queues_loop()) - (int64_t)resource->started;
+  time_base_ms = MIN(time_base_ms, base);
+
+  struct schedule *schedule = &resource->schedule;
+  schedule->frame = frame;
+  schedule->delay_ms = (uint32_t)delay;
+  schedule->flags &= SCHEDULE_USER;
+  if (!has_ref(object))
+    schedule->flags |= SCHEDULE_UNREF;
+  else if (resource->step.site && !resource->step.is_users)
+    schedule->flags |= SCHEDULE_STAND_IN;
+  resource->timer.confirm = confirm;
+  timers_arm(&resource->timer, *schedule, (uint64_t)(time_base_ms + (int64_t)resource->started));
+  return true;
+}
+
+/* Returns true if the timer is as it was. Otherwise the resource may be gone. */
+static bool reconcile(struct resource *resource, uint32_t frame) {
+  napi_value object = js_kept(resource->object);
+  if (is_destroyed(object)) {
+    record_drop(timers_disarm(&resource->timer), DROP_CLEARED, frame);
+    resources_forget(resource);
+    return false;
+  }
+  if (js_number(JS_GET(object, "_idleStart")) == resource->started)
+    return true;
+  resource->schedule.previous = timers_disarm(&resource->timer);
+  record_drop(resource->schedule.previous, DROP_REFRESHED, frame);
+  arm(resource, frame);
+  return false;
+}
+
+/* Node's own modules clear timers with functions that the preload cannot reach. */
+static bool confirm(struct timer *timer) {
+  napi_handle_scope scope;
+  napi_open_handle_scope(v8.env, &scope);
+  bool unchanged = reconcile(CONTAINER_OF(timer, struct resource, timer), 0);
+  napi_close_handle_scope(v8.env, scope);
+  return unchanged;
+}
+
+void timeouts_add(struct resource *resource, napi_value object) {
+  if (resource->step.is_users)
+    timers_before_users_timer();
+  resource->object = js_keep(object);
+  if (!unstarted)
+    unstarted = g_array_new(false, false, sizeof resource->step.async_id);
+  g_array_append_val(unstarted, resource->step.async_id);
+}
+
+void timeouts_catch_up(void) {
+  for (guint i = 0; unstarted && i < unstarted->len;) {
+    struct resource *resource = resources_find(g_array_index(unstarted, uint64_t, i));
+    if (!resource || resource->timer.id || arm(resource, resource->schedule.frame) ||
+        steps_running()->id == 0)
+      g_array_remove_index(unstarted, i);
+    else
+      i++;
+  }
+}
+
+void timeouts_begin(struct resource *resource) {
+  resource->step.id = timers_disarm(&resource->timer);
+  if (resource->step.id != 0)
+    resources_begin(resource);
+  else
+    steps_begin_unannounced(resource->step, "Timeout");
+}
+
+void timeouts_end(struct resource *resource) {
+  if (resource->timer.id == 0 && (is_destroyed(js_kept(resource->object)) || !arm(resource, 0)))
+    resources_forget(resource);
+}
+
+static void note_ref(struct resource *resource, uint32_t id, napi_value object) {
+  bool was_referenced = !(resource->schedule.flags & SCHEDULE_UNREF);
+  if (has_ref(object) == was_referenced)
+    return;
+  resource->schedule.flags ^= SCHEDULE_UNREF;
+  record_note(was_referenced ? NOTE_UNREF : NOTE_REF, id, 0, "");
+}
+
+void timeouts_on_change(uint64_t async_id, napi_value object) {
+  struct resource *resource = resources_find(async_id);
+  if (!resource || (resource->step.kind != KIND_IMMEDIATE &&
+                    (kind_queue(resource->step.kind) != QUEUE_TIMERS || !resource->timer.id)))
+    return; /* it has run, or is running and will be looked at when it ends */
+  struct sample sample = steps_sample(STACK_SAMPLE_DEPTH, 0);
+  uint32_t frame = stack_calling_frame(&sample);
+  if (resource->step.kind != KIND_IMMEDIATE) {
+    if (reconcile(resource, frame))
+      note_ref(resource, resource->timer.id, js_kept(resource->object));
+  } else if (is_destroyed(object)) {
+    record_drop(resource->step.id, DROP_CLEARED, frame);
+    resources_forget(resource);
+  } else if (js_is(object, napi_object)) {
+    note_ref(resource, resource->step.id, object);
+  }
+}

@@ -1,0 +1,99 @@
+/* The little of V8's public C++ interface that Node-API lacks, called from C, and helpers for
+ * Node-API itself. A napi_value is a v8::Local, and a member function takes it as `this`. */
+#ifndef PROBE_NODE_V8_H
+#define PROBE_NODE_V8_H
+
+#define NAPI_VERSION 8
+#include <node_api.h>
+#include <stdbool.h>
+
+enum promise_event { PROMISE_INIT, PROMISE_RESOLVE, PROMISE_BEFORE, PROMISE_AFTER };
+enum promise_state { PROMISE_PENDING, PROMISE_FULFILLED, PROMISE_REJECTED };
+
+/* From 0. */
+struct v8_location {
+  int line, column;
+};
+
+typedef void v8_promise_hook(enum promise_event event, napi_value promise, napi_value parent);
+typedef napi_value v8_stack_formatter(napi_value context, napi_value error, napi_value call_sites);
+
+struct v8 {
+  napi_env env;
+  void *isolate;
+
+  void *(*current_isolate)(void);
+  napi_value (*current_context)(void *isolate);
+
+  void (*set_promise_hook)(void *isolate, v8_promise_hook *hook);
+  enum promise_state (*promise_state)(napi_value promise);
+  bool (*promise_has_handler)(napi_value promise);
+  napi_value (*new_private)(void *isolate, napi_value name);
+  napi_value (*get_private)(napi_value object, napi_value context, napi_value key);
+  uint16_t (*set_private)(napi_value object, napi_value context, napi_value key, napi_value value);
+
+  void *(*microtask_queue)(napi_value context);
+  void (*enqueue_microtask)(void *isolate, void (*task)(void *), void *data);
+  void (*run_microtasks)(void *isolate);
+  bool (*is_running_microtasks)(void *isolate);
+
+  napi_value (*current_stack)(void *isolate, int frame_limit, int options);
+  int (*frame_count)(napi_value stack);
+  napi_value (*frame_at)(napi_value stack, void *isolate, uint32_t index);
+  struct v8_location (*frame_location)(napi_value frame);
+  int (*frame_script_id)(napi_value frame);
+  napi_value (*frame_script_name)(napi_value frame);
+  napi_value (*frame_script_source)(napi_value frame);
+  napi_value (*frame_function_name)(napi_value frame);
+
+  int (*function_script_id)(napi_value function);
+  int (*function_line)(napi_value function);
+  int (*function_column)(napi_value function);
+  napi_value (*function_name)(napi_value function);
+  napi_value (*function_bound_target)(napi_value function);
+
+  void (*set_stack_formatter)(void *isolate, v8_stack_formatter *formatter);
+  v8_stack_formatter *node_stack_formatter;
+  napi_value (*create_message)(void *isolate, napi_value error);
+  napi_value (*message_script_name)(napi_value message);
+  uint64_t (*message_line)(napi_value message, napi_value context); /* a Maybe<int> */
+  int (*message_column)(napi_value message);
+};
+
+extern struct v8 v8;
+
+/* Returns the name of a function that this Node lacks, or NULL. */
+const char *v8_bind(napi_env env);
+
+/* "" for anything but a string. The caller frees it. */
+char *js_string(napi_value value);
+/* For names: at most `size` - 1 bytes, with no allocation. */
+void js_short_string(napi_value value, char *buffer, size_t size);
+/* NAN for anything but a number. */
+double js_number(napi_value value);
+bool js_is_true(napi_value value);
+bool js_is(napi_value value, napi_valuetype type);
+napi_value js_integer(uint32_t number);
+
+/* A property name, made once and kept in `*cache`. */
+napi_value js_key(const char *name, napi_ref *cache);
+#define JS_GET(object, name)                                                                       \
+  __extension__({                                                                                  \
+    static napi_ref key;                                                                           \
+    js_get(object, js_key(name, &key));                                                            \
+  })
+napi_value js_get(napi_value object, napi_value key);
+
+/* NULL if it throws; the exception is discarded. */
+napi_value js_call(napi_value receiver, napi_value function, size_t count, const napi_value *values);
+/* Calls one of the functions that the preload handed over. */
+napi_value js_call_preload(const char *name, size_t count, const napi_value *values);
+void js_set_preload(napi_value functions);
+
+napi_ref js_keep(napi_value object);
+napi_value js_kept(napi_ref reference);
+void js_release(napi_ref *reference);
+napi_ref js_keep_primitive(napi_value value);
+napi_value js_kept_primitive(napi_ref reference);
+
+#endif

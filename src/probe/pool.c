@@ -1,0 +1,60 @@
+/* Keeps the thread pool from gaining on a main thread that the probe has slowed. A pool thread
+ * locks the loop's mutex to hand a job in; it is held there until the program's clock has moved as
+ * far as the job really took. */
+#include "probe/clock.h"
+#include "probe/interpose.h"
+#include "probe/loop_queues.h"
+#include "probe/probe.h"
+
+#include <glib.h>
+#include <pthread.h>
+#include <unistd.h>
+
+enum { LONGEST_NAP_NS = 50 * NS_PER_MS };
+
+/* When this thread last went to work, on both clocks. */
+static _Thread_local int64_t started_real, started_program;
+
+static void note_start_of_job(void) {
+  started_real = clock_real(CLOCK_MONOTONIC);
+  started_program = clock_now();
+}
+
+static void wait_for_program_clock(void) {
+  int64_t finish = started_program + clock_real(CLOCK_MONOTONIC) - started_real;
+  int64_t nap = 0;
+  for (int64_t left; (left = finish - clock_now()) > 0 && !clock_is_restrained();) {
+    /* A held program may stay paused for an hour; do not spin meanwhile. */
+    nap = clock_is_paused() ? MAX(left, nap + nap / 4) : left;
+    nap = MIN(nap, LONGEST_NAP_NS);
+    nanosleep(&(struct timespec){.tv_nsec = nap}, NULL);
+  }
+}
+
+EXPORTED int pthread_cond_wait(pthread_cond_t *restrict condition,
+                               pthread_mutex_t *restrict mutex) {
+  int status = REAL(pthread_cond_wait)(condition, mutex);
+  note_start_of_job();
+  return status;
+}
+
+EXPORTED int pthread_mutex_lock(pthread_mutex_t *mutex) {
+  uv_loop_t *loop = loop_queues_loop();
+  if (!loop || mutex != &loop->wq_mutex || !probe_is_active())
+    return REAL(pthread_mutex_lock)(mutex);
+
+  if (gettid() != getpid()) {
+    if (started_real != 0)
+      wait_for_program_clock();
+    note_start_of_job(); /* it may go straight on to the next */
+    return REAL(pthread_mutex_lock)(mutex);
+  }
+
+  bool entered = probe_enter_and_catch_up();
+  int status = REAL(pthread_mutex_lock)(mutex);
+  if (entered) {
+    loop_queues_scan_pool_before_taking();
+    probe_leave();
+  }
+  return status;
+}

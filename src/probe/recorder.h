@@ -1,0 +1,43 @@
+/* Writes events, numbers what they define, and knows which step is running. */
+#ifndef PROBE_RECORDER_H
+#define PROBE_RECORDER_H
+
+#include "trace/channel.h"
+#include "trace/event.h"
+
+void recorder_start(struct channel *channel);
+
+/* Stamps the event with the program's clock and sends it. Safe on any thread; the rest is not. */
+void record(struct event *event);
+
+uint32_t record_file(const char *path, const char *text, size_t length);
+uint32_t record_site(uint32_t file, uint32_t line, uint32_t column, const char *function);
+
+/* These two send a definition only the first time that they see it. */
+uint32_t record_frame(uint32_t caller, uint32_t site, bool is_call);
+uint32_t record_origin(enum kind kind, uint32_t site, uint32_t body, const char *name,
+                       const char *type);
+
+/* A callback about to be scheduled; see EVENT_SCHEDULE. */
+struct schedule {
+  uint32_t origin, flags, frame, previous, delay_ms, age_us;
+};
+
+/* Returns the new occurrence. */
+uint32_t record_schedule(struct schedule schedule);
+void record_ready(uint32_t id, enum queue queue, uint32_t flags);
+void record_drop(uint32_t id, enum drop_reason reason, uint32_t frame);
+void record_note(enum note_kind kind, uint32_t id, uint32_t site, const char *text);
+void record_result(uint32_t id, const char *operation, const char *subject, int status);
+
+void record_begin(uint32_t id, enum queue queue, bool is_users);
+/* Does nothing if the running step is known to be the user's already. */
+void record_claim(uint32_t site, bool is_script);
+void record_line(uint32_t frame);
+void record_end(enum end_reason reason);
+
+/* 0 between steps. */
+uint32_t recorder_running(void);
+bool recorder_running_is_users(void);
+
+#endif

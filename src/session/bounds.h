@@ -1,0 +1,22 @@
+/* Every limit on a run. The manual states them. */
+#ifndef SESSION_BOUNDS_H
+#define SESSION_BOUNDS_H
+
+enum {
+  LIMIT_SOURCE_BYTES = 16 << 20,
+  LIMIT_OUTPUT_BYTES = 64 << 20,
+  LIMIT_RECORDING_BYTES = 1 << 30,
+  LIMIT_EVENTS = 30000000,
+  LIMIT_CALLBACKS = 6000000, /* scheduled, whether or not they run */
+
+  DEFAULT_LINES = 500,
+  DEFAULT_MAX_STEPS = 2000000,
+  DEFAULT_MAX_STEPS_CAST = 1000,
+  DEFAULT_MAX_STEPS_HANDOUT = 10000,
+
+  /* How far a program may get ahead of the cursor before it is held. */
+  LEAD_MOMENTS = 100000,
+  LEAD_OUTPUT_BYTES = 4 << 20,
+};
+
+#endif

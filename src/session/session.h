@@ -1,0 +1,46 @@
+/* One run, live or recorded: its events are checked against the limits, built into a model and saved. */
+#ifndef SESSION_SESSION_H
+#define SESSION_SESSION_H
+
+#include "model/model.h"
+#include "session/program.h"
+
+#include <stdio.h>
+
+struct session_options {
+  struct launch launch;
+  uint32_t max_steps; /* 0: the run is only saved, and no model is built */
+  bool counts_internal_steps;
+  FILE *save_to; /* borrowed; emptied only once the run has really started */
+};
+
+struct session;
+
+/* Called after each batch of events. It may not close the session. */
+typedef void session_listener(struct session *session, void *data);
+
+struct session *session_start(uv_loop_t *loop, const struct target *target,
+                              const struct session_options *options, session_listener *listener,
+                              void *data, GError **error);
+/* Leaves no process behind. The loop has to run once more to free everything. */
+void session_close(struct session *session);
+
+struct model *session_model(const struct session *session);
+
+/* Why the run could not be started, read or saved; or NULL. */
+const GError *session_error(const struct session *session);
+
+/* The cursor is at this moment. A program far ahead of it is held. */
+void session_set_cursor(struct session *session, uint32_t moment);
+#define SESSION_NEVER_HOLD UINT32_MAX
+
+/* Ends the run here. */
+void session_interrupt(struct session *session);
+/* False for a recording of a run that was interrupted. */
+bool session_was_interrupted(const struct session *session);
+void session_signal(struct session *session, int signal);
+
+/* Writes out the run so far, which needs `save_to`. False and errno on failure. */
+bool session_copy_recording(const struct session *session, FILE *destination);
+
+#endif

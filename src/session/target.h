@@ -1,0 +1,28 @@
+/* What TARGET names: a script, a program built on the engine, or a recording. */
+#ifndef SESSION_TARGET_H
+#define SESSION_TARGET_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum target_kind { TARGET_SCRIPT, TARGET_EVAL, TARGET_STDIN, TARGET_ENGINE, TARGET_RECORDING };
+
+struct target {
+  enum target_kind kind;
+  char *path;        /* as it is run or opened; NULL for -e and - */
+  char *source_path; /* the name under which the probe will report its source, if that is known */
+  GString *source;   /* or NULL */
+  char *demo;        /* its name, if it is one */
+  bool skips_waits;  /* a demo does, and so does a copy of one */
+  char **arguments;
+};
+
+/* `name` is a path, "-" or demo:NAME. */
+struct target *target_resolve(const char *name, char **arguments, GError **error);
+struct target *target_from_code(const char *code, char **arguments);
+void target_free(struct target *target);
+
+/* Reads the source again, since it may have been edited. */
+bool target_reload(struct target *target, GError **error);
+
+#endif

@@ -1,0 +1,83 @@
+#include "source/lesson.h"
+
+#include <string.h>
+
+/* The text of the line if it is a lesson's comment, or NULL. */
+static char *comment_on(const struct source *source, uint32_t line) {
+  uint32_t length;
+  const char *text = source_line(source, line, &length);
+  size_t indent = strspn(text, " \t");
+  if (indent + 3 > length || strncmp(text + indent, "///", 3) != 0)
+    return NULL;
+  return g_strstrip(g_strndup(text + indent + 3, length - indent - 3));
+}
+
+static void append_words(char **paragraph, const char *words) {
+  char *longer = *paragraph ? g_strjoin(" ", *paragraph, words, NULL) : g_strdup(words);
+  g_free(*paragraph);
+  *paragraph = longer;
+}
+
+/* Adds the comment to the paragraph that it starts or continues, and returns that paragraph. */
+static char **read_comment(struct lesson *lesson, const char *comment, char **paragraph) {
+  const char *colon = strchr(comment, ':');
+  if (g_str_has_prefix(comment, "Title:")) {
+    append_words(&lesson->title, colon + 1 + (colon[1] == ' '));
+    return &lesson->introduction;
+  }
+  if (g_str_has_prefix(comment, "Moral:")) {
+    append_words(&lesson->moral, colon + 1 + (colon[1] == ' '));
+    return &lesson->moral;
+  }
+  /* These two are claims for a test to check. */
+  if (!g_str_has_prefix(comment, "Prints:") && !g_str_has_prefix(comment, "Steps:"))
+    append_words(paragraph, comment);
+  return paragraph;
+}
+
+static bool has_title(const struct source *source) {
+  for (uint32_t line = 1; line <= 2; line++) { /* the first may be a shebang */
+    g_autofree char *comment = comment_on(source, line);
+    if (comment && g_str_has_prefix(comment, "Title:"))
+      return true;
+  }
+  return false;
+}
+
+const struct lesson *lesson_of(struct source *source) {
+  if (source->lesson)
+    return source->lesson;
+  struct lesson *lesson = source->lesson = g_new0(struct lesson, 1);
+  lesson->captions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  lesson->shown_lines = g_array_new(false, false, sizeof(uint32_t));
+
+  bool is_lesson = has_title(source);
+  g_autofree char *caption = NULL;
+  char **paragraph = &caption;
+  bool follows_comment = false;
+  for (uint32_t line = 1; line <= source_line_count(source); line++) {
+    g_autofree char *comment = is_lesson ? comment_on(source, line) : NULL;
+    uint32_t length;
+    source_line(source, line, &length);
+    if (comment) {
+      paragraph = read_comment(lesson, comment, paragraph);
+    } else {
+      if (length > 0 || !follows_comment)
+        g_array_append_val(lesson->shown_lines, line);
+      if (caption)
+        g_hash_table_insert(lesson->captions, GUINT_TO_POINTER(line), g_steal_pointer(&caption));
+      paragraph = &caption;
+    }
+    follows_comment = comment != NULL;
+  }
+  return lesson;
+}
+
+void lesson_free(struct lesson *lesson) {
+  g_free(lesson->title);
+  g_free(lesson->introduction);
+  g_free(lesson->moral);
+  g_hash_table_unref(lesson->captions);
+  g_array_unref(lesson->shown_lines);
+  g_free(lesson);
+}

@@ -1,0 +1,18 @@
+/* The comments that make an ordinary program a lesson. Each is a line that starts with three
+ * slashes; docs/teaching.md describes them. */
+#ifndef SOURCE_LESSON_H
+#define SOURCE_LESSON_H
+
+#include "source/source.h"
+
+struct lesson {
+  char *title; /* NULL if the file is no lesson; then its comments are left alone */
+  char *introduction, *moral;
+  GHashTable *captions; /* line → text */
+  GArray *shown_lines;  /* all the lines but those comments */
+};
+
+const struct lesson *lesson_of(struct source *source);
+void lesson_free(struct lesson *lesson);
+
+#endif

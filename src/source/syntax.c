@@ -1,0 +1,221 @@
+#include "source/syntax.h"
+
+#include <string.h>
+
+enum { LONGEST_GIST = 20, LONGEST_CALL = 32, MOST_TOKENS_SEARCHED = 20000 };
+
+/* Tokens from `first` up to, but not including, `end`. */
+struct range {
+  int32_t first, end;
+};
+
+static const struct token *token_at(const struct source *source, int32_t index) {
+  static const struct token none = {.partner = NO_TOKEN, .kind = TOKEN_COMMENT};
+  bool exists = index >= 0 && (guint)index < source->code->len;
+  return exists ? &g_array_index(source->code, struct token, index) : &none;
+}
+
+static bool is(const struct source *source, int32_t index, const char *text) {
+  const struct token *token = token_at(source, index);
+  return token->length == strlen(text) && !memcmp(source->text + token->offset, text, token->length);
+}
+
+static bool is_name(const struct source *source, int32_t index) {
+  return token_at(source, index)->kind == TOKEN_NAME;
+}
+
+static int32_t find(struct source *source, uint32_t offset) {
+  source_tokenize(source);
+  return tokens_find(source->code, offset);
+}
+
+/* The token after this one, or after its closing bracket. */
+static int32_t skip(const struct source *source, int32_t index) {
+  return MAX(token_at(source, index)->partner, index) + 1;
+}
+
+static bool on_new_line(const struct source *source, int32_t index) {
+  const struct token *before = token_at(source, index - 1);
+  uint32_t gap = before->offset + before->length;
+  return memchr(source->text + gap, '\n', token_at(source, index)->offset - gap) != NULL;
+}
+
+static bool ends_expression(const struct source *source, int32_t index) {
+  const struct token *token = token_at(source, index);
+  if (token->length == 0 || is(source, index, ",") || is(source, index, ";") ||
+      (token->partner != NO_TOKEN && token->partner < index))
+    return true;
+  /* A semicolon that was left out. */
+  const struct token *before = token_at(source, index - 1);
+  bool after_value = before->kind != TOKEN_PUNCTUATION || before->partner != NO_TOKEN;
+  return token->kind != TOKEN_PUNCTUATION && after_value && on_new_line(source, index);
+}
+
+static struct range expression_from(const struct source *source, int32_t first) {
+  int32_t end = skip(source, first);
+  while (!ends_expression(source, end))
+    end = skip(source, end);
+  return (struct range){first, end};
+}
+
+/* On one line, and cut with an ellipsis. */
+static char *text_of(const struct source *source, struct range range, glong longest) {
+  GString *text = g_string_new(NULL);
+  for (int32_t i = range.first; i < range.end && (glong)text->len <= longest * 4; i++) {
+    const struct token *token = token_at(source, i);
+    const struct token *before = token_at(source, i - 1);
+    if (i > range.first && token->offset > before->offset + before->length && !is(source, i - 1, "("))
+      g_string_append_c(text, ' ');
+    g_string_append_len(text, source->text + token->offset, token->length);
+  }
+  if (g_utf8_strlen(text->str, -1) > longest) {
+    g_string_truncate(text, (gsize)(g_utf8_offset_to_pointer(text->str, longest - 1) - text->str));
+    g_string_append(text, "…");
+  }
+  return g_strdelimit(g_string_free(text, false), "\r\n\t", ' ');
+}
+
+/* The runtime points at the callee's name, at its parenthesis, or at `new`. */
+static int32_t call_parenthesis(struct source *source, uint32_t offset) {
+  int32_t index = find(source, offset);
+  index += is(source, index, "new") || is(source, index, "import");
+  while (is_name(source, index) || is(source, index, ".") || is(source, index, "?"))
+    index++;
+  return is(source, index, "(") && token_at(source, index)->partner > index ? index : NO_TOKEN;
+}
+
+char *syntax_callee(struct source *source, uint32_t offset) {
+  int32_t open = call_parenthesis(source, offset);
+  if (open == NO_TOKEN || !(is_name(source, open - 1) || is(source, open - 1, "import")))
+    return NULL;
+  return text_of(source, (struct range){open - 1, open}, LONGEST_GIST);
+}
+
+static bool holds_function(const struct source *source, struct range range) {
+  for (int32_t i = range.first; i < range.end; i++)
+    if (is(source, i, "=>") || is(source, i, "function"))
+      return true;
+  return false;
+}
+
+static char *abridge_call(const struct source *source, int32_t first, int32_t open, glong longest) {
+  struct range whole = {first, skip(source, open)};
+  if (!holds_function(source, whole))
+    return text_of(source, whole, longest);
+  g_autofree char *callee = text_of(source, (struct range){first, open}, longest - 3);
+  return g_strconcat(callee, "(…)", NULL);
+}
+
+char *syntax_call(struct source *source, uint32_t offset) {
+  int32_t open = call_parenthesis(source, offset);
+  if (open == NO_TOKEN)
+    return NULL;
+  int32_t first = open - (is_name(source, open - 1) || is(source, open - 1, "import"));
+  while (is(source, first - 1, ".") && is_name(source, first - 2))
+    first -= 2;
+  return abridge_call(source, first - is(source, first - 1, "new"), open, LONGEST_CALL);
+}
+
+/* The first token of the body of the function that starts at `index`, or NO_TOKEN. */
+static int32_t function_body(const struct source *source, int32_t index) {
+  index += is(source, index, "async") && !is(source, index + 1, "=>");
+  bool has_keyword = is(source, index, "function");
+  for (int i = 0; has_keyword && i < 3 && !is(source, index, "("); i++)
+    index++;
+  bool has_parentheses = is(source, index, "(");
+  index = skip(source, index);
+  if (has_parentheses && is(source, index, ":")) /* a return type */
+    while (!is(source, index, "=>") && !is(source, index, "{") && !ends_expression(source, index))
+      index = skip(source, index);
+  if (is(source, index, "=>"))
+    return index + 1;
+  return has_parentheses && is(source, index, "{") ? index : NO_TOKEN;
+}
+
+static struct range body_range(const struct source *source, int32_t body) {
+  return is(source, body, "{") ? (struct range){body + 1, skip(source, body) - 1}
+                               : expression_from(source, body);
+}
+
+static char *gist_of_body(const struct source *source, int32_t body) {
+  struct range range = body_range(source, body);
+  if (range.first >= range.end)
+    return g_strdup("() => {}");
+  /* What a callback prints identifies it best. */
+  for (int32_t i = range.first; i < range.end && !is(source, i, "=>"); i = skip(source, i))
+    if (is(source, i, "console") && is(source, i + 1, ".") && is(source, i + 3, "("))
+      return abridge_call(source, i + 2, i + 3, LONGEST_GIST);
+
+  int32_t first = range.first + (is(source, range.first, "return") && range.first + 1 < range.end);
+  int32_t open = first;
+  while (is_name(source, open) || is(source, open, "."))
+    open++;
+  if (open > first && is(source, open, "("))
+    return abridge_call(source, first, open, LONGEST_GIST);
+  return text_of(source, expression_from(source, first), LONGEST_GIST);
+}
+
+char *syntax_gist(struct source *source, uint32_t offset) {
+  int32_t start = find(source, offset);
+  int32_t body = function_body(source, start);
+  return body == NO_TOKEN ? NULL : gist_of_body(source, body);
+}
+
+static struct range argument_of(struct source *source, uint32_t offset, int wanted) {
+  int32_t open = call_parenthesis(source, offset);
+  int32_t close = token_at(source, open)->partner;
+  struct range argument = {0, 0};
+  for (int32_t first = open + 1, count = 0; first < close; first = argument.end + 1, count++) {
+    argument = (struct range){first, first};
+    while (argument.end < close && !is(source, argument.end, ","))
+      argument.end = skip(source, argument.end);
+    if (count == wanted)
+      return argument;
+  }
+  return wanted < 0 ? argument : (struct range){0, 0};
+}
+
+char *syntax_named_callback(struct source *source, uint32_t offset, int argument) {
+  struct range range = argument_of(source, offset, argument);
+  int32_t first = range.first + is(source, range.first, "async");
+  if (first >= range.end)
+    return NULL;
+  if (is(source, first, "function") && is_name(source, first + 1))
+    return text_of(source, (struct range){first + 1, first + 2}, LONGEST_GIST);
+  for (int32_t i = first; i < range.end; i++)
+    if (!is_name(source, i) && !is(source, i, ".") && !is(source, i, "this"))
+      return NULL;
+  return text_of(source, (struct range){range.end - 1, range.end}, LONGEST_GIST);
+}
+
+char *syntax_callback(struct source *source, uint32_t offset, int argument) {
+  char *name = syntax_named_callback(source, offset, argument);
+  struct range range = argument_of(source, offset, argument);
+  if (name || range.first >= range.end)
+    return name;
+  int32_t body = function_body(source, range.first);
+  return body == NO_TOKEN ? text_of(source, range, LONGEST_GIST) : gist_of_body(source, body);
+}
+
+bool syntax_enclosing_function(struct source *source, uint32_t offset, uint32_t *start) {
+  int32_t inside = find(source, offset);
+  for (int32_t i = inside; i >= 0 && inside - i < MOST_TOKENS_SEARCHED; i--) {
+    int32_t first = i;
+    if (is(source, i, "=>"))
+      first = is(source, i - 1, ")") ? token_at(source, i - 1)->partner : i - 1;
+    else if (!is(source, i, "function"))
+      continue;
+    int32_t body = function_body(source, first);
+    /* The position at which a function returns is just past an expression body. */
+    if (body != NO_TOKEN && inside <= body_range(source, body).end) {
+      *start = token_at(source, first)->offset;
+      return true;
+    }
+  }
+  return false;
+}
+
+bool syntax_is_word(struct source *source, uint32_t offset, const char *word) {
+  int32_t index = find(source, offset);
+  return is(source, index, word);
+}

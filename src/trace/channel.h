@@ -1,0 +1,59 @@
+/* The pipe from the probe to loopscope: a ring in shared memory.
+ *
+ * A kernel pipe would need a buffer in front of it, and that buffer would die with a killed program
+ * or go stale behind `for (;;);`. The ring also leaves the program no descriptor to close or leak.
+ * A writer that finds it full blocks, which is how a program is held. */
+#ifndef TRACE_CHANNEL_H
+#define TRACE_CHANNEL_H
+
+#include <limits.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Names the descriptor of the channel. The probe removes it from the environment. */
+#define CHANNEL_VARIABLE "LOOPSCOPE_CHANNEL"
+/* Prefix of the variables that keep what loopscope had to overwrite, for the probe to put back. */
+#define CHANNEL_SAVED_PREFIX "LOOPSCOPE_SAVED_"
+
+enum { CHANNEL_CAPACITY = 256 << 10 };
+
+enum nudge { NUDGE_NONE, NUDGE_EARLY, NUDGE_LATE };
+
+struct probe_settings {
+  uint32_t line_allowance;
+  bool lines_on_demand; /* only once they are needed to tell whose code a callback runs */
+  bool skip_waits;
+  bool swallow_output; /* record what the program prints in place of writing it */
+  bool script_is_argument;
+  enum nudge nudge;
+  uint32_t nudged_timer;           /* which of the user's timers, from 1 */
+  char source_directory[PATH_MAX]; /* for C sources that have left the place they were built in */
+};
+
+struct channel {
+  struct probe_settings settings;
+  char refusal[256]; /* why the probe could not attach */
+  atomic_bool has_writer;
+  sem_t filled, emptied;
+  atomic_bool reader_sleeps, writer_sleeps;
+  _Alignas(64) _Atomic uint64_t written;
+  _Alignas(64) _Atomic uint64_t read;
+  _Alignas(64) uint8_t ring[CHANNEL_CAPACITY];
+};
+
+/* Maps the channel in the file `fd`; `create` sizes and initialises it. NULL and errno on failure. */
+struct channel *channel_map(int fd, bool create);
+void channel_unmap(struct channel *channel);
+
+void channel_write(struct channel *channel, const void *bytes, size_t length);
+
+/* Never blocks. Returns the number of bytes copied. */
+size_t channel_read(struct channel *channel, uint8_t bytes[CHANNEL_CAPACITY]);
+
+/* Asks for `filled` to be posted at the next write. False if there is something to read already. */
+bool channel_request_wakeup(struct channel *channel);
+
+#endif

@@ -1,0 +1,27 @@
+#include "trace/event.h"
+
+const char *queue_name(enum queue queue) {
+  static const char *const names[QUEUE_COUNT] = {"main",    "timers",   "pending", "idle",
+                                                 "prepare", "poll",     "check",   "close",
+                                                 "process", "nextTick", "promise"};
+  return names[queue];
+}
+
+const char *phase_name(enum phase phase) {
+  return phase == PHASE_EXIT ? "exit" : queue_name((enum queue)phase);
+}
+
+enum queue kind_queue(enum kind kind) {
+  static const enum queue queues[KIND_COUNT] = {
+      [KIND_SCRIPT] = QUEUE_MAIN,          [KIND_TICK] = QUEUE_NEXT_TICK,
+      [KIND_MICROTASK] = QUEUE_PROMISE,    [KIND_THEN] = QUEUE_PROMISE,
+      [KIND_AWAIT] = QUEUE_PROMISE,        [KIND_ADOPT_CALL] = QUEUE_PROMISE,
+      [KIND_ADOPT_SETTLE] = QUEUE_PROMISE, [KIND_JOB] = QUEUE_PROMISE,
+      [KIND_TIMEOUT] = QUEUE_TIMERS,       [KIND_INTERVAL] = QUEUE_TIMERS,
+      [KIND_IMMEDIATE] = QUEUE_CHECK,      [KIND_POOL] = QUEUE_POLL,
+      [KIND_REQUEST] = QUEUE_POLL,         [KIND_HANDLE] = QUEUE_POLL,
+      [KIND_CLOSE] = QUEUE_CLOSE,          [KIND_IDLE] = QUEUE_IDLE,
+      [KIND_PREPARE] = QUEUE_PREPARE,      [KIND_HANDLER] = QUEUE_PROCESS,
+  };
+  return queues[kind];
+}

@@ -1,0 +1,200 @@
+/* The event vocabulary: all that a probe can say about a run. docs/recordings.md is its reference.
+ * The numbers are part of the recording format, so every list only grows at its end. */
+#ifndef TRACE_EVENT_H
+#define TRACE_EVENT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Each phase has a queue of the same number. */
+enum queue {
+  QUEUE_MAIN,
+  QUEUE_TIMERS,
+  QUEUE_PENDING,
+  QUEUE_IDLE,
+  QUEUE_PREPARE,
+  QUEUE_POLL,
+  QUEUE_CHECK,
+  QUEUE_CLOSE,
+  QUEUE_PROCESS,
+  QUEUE_NEXT_TICK,
+  QUEUE_PROMISE,
+  QUEUE_COUNT
+};
+
+enum phase {
+  PHASE_MAIN,
+  PHASE_TIMERS,
+  PHASE_PENDING,
+  PHASE_IDLE,
+  PHASE_PREPARE,
+  PHASE_POLL,
+  PHASE_CHECK,
+  PHASE_CLOSE,
+  PHASE_EXIT,
+  PHASE_COUNT
+};
+
+/* What sort of callback an occurrence is. */
+enum kind {
+  KIND_SCRIPT,
+  KIND_TICK,
+  KIND_MICROTASK, /* queueMicrotask, or the engine's promise job */
+  KIND_THEN,
+  KIND_AWAIT,
+  KIND_ADOPT_CALL,   /* calls `then` on the thenable that a promise was resolved with */
+  KIND_ADOPT_SETTLE, /* the reaction which that call registers */
+  KIND_JOB,          /* a promise job that V8 queued without saying for which promise */
+  KIND_TIMEOUT,
+  KIND_INTERVAL,
+  KIND_IMMEDIATE,
+  KIND_POOL,    /* a request served by the thread pool */
+  KIND_REQUEST, /* connect, write, shutdown and their like */
+  KIND_HANDLE,  /* the next event of a socket, server, child or worker */
+  KIND_CLOSE,
+  KIND_IDLE,
+  KIND_PREPARE,
+  KIND_HANDLER, /* of an event of `process` that no queue holds */
+  KIND_COUNT
+};
+
+enum start_flag { START_TIMERS_LAST = 1, START_NUDGED = 2, START_ENGINE = 4, START_SERIAL_POOL = 8 };
+
+enum schedule_flag {
+  SCHEDULE_USER = 1,     /* known already to be the user's own callback */
+  SCHEDULE_STAND_IN = 2, /* what the user waits for, though this very callback may be internal */
+  SCHEDULE_UNREF = 4,
+  SCHEDULE_READY = 8, /* joins its kind's queue at once */
+  SCHEDULE_INFERRED = 16,
+  SCHEDULE_REJECTED = 32,
+};
+
+enum ready_flag {
+  READY_INFERRED = 1, /* it joined no later than this; the very moment cannot be observed */
+  READY_REJECTED = 2,
+  READY_WATCHED = 4, /* a timer that fell due while the program spun on the clock */
+};
+
+enum drop_reason { DROP_CLEARED, DROP_REFRESHED, DROP_STOPPED, DROP_SILENT, DROP_REASON_COUNT };
+
+enum end_reason { END_RETURNED, END_THREW, END_EXITED, END_REASON_COUNT };
+
+enum note_kind {
+  NOTE_LINES_USED_UP,
+  NOTE_REF,
+  NOTE_UNREF,
+  NOTE_RESULT, /* operation, subject and outcome of I/O, a NUL between each */
+  NOTE_ERROR,  /* an uncaught exception */
+  NOTE_KIND_COUNT
+};
+
+/* Why a run was not followed to its end. */
+enum cut_reason {
+  CUT_NONE,
+  CUT_STEPS,
+  CUT_EVENTS,
+  CUT_OUTPUT,
+  CUT_INTERRUPTED,
+  CUT_TRUNCATED,
+  CUT_SIZE,
+  CUT_REASON_COUNT
+};
+
+enum event_type {
+  EVENT_START,
+  EVENT_FILE,
+  EVENT_SITE,
+  EVENT_FRAME,
+  EVENT_ORIGIN,
+  EVENT_PHASE,
+  EVENT_WAIT,
+  EVENT_WAKE,
+  EVENT_SCHEDULE,
+  EVENT_READY,
+  EVENT_DROP,
+  EVENT_BEGIN,
+  EVENT_CLAIM,
+  EVENT_END,
+  EVENT_LINE,
+  EVENT_OUTPUT,
+  EVENT_NOTE,
+  EVENT_EXIT,
+  EVENT_TYPE_COUNT
+};
+
+enum { EVENT_MAX_FIELDS = 6, EVENT_MAX_TEXT = 32 << 20 };
+
+/* Files, sites, frames, origins and occurrences are each numbered from 1 in the order in which
+ * their events appear; 0 means none. */
+struct event {
+  enum event_type type;
+  uint64_t elapsed_us; /* on the program's clock, since the previous event */
+  union {
+    uint32_t fields[EVENT_MAX_FIELDS];
+    struct {
+      uint32_t flags, libuv_version; /* text: the runtime and its version */
+    } start;
+    struct {
+      uint32_t is_preview; /* sent before the program starts; takes no number. text: path, source */
+    } file;
+    struct {
+      uint32_t file, line, column; /* text: the enclosing function's name */
+    } site;
+    struct {
+      uint32_t caller, site, is_call; /* is_call: the runtime's function that `site` calls */
+    } frame;
+    struct {
+      uint32_t kind, site, body; /* text: the callback's name, the resource's type */
+    } origin;
+    struct {
+      uint32_t phase, starts_turn;
+    } phase;
+    struct {
+      uint32_t timeout_ms; /* 0: no limit */
+    } wait;
+    struct {
+      uint32_t skipped;
+    } wake;
+    struct {
+      /* A timer is due `delay_ms` after it was started, which was `age_us` before this event. */
+      uint32_t origin, flags, frame, previous, delay_ms, age_us;
+    } schedule;
+    struct {
+      uint32_t id, queue, flags;
+    } ready;
+    struct {
+      uint32_t id, reason, frame;
+    } drop;
+    struct {
+      uint32_t id, queue;
+    } begin;
+    struct {
+      uint32_t site, is_script; /* the running callback turns out to run the user's code */
+    } claim;
+    struct {
+      uint32_t reason;
+    } end;
+    struct {
+      uint32_t frame;
+    } line;
+    struct {
+      uint32_t fd, frame, is_background; /* text: the bytes */
+    } output;
+    struct {
+      uint32_t kind, id, site;
+    } note;
+    struct {
+      uint32_t status, signal, cut;
+    } exit;
+  };
+  const char *text; /* borrowed, and not terminated */
+  size_t text_length;
+};
+
+const char *queue_name(enum queue queue);
+const char *phase_name(enum phase phase);
+
+/* The queue that a callback of this kind normally joins. */
+enum queue kind_queue(enum kind kind);
+
+#endif

@@ -1,0 +1,28 @@
+/* The list of lessons, which also takes a pasted snippet. */
+#ifndef TUI_MENU_H
+#define TUI_MENU_H
+
+#include "session/course.h"
+#include "tui/terminal.h"
+
+struct menu {
+  GPtrArray *course, *titles;
+  int selected;
+  GString *snippet; /* NULL unless one is being pasted or typed */
+  bool runs_when_pasted;
+  const char *notice;
+};
+
+enum menu_choice { MENU_STAY, MENU_QUIT, MENU_LESSON, MENU_SNIPPET };
+
+/* Without Node it lists only what can be run. */
+bool menu_load(struct menu *menu, bool has_node, GError **error);
+void menu_clear(struct menu *menu);
+
+enum menu_choice menu_key(struct menu *menu, const struct key *key, int height);
+struct grid *menu_draw(const struct menu *menu, const char *status, int width, int height);
+
+/* Applies a key to text that is being typed. Returns false if it is no editing key. */
+bool edit_text(GString *text, const struct key *key);
+
+#endif

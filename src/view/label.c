@@ -1,0 +1,277 @@
+#include "view/label.h"
+
+#include "source/syntax.h"
+
+#include <string.h>
+
+/* Room is left in a label for its line and its repeat. */
+enum { LONGEST_NAME = 32 };
+
+G_GNUC_PRINTF(1, 2) static struct label format_label(const char *format, ...) {
+  struct label label;
+  va_list arguments;
+  va_start(arguments, format);
+  g_vsnprintf(label.text, sizeof label.text, format, arguments);
+  va_end(arguments);
+  const char *end;
+  g_utf8_validate(label.text, -1, &end);
+  label.text[end - label.text] = '\0'; /* a character that the cut split */
+  return label;
+}
+
+static uint32_t offset_of(const struct site *site) {
+  return source_offset(site->source, site->line, site->column);
+}
+
+static const struct site *site_of(const struct model *model, uint32_t id) {
+  return model_site(model, model_origin_of(model, id)->site);
+}
+
+static char *callee_at(const struct site *site) {
+  return site->source ? syntax_callee(site->source, offset_of(site)) : NULL;
+}
+
+struct label label_of_scheduler(const struct model *model, uint32_t id) {
+  g_autofree char *callee = callee_at(site_of(model, id));
+  return format_label("%s", callee ? callee : "");
+}
+
+const char *label_of_resource(const struct model *model, uint32_t id) {
+  static const struct {
+    const char *type, *words;
+  } types[] = {
+      {"TCPSERVERWRAP", "server"},    {"PIPESERVERWRAP", "server"},    {"TCPWRAP", "socket"},
+      {"TLSWRAP", "TLS socket"},      {"UDPWRAP", "UDP socket"},       {"PIPEWRAP", "pipe"},
+      {"TTYWRAP", "terminal"},        {"PROCESSWRAP", "child process"}, {"WORKER", "worker"},
+      {"MESSAGEPORT", "message port"}, {"SIGNALWRAP", "signal"},       {"FSEVENTWRAP", "file watch"},
+      {"STATWATCHER", "file watch"},  {"TCPCONNECTWRAP", "connect"},   {"PIPECONNECTWRAP", "connect"},
+      {"WRITEWRAP", "write"},         {"SHUTDOWNWRAP", "shutdown"},    {"UDPSENDWRAP", "send"},
+      {"QUERYWRAP", "DNS query"},     {"GETADDRINFOREQWRAP", "lookup"}, {"ZLIB", "zlib"},
+      {"HTTPINCOMINGMESSAGE", "HTTP parser"}, {"HTTPCLIENTREQUEST", "HTTP parser"},
+  };
+  static const char *const kinds[KIND_COUNT] = {
+      [KIND_SCRIPT] = "script",       [KIND_TICK] = "tick",          [KIND_MICROTASK] = "microtask",
+      [KIND_THEN] = "then",           [KIND_AWAIT] = "await",        [KIND_ADOPT_CALL] = "adopt 1/2",
+      [KIND_ADOPT_SETTLE] = "adopt 2/2", [KIND_JOB] = "promise job", [KIND_TIMEOUT] = "timer",
+      [KIND_INTERVAL] = "interval",   [KIND_IMMEDIATE] = "immediate", [KIND_POOL] = "pool work",
+      [KIND_REQUEST] = "request",     [KIND_HANDLE] = "I/O",         [KIND_CLOSE] = "close",
+      [KIND_IDLE] = "idle",           [KIND_PREPARE] = "prepare",    [KIND_HANDLER] = "handler",
+  };
+  const struct origin *origin = model_origin_of(model, id);
+  for (size_t i = 0; *origin->type && i < G_N_ELEMENTS(types); i++)
+    if (strcmp(origin->type, types[i].type) == 0)
+      return types[i].words;
+  return kinds[origin->kind];
+}
+
+/* Which argument of `then`, `catch` or `finally` is called; -1 if none is. */
+static int reaction_argument(const struct model *model, uint32_t id) {
+  struct label method = label_of_scheduler(model, id);
+  const struct site *site = site_of(model, id);
+  bool is_rejected = model_occurrence(model, id)->is_rejected;
+  if (strcmp(method.text, "catch") == 0)
+    return is_rejected || !model_occurrence(model, id)->ready ? 0 : -1;
+  if (strcmp(method.text, "then") != 0)
+    return 0;
+  g_autofree char *handler = syntax_callback(site->source, offset_of(site), is_rejected);
+  bool is_given = handler && strcmp(handler, "null") != 0 && strcmp(handler, "undefined") != 0;
+  return is_given ? is_rejected : -1;
+}
+
+bool label_is_passed_over(const struct model *model, uint32_t id) {
+  return model_kind(model, id) == KIND_THEN && reaction_argument(model, id) < 0;
+}
+
+static char *name_reaction(const struct model *model, uint32_t id, bool is_settled) {
+  const struct site *site = site_of(model, id);
+  struct label method = label_of_scheduler(model, id);
+  if (!g_strv_contains((const char *[]){"then", "catch", "finally", NULL}, method.text))
+    return g_strdup_printf("%s job", *method.text ? method.text : "promise");
+  int argument = is_settled ? reaction_argument(model, id) : 0;
+  if (argument < 0)
+    return g_strdup_printf("skip %s", method.text);
+  return syntax_callback(site->source, offset_of(site), argument);
+}
+
+static char *name_await(const struct site *site) {
+  const char *word = syntax_is_word(site->source, offset_of(site), "yield") ? "yield" : "await";
+  return g_strdup_printf("%s%safter %s", site->function, *site->function ? " " : "", word);
+}
+
+static char *name_function(const struct site *start) {
+  return *start->function ? g_strdup(start->function) : syntax_gist(start->source, offset_of(start));
+}
+
+/* The function that was running at this site, which need not be where it starts. */
+static char *name_entry(const struct site *site) {
+  uint32_t start;
+  if (*site->function)
+    return g_strdup(site->function);
+  if (syntax_enclosing_function(site->source, offset_of(site), &start))
+    return syntax_gist(site->source, start);
+  return g_strdup("module body");
+}
+
+static char *name_request(const struct model *model, uint32_t id) {
+  const struct site *site = site_of(model, id);
+  g_autofree char *callee = callee_at(site);
+  const char *type = model_origin_of(model, id)->type;
+  if (!callee || !(g_str_equal(type, "FSREQCALLBACK") || g_str_has_suffix(type, "REQUEST")))
+    return g_steal_pointer(&callee);
+  char *named = syntax_named_callback(site->source, offset_of(site), -1);
+  return named ? named : g_strconcat(callee, " callback", NULL);
+}
+
+static char *name_users_callback(const struct model *model, uint32_t id, bool is_settled) {
+  const struct origin *origin = model_origin_of(model, id);
+  const struct site *site = site_of(model, id);
+  if (origin->body)
+    return name_function(model_site(model, origin->body));
+  if (origin->kind == KIND_HANDLER)
+    return *origin->type ? g_strconcat(origin->type, " handler", NULL) : g_strdup(origin->name);
+  if (!site->source)
+    return NULL;
+  switch (origin->kind) {
+  case KIND_THEN:
+    return name_reaction(model, id, is_settled);
+  case KIND_AWAIT:
+    return name_await(site);
+  case KIND_JOB:
+    return g_str_equal(label_of_scheduler(model, id).text, "finally") ? g_strdup("finally job") : NULL;
+  case KIND_ADOPT_CALL:
+  case KIND_ADOPT_SETTLE:
+    return NULL;
+  default: {
+    char *argument = syntax_callback(site->source, offset_of(site), 0);
+    /* timers/promises takes a delay where the others take a callback. */
+    if (argument && !g_ascii_isdigit(*argument) && !strchr("'\"`", *argument))
+      return argument;
+    g_free(argument);
+    return callee_at(site);
+  }
+  }
+}
+
+static bool is_named_by_entry(const struct model *model, uint32_t id) {
+  const struct occurrence *occurrence = model_occurrence(model, id);
+  const struct origin *origin = model_origin_of(model, id);
+  return occurrence->entry_site && !(origin->kind == KIND_POOL && origin->site) &&
+         !(origin->kind == KIND_HANDLER && *origin->type);
+}
+
+static char *make_name(const struct model *model, uint32_t id, bool has_turn) {
+  const struct occurrence *occurrence = model_occurrence(model, id);
+  const struct origin *origin = model_origin_of(model, id);
+  char *name = NULL;
+  if (has_turn && is_named_by_entry(model, id))
+    name = name_entry(model_site(model, occurrence->entry_site));
+  else if (origin->body || origin->kind == KIND_HANDLER || (occurrence->is_users && !occurrence->was_claimed))
+    name = name_users_callback(model, id, has_turn);
+  else if (origin->kind == KIND_POOL)
+    name = name_request(model, id);
+  else if (origin->kind == KIND_CLOSE && *origin->type)
+    name = g_strconcat("close ", label_of_resource(model, id), NULL);
+  else if (*origin->name)
+    name = g_strdup(origin->name);
+  if (!name || !*name) {
+    g_free(name);
+    name = g_strdup(label_of_resource(model, id));
+  }
+  if (g_utf8_strlen(name, -1) > LONGEST_NAME)
+    *g_utf8_offset_to_pointer(name, LONGEST_NAME) = '\0';
+  return name;
+}
+
+/* Reading a name off the source is too slow to do for each of a million steps. */
+static const char *name_of(const struct model *model, uint32_t id, bool has_turn) {
+  const struct occurrence *occurrence = model_occurrence(model, id);
+  if (occurrence->queue == QUEUE_MAIN)
+    return occurrence->is_users ? "main" : "start-up";
+  unsigned variant = has_turn | occurrence->is_users << 1 | occurrence->was_claimed << 2 |
+                     occurrence->is_rejected << 3 | (occurrence->ready != 0) << 4;
+  uint64_t key = (uint64_t)occurrence->entry_site << 32 ^ (uint64_t)occurrence->origin << 5 ^ variant;
+  char *name = g_hash_table_lookup(model->memo, &key);
+  if (!name) {
+    name = make_name(model, id, has_turn);
+    g_hash_table_insert(model->memo, g_memdup2(&key, sizeof key), name);
+  }
+  return name;
+}
+
+uint32_t label_site(const struct model *model, uint32_t id) {
+  const struct occurrence *occurrence = model_occurrence(model, id);
+  if (occurrence->queue == QUEUE_MAIN)
+    return 0;
+  if (!is_named_by_entry(model, id)) {
+    const struct origin *origin = model_origin_of(model, id);
+    return origin->site ? origin->site : origin->body;
+  }
+  return g_str_equal(name_of(model, id, true), "module body") ? 0 : occurrence->entry_site;
+}
+
+static struct label compose(const struct model *model, const char *name, uint32_t site,
+                            uint32_t repeat) {
+  if (site == 0)
+    return repeat > 1 ? format_label("%s#%u", name, repeat) : format_label("%s", name);
+  uint32_t line = model_site(model, site)->line;
+  return repeat > 1 ? format_label("%s:%u#%u", name, line, repeat) : format_label("%s:%u", name, line);
+}
+
+struct label label_of_step(const struct model *model, uint32_t id) {
+  return compose(model, name_of(model, id, true), label_site(model, id),
+                 model_occurrence(model, id)->repeat);
+}
+
+struct label label_at(struct lens lens, uint32_t id) {
+  const struct occurrence *occurrence = model_occurrence(lens.model, id);
+  uint32_t turn = occurrence->ready ? occurrence->ready : occurrence->begun;
+  bool has_turn = turn != 0 && turn <= lens.at;
+  bool is_known = lens.at >= occurrence->visible_from;
+  if (is_known && (has_turn || (occurrence->was_claimed && !occurrence->is_stand_in)))
+    return label_of_step(lens.model, id);
+  return compose(lens.model, name_of(lens.model, id, false), model_origin_of(lens.model, id)->site,
+                 occurrence->was_claimed ? 0 : occurrence->repeat);
+}
+
+struct label label_of_frame(const struct model *model, uint32_t number, uint32_t id) {
+  const struct frame *frame = model_frame(model, number);
+  const struct site *site = model_site(model, frame->site);
+  if (!site->source)
+    return format_label("… deeper frames");
+  if (frame->is_call) {
+    g_autofree char *call = syntax_call(site->source, offset_of(site));
+    return format_label("%s", call ? call : "(runtime)");
+  }
+  if (*site->function)
+    return format_label("%.100s:%u", site->function, site->line);
+  if (frame->caller == 0 && id != 0)
+    return label_of_step(model, id);
+  g_autofree char *name = name_entry(site);
+  if (g_strcmp0(name, "module body") == 0)
+    return label_of_place(model, frame->site);
+  return format_label("(anonymous):%u", site->line);
+}
+
+struct label label_of_place(const struct model *model, uint32_t number) {
+  const struct site *site = model_site(model, number);
+  return site->source ? format_label("%.100s:%u", site->source->name, site->line) : (struct label){""};
+}
+
+struct label label_of_result(const struct model *model, uint32_t id) {
+  const struct note *own = state_note(model, id, NOTE_RESULT);
+  if (!own)
+    return (struct label){""};
+  const char *subject = own->subject;
+  const char *outcome = own->outcome;
+  bool is_callback = model_occurrence(model, id)->is_users;
+  for (uint32_t trip = id, first = state_first_trip(model, id); trip != first;) {
+    trip = model_occurrence(model, trip)->previous;
+    const struct note *note = state_note(model, trip, NOTE_RESULT);
+    subject = note && *note->subject ? note->subject : subject;
+    outcome = note && is_callback && !g_str_equal(note->outcome, "ok") ? note->outcome : outcome;
+  }
+  struct label callee = label_of_scheduler(model, id);
+  g_autofree char *name = *subject ? g_path_get_basename(subject) : g_strdup("");
+  return format_label("%s%s%.80s: %s", is_callback && *callee.text ? callee.text : own->text,
+                      *name ? " " : "", name, outcome);
+}

@@ -1,0 +1,220 @@
+/* The queues, at one of three depths. What is ready stands at the left in brackets, head first;
+ * what waits stands at the right. */
+#include "model/queues.h"
+#include "view/label.h"
+#include "view/scene.h"
+#include "view/text.h"
+
+enum { NAME_WIDTH = 12, MOST_ITEMS_IN_A_ROW = 12, NARROWEST_ITEM = 12 };
+
+struct lane {
+  const char *name;
+  unsigned ready, waiting; /* sets of queues */
+  int share;               /* of the panel's rows, in eighths */
+};
+
+#define OWN_LANE(name, queues)                                                                     \
+  { name, queues, queues, 1 }
+
+static const struct lane *const lanes_at_depth[DEPTH_COUNT] = {
+    [DEPTH_PHASES] = (const struct lane[]){OWN_LANE("nextTick", LANE(QUEUE_NEXT_TICK)),
+                                           OWN_LANE("promise", LANE(QUEUE_PROMISE)),
+                                           OWN_LANE("timers", LANE(QUEUE_TIMERS)),
+                                           OWN_LANE("pending", LANE(QUEUE_PENDING)),
+                                           OWN_LANE("idle/prep", LANE(QUEUE_IDLE) | LANE(QUEUE_PREPARE)),
+                                           OWN_LANE("poll", LANE(QUEUE_POLL)),
+                                           OWN_LANE("check", LANE(QUEUE_CHECK)),
+                                           OWN_LANE("close", LANE(QUEUE_CLOSE)),
+                                           {0}},
+    [DEPTH_BASIC] = (const struct lane[]){{"background", 0, LANES_ALL, 4}, {"callbacks", LANES_ALL, 0, 4}, {0}},
+    [DEPTH_TASKS] = (const struct lane[]){{"microtasks", LANES_MICRO, 0, 3},
+                                          {"macrotasks", LANES_MACRO, 0, 3},
+                                          {"waiting", 0, LANES_ALL, 2},
+                                          {0}},
+};
+
+static char *item_text(const struct scene *scene, uint32_t id, bool is_ready) {
+  struct lens lens = scene->lens;
+  struct label label = label_at(lens, id);
+  const struct occurrence *occurrence = model_occurrence(lens.model, id);
+  const char *doubt = occurrence->is_inferred && is_ready ? "~" : "";
+  const char *unref = state_is_referenced(lens, id) ? "" : " (unref)";
+  if (is_ready)
+    return g_strdup_printf("[%s%s%s]", doubt, label.text, unref);
+  if (!state_is_timer(lens.model, id))
+    return g_strdup(label.text);
+  int64_t now = (int64_t)model_time(lens.model, lens.at) + scene->view->asleep_us;
+  return g_strdup_printf("%s in %s%s", label.text,
+                         text_duration(state_due_us(lens.model, id) - now).text, unref);
+}
+
+static unsigned item_style(struct lens lens, uint32_t id, bool is_ready) {
+  const struct occurrence *occurrence = model_occurrence(lens.model, id);
+  unsigned colour = scene_queue_colour(is_ready ? occurrence->lane : kind_queue(model_kind(lens.model, id)));
+  if (!occurrence->is_users && !occurrence->is_stand_in)
+    return STYLE_DIM;
+  return colour | (is_ready ? STYLE_BOLD : 0);
+}
+
+/* One side of a lane, as it is laid out row by row. */
+struct flow {
+  struct listing listing;
+  bool is_ready;
+  uint32_t next;
+};
+
+static uint32_t left_over(const struct flow *flow) {
+  return flow->listing.total - MIN(flow->next, flow->listing.total);
+}
+
+static char *count_text(const struct flow *flow, uint32_t count) {
+  return g_strdup_printf(flow->listing.has_more_than_total ? "+%u…" : "+%u", count);
+}
+
+/* Takes as many items as fit in `room`, and draws them if `at` is given. Returns the width used. */
+static int flow_row(struct scene *scene, struct flow *flow, int room, bool is_last_row,
+                    const struct point *at) {
+  int gap = flow->is_ready ? 1 : 2;
+  int used = 0;
+  for (uint32_t id; (id = listing_id(&flow->listing, flow->next)) != 0; flow->next++) {
+    g_autofree char *text = item_text(scene, id, flow->is_ready);
+    g_autofree char *rest = count_text(flow, left_over(flow) - 1);
+    int start = used + (used ? gap : 0);
+    int space = room - start - (is_last_row && left_over(flow) > 1 ? text_width(rest) + 1 : 0);
+    if (text_width(text) > space && (used > 0 || space < NARROWEST_ITEM / 2))
+      break;
+    used = start + MIN(text_width(text), space);
+    if (!at)
+      continue;
+    grid_text(scene->grid, at->x + start, at->y, space, item_style(scene->lens, id, flow->is_ready), text);
+    struct landmarks *landmarks = &scene->landmarks;
+    if (landmarks->placed_count < MOST_PLACED) {
+      landmarks->placed[landmarks->placed_count].id = id;
+      landmarks->placed[landmarks->placed_count++].point = (struct point){at->x + start, at->y};
+    }
+  }
+  if (!is_last_row || left_over(flow) == 0)
+    return used;
+  g_autofree char *rest = count_text(flow, left_over(flow));
+  used += used > 0;
+  if (at)
+    grid_text(scene->grid, at->x + used, at->y, room - used, STYLE_BOLD, rest);
+  return MIN(used + text_width(rest), room);
+}
+
+static int measure_row(struct scene *scene, struct flow flow, int room, bool is_last_row) {
+  return flow_row(scene, &flow, room, is_last_row, NULL);
+}
+
+static void draw_items(struct scene *scene, const struct lane *lane, struct rectangle area) {
+  uint32_t skipped = (uint32_t)scene->view->scroll[PANEL_LOOP];
+  uint32_t limit = skipped + (uint32_t)area.height * MOST_ITEMS_IN_A_ROW;
+  struct flow ready = {queues_ready(scene->lens, lane->ready, limit), true, skipped};
+  struct flow waiting = {queues_waiting(scene->lens, lane->waiting, limit), false, skipped};
+  scene->landmarks.longest_lane = MAX(scene->landmarks.longest_lane, MAX(ready.listing.total, waiting.listing.total));
+  for (int row = 0; row < area.height; row++) {
+    bool is_last = row == area.height - 1;
+    /* Each side may have half the row, and whatever the other does not need. */
+    int for_waiting = measure_row(scene, waiting, area.width / 2, is_last);
+    int used = flow_row(scene, &ready, area.width - for_waiting - (for_waiting ? 2 : 0), is_last,
+                        &(struct point){area.x, area.y + row});
+    int room = area.width - used - (used ? 2 : 0);
+    int indent = lane->ready ? area.width - measure_row(scene, waiting, room, is_last) : 0;
+    flow_row(scene, &waiting, room, is_last, &(struct point){area.x + indent, area.y + row});
+  }
+  listing_clear(&ready.listing);
+  listing_clear(&waiting.listing);
+}
+
+static void draw_ring(struct scene *scene, const struct lane *lane, struct rectangle area) {
+  const struct model *model = scene->lens.model;
+  enum queue first_of_turn = model->start_flags & START_TIMERS_LAST ? QUEUE_PENDING : QUEUE_TIMERS;
+  bool is_last = lane->ready & LANE(QUEUE_CLOSE);
+  gunichar glyph = lane->ready & LANE(QUEUE_TIMERS) ? U'╭' : is_last ? U'╰' : U'│';
+  if (model->runtime && (lane->ready & LANE(first_of_turn)))
+    glyph = U'◇';
+  for (int row = 0; row < (is_last ? 1 : area.height); row++)
+    grid_put(scene->grid, area.x, area.y + row, STYLE_DIM, row ? U'│' : glyph);
+  for (enum phase phase = PHASE_TIMERS; phase <= PHASE_CLOSE; phase++)
+    if (lane->ready & LANE(phase))
+      scene->landmarks.ring[phase] = (struct point){area.x, area.y};
+}
+
+static void draw_lane(struct scene *scene, const struct lane *lane, struct rectangle area) {
+  const struct moment *moment = lens_moment(scene->lens);
+  bool is_phase = scene->view->depth == DEPTH_PHASES && (lane->ready & LANES_MACRO);
+  if (is_phase)
+    draw_ring(scene, lane, area);
+  /* The lane from which the present callback was taken is lit, as is the present phase. */
+  uint32_t step = moment->kind == MOMENT_END ? moment->subject : state_running(scene->lens);
+  bool is_source = state_shows(scene->lens, step) &&
+                   (lane->ready & LANE(model_occurrence(scene->lens.model, step)->queue));
+  bool is_present = is_phase && (lane->ready & LANE(moment->phase));
+  unsigned colour = scene->view->depth == DEPTH_PHASES
+                        ? scene_queue_colour((enum queue)g_bit_nth_lsf(lane->ready, -1))
+                        : STYLE_PLAIN;
+  int indent = scene->view->depth == DEPTH_PHASES ? 2 : 1;
+  grid_text(scene->grid, area.x + indent, area.y, MIN(NAME_WIDTH, area.width) - indent,
+            colour | (is_source ? STYLE_REVERSE : 0) | (is_source || is_present ? STYLE_BOLD : 0), lane->name);
+
+  area.x += NAME_WIDTH;
+  area.width -= NAME_WIDTH + 1;
+  for (enum queue queue = 0; queue < QUEUE_COUNT; queue++) {
+    if (lane->ready & LANE(queue))
+      scene->landmarks.queue_head[queue] = (struct point){area.x, area.y};
+    if (lane->waiting & LANE(queue))
+      scene->landmarks.waiting_end[queue] = (struct point){area.x + (lane->ready ? area.width * 2 / 3 : 0), area.y};
+  }
+  if (is_present && moment->kind == MOMENT_WAIT) {
+    int used = grid_text(scene->grid, area.x, area.y, area.width, STYLE_BOLD, "asleep ");
+    area.x += used;
+    area.width -= used;
+  }
+  draw_items(scene, lane, area);
+}
+
+static char *title_of(const struct scene *scene) {
+  const struct moment *moment = lens_moment(scene->lens);
+  const char *state = moment->phase == PHASE_MAIN    ? "not started"
+                      : moment->phase == PHASE_EXIT  ? "stopped"
+                      : scene->view->depth == DEPTH_PHASES ? phase_name(moment->phase)
+                      : moment->kind == MOMENT_WAIT  ? "asleep"
+                                                     : "turning";
+  return g_strdup_printf("Loop: %s", state);
+}
+
+static void draw_legend(struct scene *scene, struct rectangle area) {
+  bool shows_phases = scene->view->depth == DEPTH_PHASES;
+  g_autofree char *view = g_strdup_printf(" %s view ", depth_name(scene->view->depth));
+  int right = area.x + area.width - 2;
+  int bottom = area.y + area.height - 1;
+  grid_text(scene->grid, right - text_width(view), bottom, area.width, STYLE_DIM, view);
+  if (!shows_phases || area.width < 44)
+    return;
+  grid_text(scene->grid, area.x + 21, area.y, area.width, STYLE_PLAIN, " [ready] ");
+  grid_text(scene->grid, right - 8, area.y, area.width, STYLE_PLAIN, " waiting ");
+  grid_text(scene->grid, area.x + 1, bottom, area.width, STYLE_DIM, "◇ a turn starts here ");
+}
+
+void loop_panel_draw(struct scene *scene, struct rectangle area) {
+  g_autofree char *title = title_of(scene);
+  struct rectangle inside = scene_box(scene, PANEL_LOOP, area, title);
+  draw_legend(scene, area);
+  scene->view->scroll[PANEL_LOOP] = MAX(scene->view->scroll[PANEL_LOOP], 0);
+  int eighths = 0;
+  for (const struct lane *lane = lanes_at_depth[scene->view->depth]; lane->name; lane++) {
+    int top = inside.height * eighths / 8;
+    eighths += lane->share;
+    int height = inside.height * eighths / 8 - top;
+    if (height > 0)
+      draw_lane(scene, lane, (struct rectangle){inside.x, inside.y + top, inside.width, height});
+  }
+  int skipped = scene_scroll(scene, PANEL_LOOP, 0, (int)scene->landmarks.longest_lane - 1);
+  g_autofree char *notice = g_strdup_printf(" first %d of each hidden ", skipped);
+  if (skipped > 0)
+    grid_text(scene->grid, area.x + 1, area.y + area.height - 1, inside.width, STYLE_BOLD, notice);
+
+  struct point marker = scene->landmarks.ring[animation_phase(scene)];
+  if (marker.y)
+    grid_put(scene->grid, marker.x, marker.y, STYLE_BOLD, U'▶');
+}

@@ -1,0 +1,207 @@
+#include "view/reason.h"
+
+#include "model/queues.h"
+#include "model/race.h"
+#include "source/typography.h"
+#include "view/label.h"
+#include "view/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { NOTICEABLY_LATE_US = 5000 };
+
+static uint32_t first_ready(struct lens lens, unsigned lanes) {
+  g_auto(listing_t) ready = queues_ready(lens, lanes, 1);
+  return listing_id(&ready, 0);
+}
+
+static char *reason_for_microtask(struct lens lens, uint32_t id) {
+  bool is_tick = model_occurrence(lens.model, id)->queue == QUEUE_NEXT_TICK;
+  uint32_t other = first_ready(lens, LANE(is_tick ? QUEUE_PROMISE : QUEUE_NEXT_TICK));
+  if (other && is_tick)
+    return g_strdup_printf("The nextTick queue is emptied before the promise queue, where %s waits.",
+                           label_at(lens, other).text);
+  if (other)
+    return g_strdup_printf("Once begun, the promise queue is emptied; only then does the tick %s run.",
+                           label_at(lens, other).text);
+  uint32_t task = first_ready(lens, LANES_MACRO);
+  if (task)
+    return g_strdup_printf("Microtasks go first, even if %s is %s.", label_at(lens, task).text,
+                           state_is_timer(lens.model, task) ? "due" : "ready");
+  return g_strdup_printf("%s run when the stack is empty, before the loop goes on.",
+                         is_tick ? "Ticks" : "Promise jobs");
+}
+
+static char *reason_for_handler(const char *event) {
+  if (g_str_equal(event, "beforeExit"))
+    return g_strdup("The loop has nothing left, so Node offers a last chance to schedule more.");
+  if (g_str_equal(event, "exit"))
+    return g_strdup("The process is ending: the loop will not turn again.");
+  if (g_str_equal(event, "unhandledRejection"))
+    return g_strdup("The microtasks have run out, and a rejected promise still has no handler.");
+  if (g_str_equal(event, "rejectionHandled"))
+    return g_strdup("A rejection that was reported as unhandled has since been given a handler.");
+  if (g_str_has_prefix(event, "uncaughtException"))
+    return g_strdup("Nothing caught the error, so Node calls this at once, ahead of every queue.");
+  return g_strdup("No queue holds it: it runs outside the loop.");
+}
+
+static char *reason_for_io(const struct model *model, uint32_t id, const char *rule) {
+  struct label result = label_of_result(model, id);
+  return *result.text ? g_strdup_printf("%s (%s).", rule, result.text)
+                      : g_strdup_printf("%s.", rule);
+}
+
+char *reason_for_step(struct lens lens, uint32_t id) {
+  const struct model *model = lens.model;
+  const struct occurrence *step = model_occurrence(model, id);
+  lens.at = step->begun;
+  enum kind kind = model_kind(model, id);
+  if (step->queue == QUEUE_MAIN)
+    return g_strdup("The script runs to its end first: no callback can interrupt it.");
+  if (kind == KIND_ADOPT_CALL)
+    return g_strdup("Adopting a returned promise, 1 of 2: a job of its own calls that promise's then.");
+  if (kind == KIND_ADOPT_SETTLE)
+    return g_strdup("Adopting a returned promise, 2 of 2: its outcome passes to the outer promise.");
+  if (label_is_passed_over(model, id))
+    return g_strdup_printf("Its promise was %s, so the handler is skipped; passing that on takes a job.",
+                           step->is_rejected ? "rejected" : "fulfilled");
+  if (g_str_equal(label_of_step(model, id).text, "module body"))
+    return g_strdup(step->queue == QUEUE_PROMISE
+                        ? "An ES module's body runs inside a promise job of Node's loader."
+                        : "Node's loader runs the module's body.");
+  switch (step->queue) {
+  case QUEUE_NEXT_TICK:
+  case QUEUE_PROMISE:
+    return reason_for_microtask(lens, id);
+  case QUEUE_TIMERS:
+    return g_strdup(state_is_timer(model, id)
+                        ? "Its delay had passed when the loop came to the timers phase."
+                        : "One of Node's own timers led to it.");
+  case QUEUE_CHECK:
+    return g_strdup("Immediates run in the check phase, just after poll, in the order they were set.");
+  case QUEUE_POLL:
+    return reason_for_io(model, id, "Finished I/O is reported in the poll phase");
+  case QUEUE_PENDING:
+    return reason_for_io(model, id, "libuv put off this report of I/O until the pending phase");
+  case QUEUE_CLOSE:
+    return g_strdup("A closed handle calls back in the close phase, after check.");
+  case QUEUE_IDLE:
+    return g_strdup("An idle callback runs in every turn, and keeps the loop from sleeping.");
+  case QUEUE_PREPARE:
+    return g_strdup("A prepare callback runs in every turn, just before poll.");
+  default:
+    return reason_for_handler(model_origin_of(model, id)->type);
+  }
+}
+
+char *reason_for_race(struct lens lens, uint32_t id) {
+  struct race race = race_of(lens.model, id);
+  lens.at = model_occurrence(lens.model, race.winner)->begun;
+  return race.loser ? g_strdup_printf("Race: only timing put it ahead of %s.",
+                                      label_at(lens, race.loser).text)
+                    : NULL;
+}
+
+char *reason_for_lateness(const struct model *model, uint32_t id) {
+  if (!state_is_timer(model, id) || state_lateness_us(model, id) < NOTICEABLY_LATE_US)
+    return NULL;
+  int64_t due = state_due_us(model, id);
+  int64_t lateness = (int64_t)state_lateness_us(model, id);
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, "It was due at %s, ran at %s", text_duration(due).text,
+                  text_duration(due + lateness).text);
+  uint32_t blocker = state_blocker(model, id);
+  int64_t blocked = blocker ? MIN((int64_t)state_duration_us(model, blocker), lateness) : 0;
+  if (blocked * 4 >= lateness) {
+    struct label place = label_of_place(model, label_site(model, blocker));
+    g_string_append_printf(text, "; %s%s%s%s blocked for %s", label_of_step(model, blocker).text,
+                           *place.text ? " (" : "", place.text, *place.text ? ")" : "",
+                           text_duration(blocked).text);
+  } else if (blocker) {
+    g_string_append(text, "; no one callback held it up");
+  }
+  return g_string_free(g_string_append_c(text, '.'), false);
+}
+
+static struct source *source_of_error(const struct model *model, const struct note *error) {
+  return error->site ? model_site(model, error->site)->source : model->main_source;
+}
+
+bool reason_is_typography(const struct model *model, const struct note *error) {
+  struct source *source = source_of_error(model, error);
+  return source && error->text && g_str_has_prefix(error->text, "SyntaxError") &&
+         typography_find(source, &(uint32_t){0});
+}
+
+static char *browser_name_in(const char *message) {
+  static const char *const names[] = {
+      "document",       "window",           "requestAnimationFrame", "cancelAnimationFrame",
+      "requestIdleCallback", "MutationObserver", "XMLHttpRequest",   "localStorage",
+      "sessionStorage", "alert",            "prompt",                "confirm",
+      "location",       "navigator",        "self",                  "addEventListener",
+      "postMessage",    "Image",            "$",                     NULL};
+  char name[32];
+  int length = 0;
+  bool matches = sscanf(message, "ReferenceError: %31s is not defined%n", name, &length) == 1;
+  return matches && length > 0 && g_strv_contains(names, name) ? g_strdup(name) : NULL;
+}
+
+char *reason_for_error(const struct model *model, const struct note *error) {
+  g_autofree char *first_line = g_utf8_make_valid(error->text, (gssize)MIN(strcspn(error->text, "\n"), 300));
+  g_autofree char *browser_name = browser_name_in(first_line);
+  GString *text = g_string_new(NULL);
+  if (error->site)
+    g_string_printf(text, "%s: ", label_of_place(model, error->site).text);
+  g_string_append_printf(text, "%s%s.", g_str_has_prefix(first_line, "SyntaxError") ? "" : "uncaught ",
+                         first_line);
+  if (reason_is_typography(model, error)) {
+    uint32_t line;
+    const char *found = typography_find(source_of_error(model, error), &line);
+    g_string_append_printf(text, " Line %u has %s, as text pasted from a web page often does.", line, found);
+  } else if (browser_name) {
+    g_string_append_printf(text, " Only a browser has %s, and this is Node's loop.", browser_name);
+  }
+  return g_string_free(text, false);
+}
+
+/* The error that ended the process, which no step of the loop has followed. */
+static const struct note *fatal_error(const struct model *model) {
+  if (!model->last_error || model->exit_status == 0)
+    return NULL;
+  const struct note *error = model_note(model, model->last_error);
+  struct lens after = {model, error->moment, true};
+  uint32_t next = state_step_id(model->steps, state_steps_begun(after));
+  bool was_handled = next && !g_str_equal(model_origin_of(model, next)->type, "exit") &&
+                     !g_str_equal(model_origin_of(model, next)->type, "uncaughtExceptionMonitor");
+  return was_handled ? NULL : error;
+}
+
+char *reason_for_end(const struct model *model) {
+  static const char *const cuts[CUT_REASON_COUNT] = {
+      [CUT_STEPS] = "The run was cut here, at the limit of steps (--max-steps).",
+      [CUT_EVENTS] = "The run was cut here, at the limit of events that loopscope keeps.",
+      [CUT_OUTPUT] = "The run was cut here, at the limit of output that loopscope keeps.",
+      [CUT_INTERRUPTED] = "The run was interrupted here, before its end.",
+      [CUT_TRUNCATED] = "The recording is cut short here; what came later was not saved.",
+      [CUT_SIZE] = "The recording was cut here, at the limit of its size.",
+  };
+  if (model->cut != CUT_NONE)
+    return g_strdup(cuts[model->cut]);
+  if (model->exit_signal)
+    return g_strdup_printf("The process was killed by signal %u (%s).", model->exit_signal,
+                           g_strsignal((int)MIN(model->exit_signal, 255)));
+  const struct note *error = fatal_error(model);
+  if (error) {
+    g_autofree char *cause = reason_for_error(model, error);
+    return g_strdup_printf("%s The process exits with status %u.", cause, model->exit_status);
+  }
+  struct lens end = {model, model_last_moment(model), true};
+  g_auto(listing_t) left = queues_keeping_alive(end, 1);
+  if (left.total > 0 || first_ready(end, LANES_MICRO))
+    return g_strdup_printf("The process exits with status %u. What is still queued never runs.",
+                           model->exit_status);
+  return g_strdup_printf("Nothing keeps the loop alive, so the process exits with status %u.",
+                         model->exit_status);
+}
