@@ -4,6 +4,7 @@
 #include "view/text.h"
 
 #include <signal.h>
+#include <sys/resource.h>
 
 enum { LULL_MS = 50 };
 
@@ -24,6 +25,12 @@ int complain(const char *format, ...) {
   g_autofree char *printable = text_printable(message, -1);
   fprintf(stderr, "loopscope: %s\n", g_strchomp(printable));
   return STATUS_FAILED;
+}
+
+void die_by_signal(int number) {
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+  signal(number, SIG_DFL);
+  raise(number);
 }
 
 int status_of_cut(enum cut_reason cut) {

@@ -13,6 +13,9 @@ int command_demos(void);
 /* Writes "loopscope: …" to standard error, as text whatever it holds. Returns STATUS_FAILED. */
 int complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* So that the shell sees the signal; but with no core, as loopscope has not crashed. */
+void die_by_signal(int number);
+
 int status_of_cut(enum cut_reason cut);
 /* The status for a run that has ended, with a word on standard error if it was not whole. */
 int status_of_run(const struct session *session, bool says_why);

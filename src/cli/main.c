@@ -24,10 +24,8 @@ static int command_view(const struct options *options, struct target *target) {
   g_free(outcome.kept_directory);
   if (error)
     return complain("%s", error->message);
-  if (outcome.signal && outcome.signal != SIGINT) {
-    signal(outcome.signal, SIG_DFL);
-    raise(outcome.signal);
-  }
+  if (outcome.signal && outcome.signal != SIGINT)
+ die_by_signal(outcome.signal);
   return status_of_cut(outcome.cut);
 }
 

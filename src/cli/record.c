@@ -55,9 +55,7 @@ int command_record(const struct options *options, const struct target *target) {
     unlink(path);
   if (fclose(batch.options.save_to) != 0 && status != STATUS_FAILED)
     return complain("cannot write %s: %s", path, g_strerror(errno));
-  if (outcome.signal) {
-    signal(outcome.signal, SIG_DFL);
-    raise(outcome.signal);
-  }
+  if (outcome.signal)
+ die_by_signal(outcome.signal);
   return status;
 }

@@ -5,7 +5,7 @@
 #include "view/scene.h"
 #include "view/text.h"
 
-enum { NAME_WIDTH = 12, MOST_ITEMS_IN_A_ROW = 12, NARROWEST_ITEM = 12 };
+enum { NAME_WIDTH = 12, MOST_ITEMS_IN_A_ROW = 12, NARROWEST_ITEM = 6, SHORTEST_SHOWN_US = 100 };
 
 struct lane {
   const char *name;
@@ -44,8 +44,8 @@ static char *item_text(const struct scene *scene, uint32_t id, bool is_ready) {
   if (!state_is_timer(lens.model, id))
     return g_strdup(label.text);
   int64_t now = (int64_t)model_time(lens.model, lens.at) + scene->view->asleep_us;
-  return g_strdup_printf("%s in %s%s", label.text,
-                         text_duration(state_due_us(lens.model, id) - now).text, unref);
+  int64_t left = MAX(state_due_us(lens.model, id) - now, SHORTEST_SHOWN_US);
+  return g_strdup_printf("%s in %s%s", label.text, text_duration(left).text, unref);
 }
 
 static unsigned item_style(struct lens lens, uint32_t id, bool is_ready) {
@@ -81,7 +81,7 @@ static int flow_row(struct scene *scene, struct flow *flow, int room, bool is_la
     g_autofree char *rest = count_text(flow, left_over(flow) - 1);
     int start = used + (used ? gap : 0);
     int space = room - start - (is_last_row && left_over(flow) > 1 ? text_width(rest) + 1 : 0);
-    if (text_width(text) > space && (used > 0 || space < NARROWEST_ITEM / 2))
+    if (text_width(text) > space && (used > 0 || space < NARROWEST_ITEM))
       break;
     used = start + MIN(text_width(text), space);
     if (!at)

@@ -40,6 +40,7 @@ static const struct {
 };
 
 static GHashTable *functions;
+static GHashTable *watched_events; /* a program may make requests of its own on the same loop */
 static bool has_finished;
 
 static void begin_unannounced(enum kind kind) {
@@ -77,7 +78,7 @@ static void handle_ready(uv_handle_t *handle, enum queue queue) {
 
 static void request_ready(uv_req_t *request, enum queue queue) {
   const struct ls_event *event = request->data;
-  struct watch *watch = event->note;
+  struct watch *watch = g_hash_table_contains(watched_events, event) ? event->note : NULL;
   if (!watch || !watch->timer.id || watch->is_ready)
     return;
   watch->is_ready = true;
@@ -104,7 +105,8 @@ static void on_start(uv_loop_t *loop) {
   if (!probe_connect())
     return;
   functions = g_hash_table_new(NULL, NULL);
-  native_stack_start();
+  watched_events = g_hash_table_new(NULL, NULL);
+ native_stack_start();
   probe_start(&engine, loop);
   atexit(on_process_exit);
 }
@@ -131,6 +133,7 @@ static void on_schedule(struct ls_event *event) {
   bool is_timer = event->kind == LS_TIMEOUT || event->kind == LS_INTERVAL;
   if (!event->note) {
     event->note = new_watch(event);
+ g_hash_table_add(watched_events, event);
     if (is_timer)
       timers_before_users_timer();
   }
@@ -180,7 +183,8 @@ static void on_release(struct ls_event *event) {
   struct watch *watch = event->note;
   if (watch->timer.id)
     record_drop(timers_disarm(&watch->timer), DROP_CLEARED, sample_stack());
-  g_free(watch);
+  g_hash_table_remove(watched_events, event);
+ g_free(watch);
   probe_leave();
 }
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { WORDS_SEARCHED = 12, LOWEST_ADDRESS = 1 << 16 };
+enum { WORDS_SEARCHED = 12, LARGEST_WRAP = 2048 };
 
 static bool read_id(const void *object, int word, uint64_t *async_id) {
   double number;
@@ -16,9 +16,11 @@ static bool read_id(const void *object, int word, uint64_t *async_id) {
   return true;
 }
 
-static struct resource *resource_in(const void *wrap) {
-  /* An addon may keep anything in `data`. */
-  if ((uintptr_t)wrap < LOWEST_ADDRESS || (uintptr_t)wrap % sizeof(void *) != 0)
+/* `data` may be an addon's, or never set. It is followed only if it leads to the start of an object
+ * that the handle or request lies inside, as Node's does. */
+static struct resource *resource_in(const void *wrap, const void *member) {
+  uintptr_t offset = (uintptr_t)member - (uintptr_t)wrap;
+  if (offset == 0 || offset > LARGEST_WRAP || offset % sizeof(void *) != 0)
     return NULL;
   uint64_t async_id;
   for (int word = 1; word < WORDS_SEARCHED; word++)
@@ -28,7 +30,7 @@ static struct resource *resource_in(const void *wrap) {
 }
 
 struct resource *wraps_of_handle(const uv_handle_t *handle) {
-  struct resource *resource = resource_in(handle->data);
+  struct resource *resource = resource_in(handle->data, handle);
   return resource && resource->step.kind == KIND_HANDLE && !resource->object ? resource : NULL;
 }
 
@@ -46,7 +48,7 @@ static struct resource *resource_around(const uv_req_t *work) {
 
 struct resource *wraps_of_request(const uv_req_t *request) {
   struct resource *resource =
-      request->type == UV_WORK ? resource_around(request) : resource_in(request->data);
+      request->type == UV_WORK ? resource_around(request) : resource_in(request->data, request);
   bool is_request =
       resource && (resource->step.kind == KIND_POOL || resource->step.kind == KIND_REQUEST);
   return is_request ? resource : NULL;
