@@ -51,7 +51,7 @@ loopscope_LDADD = $(viewer_libs)
 probedir = $(pkglibdir)
 probe_PROGRAMS = probe-engine.so
 probe_cflags = $(COMMON_CFLAGS) $(PROBE_SANITIZERS) -fPIC -fvisibility=hidden -fplt \
-  -ftls-model=initial-exec
+  -ftls-model=initial-exec -fno-omit-frame-pointer
 probe_link = $(AM_V_CCLD)$(CC) $(probe_cflags) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,lazy -o $@
 probe_sources = src/trace/channel.c src/trace/codec.c src/trace/event.c \
   src/probe/allowance.c src/probe/allowance.h src/probe/clock.c src/probe/clock.h \
@@ -75,7 +75,8 @@ probe_node_so_SOURCES = $(probe_sources) \
   src/probe/node/process_events.c src/probe/node/process_events.h src/probe/node/promises.c \
   src/probe/node/promises.h src/probe/node/resources.c src/probe/node/resources.h \
   src/probe/node/scripts.c src/probe/node/scripts.h src/probe/node/stack.c \
-  src/probe/node/stack.h src/probe/node/steps.c src/probe/node/steps.h src/probe/node/timeouts.c \
+  src/probe/node/stack.h src/probe/node/stack_cache.c src/probe/node/stack_cache.h \
+  src/probe/node/steps.c src/probe/node/steps.h src/probe/node/timeouts.c \
   src/probe/node/timeouts.h src/probe/node/v8.c src/probe/node/v8.h src/probe/node/wraps.c \
   src/probe/node/wraps.h
 # Node has a uv.h of its own.

@@ -31,9 +31,9 @@ static void leave_phase(enum phase phase) {
 static uint32_t sample_stack(void) {
   napi_handle_scope scope;
   napi_open_handle_scope(v8.env, &scope);
-  struct sample sample = steps_sample(STACK_SAMPLE_DEPTH, 0);
+  uint32_t frame = steps_calling_frame();
   napi_close_handle_scope(v8.env, scope);
-  return stack_calling_frame(&sample);
+  return frame;
 }
 
 static uint64_t to_id(napi_value value) {

@@ -1,11 +1,12 @@
 #include "probe/node/stack.h"
 
+#include "probe/node/stack_cache.h"
 #include "probe/recorder.h"
 
 /* StackTrace::kDetailed */
 enum { DETAILED = 0x7f };
 
-struct sample stack_sample(int depth, int skip) {
+static struct sample capture(int depth, int skip) {
   napi_value stack = v8.current_stack(v8.isolate, depth, DETAILED);
   int count = v8.frame_count(stack);
   struct sample sample = {.has_frames = count > skip};
@@ -34,12 +35,17 @@ struct sample stack_sample(int depth, int skip) {
     }
     sample.frame = record_frame(sample.frame, site, false);
     sample.site = site;
-    sample.depth++;
+    
     others_since_user = false;
     only_schedulers = true;
   }
   sample.only_schedulers_above = sample.frame != 0 && only_schedulers;
   return sample;
+}
+
+struct sample stack_sample(int depth, int skip) {
+  /* A breakpoint's condition is new code each time, so its stack is never seen twice. */
+  return depth == STACK_LINE_DEPTH ? capture(depth, skip) : stack_cache_sample(capture, depth, skip);
 }
 
 uint32_t stack_calling_frame(const struct sample *sample) {

@@ -65,6 +65,11 @@ struct sample steps_sample(int depth, int skip) {
   return sample;
 }
 
+uint32_t steps_calling_frame(void) {
+  struct sample sample = steps_sample(STACK_SAMPLE_DEPTH, 0);
+  return stack_calling_frame(&sample);
+}
+
 uint32_t steps_responsible_site(const struct sample *sample) {
   return sample->site ? sample->site : running.site;
 }

@@ -29,6 +29,9 @@ const struct step *steps_running(void);
 /* Samples the stack. If the user's code is on it, the running step is the user's. */
 struct sample steps_sample(int depth, int skip);
 
+/* The same, reduced to the frame of the user's call into Node. */
+uint32_t steps_calling_frame(void);
+
 /* The user's line on whose behalf something is being scheduled, or 0. */
 uint32_t steps_responsible_site(const struct sample *sample);
 

@@ -52,26 +52,30 @@ static bool arm(struct resource *resource, uint32_t frame) {
 }
 
 /* Returns true if the timer is as it was. Otherwise the resource may be gone. */
-static bool reconcile(struct resource *resource, uint32_t frame) {
+static bool reconcile(struct resource *resource, uint32_t (*frame)(void)) {
   napi_value object = js_kept(resource->object);
   if (is_destroyed(object)) {
-    record_drop(timers_disarm(&resource->timer), DROP_CLEARED, frame);
+    record_drop(timers_disarm(&resource->timer), DROP_CLEARED, frame());
     resources_forget(resource);
     return false;
   }
   if (js_number(JS_GET(object, "_idleStart")) == resource->started)
     return true;
   resource->schedule.previous = timers_disarm(&resource->timer);
-  record_drop(resource->schedule.previous, DROP_REFRESHED, frame);
-  arm(resource, frame);
+  record_drop(resource->schedule.previous, DROP_REFRESHED, frame());
+  arm(resource, frame());
   return false;
+}
+
+static uint32_t no_frame(void) {
+  return 0;
 }
 
 /* Node's own modules clear timers with functions that the preload cannot reach. */
 static bool confirm(struct timer *timer) {
   napi_handle_scope scope;
   napi_open_handle_scope(v8.env, &scope);
-  bool unchanged = reconcile(CONTAINER_OF(timer, struct resource, timer), 0);
+  bool unchanged = reconcile(CONTAINER_OF(timer, struct resource, timer), no_frame);
   napi_close_handle_scope(v8.env, scope);
   return unchanged;
 }
@@ -122,13 +126,11 @@ void timeouts_on_change(uint64_t async_id, napi_value object) {
   if (!resource || (resource->step.kind != KIND_IMMEDIATE &&
                     (kind_queue(resource->step.kind) != QUEUE_TIMERS || !resource->timer.id)))
     return; /* it has run, or is running and will be looked at when it ends */
-  struct sample sample = steps_sample(STACK_SAMPLE_DEPTH, 0);
-  uint32_t frame = stack_calling_frame(&sample);
   if (resource->step.kind != KIND_IMMEDIATE) {
-    if (reconcile(resource, frame))
+    if (reconcile(resource, steps_calling_frame))
       note_ref(resource, resource->timer.id, js_kept(resource->object));
   } else if (is_destroyed(object)) {
-    record_drop(resource->step.id, DROP_CLEARED, frame);
+    record_drop(resource->step.id, DROP_CLEARED, steps_calling_frame());
     resources_forget(resource);
   } else if (js_is(object, napi_object)) {
     note_ref(resource, resource->step.id, object);

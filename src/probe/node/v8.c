@@ -16,7 +16,9 @@ static const struct {
     {&v8.current_context, "_ZN2v87Isolate17GetCurrentContextEv"},
     {&v8.set_promise_hook, "_ZN2v87Isolate14SetPromiseHookEPFvNS_15PromiseHookTypeENS_5LocalINS_"
                            "7PromiseEEENS2_INS_5ValueEEEE"},
-    {&v8.promise_state, "_ZN2v87Promise5StateEv"},
+    {&v8.add_collection_callback, "_ZN2v87Isolate21AddGCEpilogueCallbackEPFvPS0_NS_6GCTypeENS_15GCCallbackFlagsEES2_"},
+ {&v8.builtins_range, "_ZN2v87Isolate20GetEmbeddedCodeRangeEPPKvPm"},
+ {&v8.promise_state, "_ZN2v87Promise5StateEv"},
     {&v8.promise_has_handler, "_ZNK2v87Promise10HasHandlerEv"},
     {&v8.new_private, "_ZN2v87Private3NewEPNS_7IsolateENS_5LocalINS_6StringEEE"},
     {&v8.get_private, "_ZN2v86Object10GetPrivateENS_5LocalINS_7ContextEEENS1_INS_7PrivateEEE"},

@@ -25,6 +25,9 @@ struct v8 {
   void *(*current_isolate)(void);
   napi_value (*current_context)(void *isolate);
 
+  void (*builtins_range)(void *isolate, uintptr_t *start, size_t *size);
+  void (*add_collection_callback)(void *isolate, void (*callback)(void *isolate, int type, int flags), int types);
+
   void (*set_promise_hook)(void *isolate, v8_promise_hook *hook);
   enum promise_state (*promise_state)(napi_value promise);
   bool (*promise_has_handler)(napi_value promise);

@@ -1,0 +1,13 @@
+/* Asking V8 for a stack costs several times what a callback does, and a busy program asks for the
+ * same few again and again. This recognises a stack that has been seen, from the machine's own. */
+#ifndef PROBE_NODE_STACK_CACHE_H
+#define PROBE_NODE_STACK_CACHE_H
+
+#include "probe/node/stack.h"
+
+
+
+/* Returns what `capture(depth, skip)` would. */
+struct sample stack_cache_sample(struct sample (*capture)(int depth, int skip), int depth, int skip);
+
+#endif
