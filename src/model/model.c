@@ -24,6 +24,7 @@ struct model *model_new(void) {
   model->steps = g_array_new(false, false, sizeof(struct step_entry));
   model->users_steps = g_array_new(false, false, sizeof(struct step_entry));
   model->phases = g_array_new(false, false, sizeof(uint32_t));
+  model->deliberate_waits = g_array_new(false, false, sizeof(uint32_t));
   model->turns = g_array_new(false, false, sizeof(uint32_t));
   model->output = g_byte_array_sized_new(1);
   for (int queue = 0; queue < QUEUE_COUNT; queue++) {
@@ -42,7 +43,7 @@ struct model *model_new(void) {
 void model_free(struct model *model) {
   GArray *arrays[] = {model->moments, model->occurrences, model->origins, model->sites,
                       model->frames,  model->notes,       model->chunks,  model->steps,
-                      model->phases,  model->users_steps, model->turns};
+                      model->phases,  model->users_steps, model->turns, model->deliberate_waits};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref(arrays[i]);
   g_byte_array_unref(model->output);
@@ -239,7 +240,7 @@ static bool apply_ready(struct model *model, const struct event *event) {
   struct occurrence *occurrence = model_occurrence(model, id);
   occurrence->is_inferred = event->ready.flags & READY_INFERRED;
   occurrence->is_rejected = event->ready.flags & READY_REJECTED;
-  occurrence->was_watched = event->ready.flags & READY_WATCHED;
+  
   return true;
 }
 
@@ -380,7 +381,9 @@ static bool apply_note(struct model *model, const struct event *event) {
     note.earlier = occurrence->last_note;
     occurrence->last_note = number;
   }
-  if (note.kind == NOTE_LINES_USED_UP)
+  if (note.kind == NOTE_WAITED)
+ g_array_append_val(model->deliberate_waits, note.moment);
+ if (note.kind == NOTE_LINES_USED_UP)
     model->line_frame = 0;
   g_array_append_val(model->notes, note);
   return true;

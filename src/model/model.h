@@ -72,7 +72,7 @@ struct occurrence {
   uint8_t lane;       /* the queue in which it was seen ready */
   uint8_t queue;      /* the one from which it ran */
   bool is_users : 1, was_claimed : 1, is_stand_in : 1, starts_unreferenced : 1;
-  bool is_inferred : 1, is_rejected : 1, was_watched : 1;
+  bool is_inferred : 1, is_rejected : 1;
 };
 
 struct note {
@@ -100,6 +100,7 @@ struct model {
 
   GArray *moments, *occurrences, *origins, *sites, *frames, *notes, *chunks;
   GArray *steps, *users_steps; /* struct step_entry */
+  GArray *deliberate_waits; /* the moments at which they end */
   GArray *phases, *turns;      /* the moments at which they start */
   GByteArray *output;
   struct spans ready[QUEUE_COUNT], waiting[QUEUE_COUNT];

@@ -17,7 +17,7 @@ static bool is_scheduling_beat(struct lens lens, uint32_t id) {
 
 static bool is_note_beat(struct lens lens, const struct note *note) {
   return note->kind == NOTE_ERROR || note->kind == NOTE_LINES_USED_UP ||
-         (note->kind != NOTE_RESULT && state_shows(lens, note->id));
+         ((note->kind == NOTE_REF || note->kind == NOTE_UNREF) && state_shows(lens, note->id));
 }
 
 /* The loop also pauses for a moment between the trips of one request. */

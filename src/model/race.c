@@ -1,6 +1,7 @@
 #include "model/race.h"
 
 #include "model/queues.h"
+#include "source/sorted.h"
 
 /* Margins within which an ordinary machine could have gone the other way. */
 enum {
@@ -31,13 +32,19 @@ static bool follows_closely(const struct model *model, uint32_t winner, uint32_t
   return ready && time_at(model, ready) - time_at(model, of(model, winner)->begun) < POOL_MARGIN_US;
 }
 
+static bool was_waited_out(const struct model *model, uint32_t timer) {
+  uint32_t count = count_up_to(model->deliberate_waits, 0, of(model, timer)->begun);
+  uint32_t latest = count ? g_array_index(model->deliberate_waits, uint32_t, count - 1) : 0;
+  return latest != 0 && time_at(model, latest) >= state_due_us(model, timer);
+}
+
 /* A timer wins by being due when the loop looks; had the loop come round sooner, it would not. */
 static bool timer_beat_other(const struct model *model, uint32_t timer, uint32_t other) {
   const struct occurrence *winner = of(model, timer);
   uint32_t rival_since = of(model, state_first_trip(model, other))->scheduled;
-  if (winner->was_watched || !phase_starts_between(model, PHASE_TIMERS, rival_since, winner->begun))
+  if (was_waited_out(model, timer) || !phase_starts_between(model, PHASE_TIMERS, rival_since, winner->begun))
     return false;
-  /* Due before the rival was even thought of, and not just set: it was bound to come first. */
+  /* Long overdue, it was bound to come first. */
   int64_t due = state_due_us(model, timer);
   bool is_prompt = winner->delay_ms * 1000 <= TIMER_MARGIN_US;
   int64_t looked = time_at(model, winner->begun);

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 
 enum { RESTRAINT_NS = 100 * NS_PER_MS };
@@ -18,6 +19,7 @@ static _Atomic int64_t ceiling;       /* the program's time; 0 unless restrained
 static _Atomic int64_t restraint_end; /* real time */
 static _Thread_local int64_t latest_reading;
 static _Thread_local unsigned readings;
+static _Thread_local int64_t first_reading;
 
 static int64_t from_timespec(const struct timespec *time) {
   return (int64_t)time->tv_sec * NS_PER_S + time->tv_nsec;
@@ -96,9 +98,21 @@ unsigned clock_take_readings(void) {
   return count;
 }
 
+int64_t clock_first_reading(void) {
+ return readings ? first_reading : 0;
+}
+
+long clock_count_sleeps(void) {
+  struct rusage usage;
+  getrusage(RUSAGE_THREAD, &usage);
+  return usage.ru_nvcsw;
+}
+
 static int64_t read_for_program(void) {
-  readings += paused_at == 0;
-  return clock_now();
+  int64_t now = clock_now();
+ if (paused_at == 0 && readings++ == 0)
+ first_reading = now;
+ return now;
 }
 
 EXPORTED int clock_gettime(clockid_t id, struct timespec *time) {

@@ -32,5 +32,10 @@ bool clock_is_restrained(void);
 
 /* How often the program has read the clock on this thread since the last call. */
 unsigned clock_take_readings(void);
+/* The first of those readings, or 0. */
+int64_t clock_first_reading(void);
+
+/* How often this thread has given up the processor of its own accord. */
+long clock_count_sleeps(void);
 
 #endif

@@ -108,6 +108,8 @@ void probe_catch_up(void) {
   runtime->catch_up();
   loop_queues_scan();
   timers_report_due();
+ if (runtime->follow_steps)
+ runtime->follow_steps();
 }
 
 bool probe_enter_and_catch_up(void) {

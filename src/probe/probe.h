@@ -12,6 +12,8 @@ struct runtime {
   uint32_t start_flags;
   /* Reports what has happened unannounced since the probe last had control. */
   void (*catch_up)(void);
+  /* Optional. Then begins and ends the steps that have done so unannounced. */
+  void (*follow_steps)(void);
   /* The loop has control, so no callback is running, and is about to leave `phase`. */
   void (*leave_phase)(enum phase phase);
   /* The frame of the user's call into the runtime that is in progress, or 0. */

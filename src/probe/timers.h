@@ -10,13 +10,14 @@
 struct timer {
   uint32_t id; /* the waiting or ready occurrence; 0 while there is none */
   uint64_t due_ms;
+  
   GSequenceIter *place; /* NULL unless it is waiting */
   /* Optional: asked when it falls due. False if the timer was cleared or moved unannounced. */
   bool (*confirm)(struct timer *timer);
 };
 
-/* Called before the runtime reads the clock for a new timer of the user's. */
-void timers_before_users_timer(void);
+/* Called before the runtime reads the clock for a new timer. */
+void timers_prepare(bool is_users);
 
 /* `started_ms` is libuv's time, from which `schedule.delay_ms` counts. */
 void timers_arm(struct timer *timer, struct schedule schedule, uint64_t started_ms);

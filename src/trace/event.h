@@ -72,7 +72,7 @@ enum schedule_flag {
 enum ready_flag {
   READY_INFERRED = 1, /* it joined no later than this; the very moment cannot be observed */
   READY_REJECTED = 2,
-  READY_WATCHED = 4, /* a timer that fell due while the program spun on the clock */
+  
 };
 
 enum drop_reason { DROP_CLEARED, DROP_REFRESHED, DROP_STOPPED, DROP_SILENT, DROP_REASON_COUNT };
@@ -85,6 +85,7 @@ enum note_kind {
   NOTE_UNREF,
   NOTE_RESULT, /* operation, subject and outcome of I/O, a NUL between each */
   NOTE_ERROR,  /* an uncaught exception */
+  NOTE_WAITED, /* the program has just spun on the clock, or blocked, while a timer was set */
   NOTE_KIND_COUNT
 };
 

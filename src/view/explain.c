@@ -233,8 +233,10 @@ static char *explain_note(struct lens lens) {
                            label.text);
   case NOTE_REF:
     return g_strdup_printf("%s is referenced again, and keeps the loop alive.", label.text);
-  default:
-    return g_strdup_printf("The I/O for %s has finished.", label.text);
+  case NOTE_WAITED:
+ return g_strdup("The program has been waiting on its own, and keeping the loop from turning.");
+ default:
+ return g_strdup_printf("The I/O for %s has finished.", label.text);
   }
 }
 

@@ -135,7 +135,7 @@ static void on_schedule(struct ls_event *event) {
     event->note = new_watch(event);
  g_hash_table_add(watched_events, event);
     if (is_timer)
-      timers_before_users_timer();
+      timers_prepare(true);
   }
   struct watch *watch = event->note;
   if (is_timer)

@@ -10,30 +10,27 @@
 
 enum { MOST_ARGUMENTS = 4, OLDEST_NODE = 18 };
 
-/* Markers and write() have no handle scope of their own. */
 static void catch_up(void) {
-  napi_handle_scope scope;
-  napi_open_handle_scope(v8.env, &scope);
+  HANDLE_SCOPE;
   timeouts_catch_up();
   io_catch_up();
   promises_catch_up();
-  napi_close_handle_scope(v8.env, scope);
+}
+
+static void follow_steps(void) {
+  HANDLE_SCOPE;
+  promises_follow_steps();
 }
 
 static void leave_phase(enum phase phase) {
-  napi_handle_scope scope;
-  napi_open_handle_scope(v8.env, &scope);
+  HANDLE_SCOPE;
   steps_end(END_RETURNED);
   io_leave_phase(phase);
-  napi_close_handle_scope(v8.env, scope);
 }
 
 static uint32_t sample_stack(void) {
-  napi_handle_scope scope;
-  napi_open_handle_scope(v8.env, &scope);
-  uint32_t frame = steps_calling_frame();
-  napi_close_handle_scope(v8.env, scope);
-  return frame;
+  HANDLE_SCOPE;
+  return steps_calling_frame();
 }
 
 static uint64_t to_id(napi_value value) {
@@ -112,7 +109,8 @@ static napi_value add_function(const napi_value *arguments) {
 
 static napi_value start(const napi_value *arguments) {
   static struct runtime node = {.catch_up = catch_up,
-                                .leave_phase = leave_phase,
+                                .follow_steps = follow_steps,
+.leave_phase = leave_phase,
                                 .sample_stack = sample_stack,
                                 .request_ready = io_request_ready,
                                 .handle_ready = io_handle_ready};

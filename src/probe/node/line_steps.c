@@ -7,7 +7,7 @@
 #include "probe/recorder.h"
 
 #include <glib.h>
-#include <sys/resource.h>
+
 
 /* V8 compiles the condition afresh at every hit, partly before and partly after our callback, so
  * that cost cannot be timed directly. But between two positions with no call between them the
@@ -35,11 +35,7 @@ static struct gap {
 
 static int64_t latest_cost_ns = FIRST_ESTIMATE_NS;
 
-static long count_sleeps(void) {
-  struct rusage usage;
-  getrusage(RUSAGE_THREAD, &usage);
-  return usage.ru_nvcsw;
-}
+
 
 void line_steps_consider_demand(const struct sample *sample) {
   if (sample->frame && (sample->callee == OWNER_NODE || sample->callee == OWNER_PACKAGE))
@@ -71,7 +67,7 @@ void line_steps_discount(uint32_t number, bool is_call) {
   int64_t estimate = function->cost_ns ? function->cost_ns : latest_cost_ns;
   int64_t elapsed = MAX(clock_paused_at() - gap.program_time, 0);
   int64_t cpu_time = clock_real(CLOCK_THREAD_CPUTIME_ID);
-  long sleeps = count_sleeps();
+  long sleeps = clock_count_sleeps();
   /* Unless the thread chose to sleep, time off the processor is the doing of our own load. */
   int64_t busy = sleeps == gap.sleeps ? MIN(elapsed, cpu_time - gap.cpu_time) : elapsed;
 

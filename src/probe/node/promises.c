@@ -150,7 +150,7 @@ static bool judge_microtask(uint32_t joined) {
   return true;
 }
 
-static void announce_jobs(void) {
+void promises_catch_up(void) {
   uint32_t joined = job_queue_unannounced();
   if ((report.type == REPORT_REACTION && judge_reaction(joined)) ||
       (report.type == REPORT_RESOLVE && judge_resolve(joined)) ||
@@ -162,8 +162,7 @@ static void announce_jobs(void) {
   }
 }
 
-void promises_catch_up(void) {
-  announce_jobs();
+void promises_follow_steps(void) {
   job_queue_follow(starting_promise);
 }
 

@@ -7,6 +7,7 @@
 
 void promises_start(void);
 void promises_catch_up(void);
+void promises_follow_steps(void);
 
 /* queueMicrotask is about to queue a job. */
 void promises_expect_microtask(struct step step, struct schedule schedule);

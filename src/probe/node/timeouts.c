@@ -1,5 +1,6 @@
 #include "probe/node/timeouts.h"
 
+#include "probe/clock.h"
 #include "probe/loop_queues.h"
 #include "probe/uv_list.h"
 
@@ -7,8 +8,9 @@
 
 /* Node announces a timer just before it reads the clock for it. */
 static GArray *unstarted;
-/* libuv's time at the zero of Node's scale. */
-static int64_t time_base_ms = INT64_MAX;
+static int64_t announced_at; /* the latest of them */
+/* libuv's time at the zero of Node's scale, which Node does not tell. */
+static int64_t time_base_ms = 0;
 
 void timeouts_watch_class(enum kind kind, uint64_t async_id, napi_value object) {
   static bool watched[KIND_COUNT];
@@ -35,8 +37,7 @@ static bool arm(struct resource *resource, uint32_t frame) {
   double delay = js_number(JS_GET(object, "_idleTimeout"));
   if (isnan(resource->started) || !(delay >= 0 && delay <= UINT32_MAX))
     return false;
-  int64_t base = (int64_t)uv_now(loop_queues_loop()) - (int64_t)resource->started;
-  time_base_ms = MIN(time_base_ms, base);
+  
 
   struct schedule *schedule = &resource->schedule;
   schedule->frame = frame;
@@ -73,25 +74,33 @@ static uint32_t no_frame(void) {
 
 /* Node's own modules clear timers with functions that the preload cannot reach. */
 static bool confirm(struct timer *timer) {
-  napi_handle_scope scope;
-  napi_open_handle_scope(v8.env, &scope);
-  bool unchanged = reconcile(CONTAINER_OF(timer, struct resource, timer), no_frame);
-  napi_close_handle_scope(v8.env, scope);
-  return unchanged;
+  HANDLE_SCOPE;
+ return reconcile(CONTAINER_OF(timer, struct resource, timer), no_frame);
 }
 
 void timeouts_add(struct resource *resource, napi_value object) {
-  if (resource->step.is_users)
-    timers_before_users_timer();
-  resource->object = js_keep(object);
+  timers_prepare( resource->step.is_users);
+  announced_at = clock_now();
+ resource->object = js_keep(object);
   if (!unstarted)
     unstarted = g_array_new(false, false, sizeof resource->step.async_id);
   g_array_append_val(unstarted, resource->step.async_id);
 }
 
+/* The reading that started a new timer is the first since it was announced or, if a collection came
+ * between, a later one. So no estimate is too high, and nearly all are exact. */
+static void refine_time_base(const struct resource *resource) {
+  double started = js_number(JS_GET(js_kept(resource->object), "_idleStart"));
+  int64_t reading = MAX(clock_first_reading(), announced_at);
+  if (started >= 0 && started < 0x1p53)
+    time_base_ms = MAX(time_base_ms, MIN(reading / NS_PER_MS, (int64_t)uv_now(loop_queues_loop())) - (int64_t)started);
+}
+
 void timeouts_catch_up(void) {
   for (guint i = 0; unstarted && i < unstarted->len;) {
     struct resource *resource = resources_find(g_array_index(unstarted, uint64_t, i));
+    if (resource && i + 1 == unstarted->len)
+      refine_time_base(resource);
     if (!resource || resource->timer.id || arm(resource, resource->schedule.frame) ||
         steps_running()->id == 0)
       g_array_remove_index(unstarted, i);

@@ -152,6 +152,16 @@ napi_value js_call_preload(const char *name, size_t count, const napi_value *val
   return js_call(js_kept(preload), function, count, values);
 }
 
+napi_handle_scope js_open_scope(void) {
+  napi_handle_scope scope = NULL;
+  napi_open_handle_scope(v8.env, &scope);
+  return scope;
+}
+
+void js_close_scope(napi_handle_scope *scope) {
+  napi_close_handle_scope(v8.env, *scope);
+}
+
 napi_ref js_keep(napi_value object) {
   napi_ref reference = NULL;
   napi_create_reference(v8.env, object, 1, &reference);

@@ -93,6 +93,11 @@ napi_value js_call(napi_value receiver, napi_value function, size_t count, const
 napi_value js_call_preload(const char *name, size_t count, const napi_value *values);
 void js_set_preload(napi_value functions);
 
+/* Opens a handle scope for the rest of the block. Markers and write() reach the probe with none. */
+#define HANDLE_SCOPE __attribute__((cleanup(js_close_scope), unused)) napi_handle_scope scope = js_open_scope()
+napi_handle_scope js_open_scope(void);
+void js_close_scope(napi_handle_scope *scope);
+
 napi_ref js_keep(napi_value object);
 napi_value js_kept(napi_ref reference);
 void js_release(napi_ref *reference);

@@ -1,0 +1,112 @@
+// Writes a random program that nests the race-free ways of scheduling, from a seed. The same seed
+// gives the program in two dialects: real JavaScript, and one in which async functions are
+// generators, so that the reference model can run it.
+'use strict';
+
+const GATES = 3;
+
+const dialects = {
+  real: {
+    asyncCall: (body) => `(async () => {\n${body}})()`,
+    wait: (value) => `await ${value}`,
+    asyncGenerator: (body) => `(async function* () {\n${body}})()`,
+    give: (value) => `yield ${value}`,
+    forAwait: (source, body) => `for await (const item of ${source}) {\n${body}}`,
+  },
+  model: {
+    asyncCall: (body) => `asyncCall(function* () {\n${body}})`,
+    wait: (value) => `yield { awaited: ${value} }`,
+    asyncGenerator: (body) => `asyncGenerator(function* () {\n${body}})`,
+    give: (value) => `yield { given: ${value} }`,
+    forAwait: (source, body) => `yield* forAwait(${source}, function* () {\n${body}})`,
+  },
+};
+
+function randomSource(seed) {
+  let state = Math.imul(seed, 2654435761) || 1;
+  return (range) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return Math.floor((state / 2 ** 32) * range);
+  };
+}
+
+module.exports = function generate(seed, dialectName) {
+  const dialect = dialects[dialectName];
+  const random = randomSource(seed);
+  const pick = (...makers) => makers[random(makers.length)]();
+  const several = (most, make) => Array.from({ length: 1 + random(most) }, make);
+  let marks = 0;
+
+  const print = () => `console.log('m${++marks}');\n`;
+  const block = (depth) => print() + (depth > 0 ? several(2, () => statement(depth - 1)).join('') : '');
+  const callback = (depth) => `() => {\n${block(depth)}}`;
+  const gate = () => `gates[${random(GATES)}]`;
+
+  const promise = (depth) => pick(
+    () => 'Promise.resolve(1)',
+    () => 'Promise.resolve(1)',
+    () => 'Promise.reject(2)',
+    () => `${gate()}.promise`,
+    () => 'Subclass.resolve(1)',
+    () => `new Promise((resolve) => setImmediate(resolve, 1))`,
+    () => (depth > 0 ? chain(depth - 1) : 'Promise.resolve(1)'),
+    () => (depth > 0 ? asyncCall(depth - 1) : 'Promise.resolve(1)'),
+    () => (depth > 0 ? combination(depth - 1) : 'Promise.resolve(1)'),
+  );
+  const value = (depth) => pick(
+    () => '1',
+    () => promise(depth),
+    () => promise(depth),
+    () => `({ then(resolve) { ${print().trim()} resolve(1); } })`,
+  );
+  const ending = (depth) => pick(() => '', () => '', () => `return ${value(depth)};\n`, () => 'throw 2;\n');
+  const handler = (depth) => `() => {\n${block(depth)}${ending(depth)}}`;
+  const link = (depth) => `\n.${pick(() => 'then', () => 'then', () => 'catch', () => 'finally')}(${handler(depth)})`;
+  const chain = (depth) => promise(depth) + several(2, () => link(depth)).join('');
+  const combination = (depth) => {
+    const name = ['all', 'race', 'any', 'allSettled'][random(4)];
+    return `Promise.${name}([${several(2, () => value(depth)).join(', ')}])`;
+  };
+
+  const iterable = (depth) => pick(
+    () => `[${several(2, () => pick(() => '1', () => 'Promise.resolve(1)', () => `${gate()}.promise`)).join(', ')}]`,
+    () => dialect.asyncGenerator(several(2, () => `${print()}${dialect.give(value(depth))};\n`).join('')),
+  );
+  const asyncStatement = (depth) => pick(
+    () => `${dialect.wait(value(depth))};\n`,
+    () => `${dialect.wait(value(depth))};\n`,
+    () => `${dialect.forAwait(iterable(0), print())};\n`,
+  ) + block(Math.min(depth, 1) - 1);
+  const asyncCall = (depth) =>
+    dialect.asyncCall(block(0) + several(2, () => asyncStatement(depth)).join('') + ending(depth));
+
+  // The pause makes a timer due at once, which takes timing out of it.
+  const statement = (depth) => `${pick(
+    () => `process.nextTick(${callback(depth)})`,
+    () => `queueMicrotask(${callback(depth)})`,
+    () => `immediates.push(setImmediate(${callback(depth)}))`,
+    () => `timers.push(setTimeout(${callback(depth)}, 1)); pause()`,
+    () => pick(
+      () => `clearImmediate(immediates[${random(3)}])`,
+      () => `clearTimeout(timers[${random(2)}])`,
+    ),
+    () => `${gate()}.open(${pick(() => '1', () => '1', () => 'Promise.resolve(1)')})`,
+    () => chain(depth),
+    () => chain(depth),
+    () => asyncCall(depth),
+    () => `${combination(depth)}${link(depth)}`,
+  )};\n`;
+
+  return `class Subclass extends Promise {}
+const immediates = [];
+const timers = [];
+const gates = Array.from({ length: ${GATES} }, () => {
+  const gate = {};
+  gate.promise = new Promise((resolve) => { gate.open = resolve; });
+  return gate;
+});
+const pause = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2.5);
+process.on('unhandledRejection', () => {});
+process.on('rejectionHandled', () => {});
+${several(4, () => statement(2)).join('')}`;
+};
