@@ -220,6 +220,9 @@ static bool apply_schedule(struct model *model, const struct event *event) {
       .is_inferred = flags & SCHEDULE_INFERRED,
       .is_rejected = flags & SCHEDULE_REJECTED,
   };
+  /* Requests from one line are told apart while they wait, and keep their number on every trip. */
+  if (origin->kind == KIND_POOL && occurrence.is_stand_in)
+    occurrence.repeat = event->schedule.frame ? ++origin->repeats : model_occurrence(model, occurrence.previous)->repeat;
   if (!(flags & SCHEDULE_READY))
     occurrence.slot = spans_arrive(&model->waiting[occurrence.queue], id, occurrence.scheduled);
   g_array_append_val(model->occurrences, occurrence);
@@ -278,14 +281,13 @@ static bool apply_claim(struct model *model, const struct event *event) {
     return false;
   occurrence->is_users = occurrence->was_claimed = true;
   occurrence->entry_site = event->claim.site;
-  if (event->claim.is_script) {
+  occurrence->is_module = event->claim.entry == ENTRY_MODULE;
+ if (event->claim.entry == ENTRY_SCRIPT) {
     occurrence->queue = QUEUE_MAIN;
     occurrence->visible_from = occurrence->begun;
-  } else {
+  } else if (model_kind(model, model->running) != KIND_POOL || !occurrence->is_stand_in) {
     /* One socket has many listeners, so these are counted by the code that they enter. */
-    struct origin *origin = model_origin(model, occurrence->origin);
-    bool is_listener = event->claim.site && origin->kind != KIND_POOL;
-    occurrence->repeat = is_listener ? ++model_site(model, event->claim.site)->entries : ++origin->repeats;
+    occurrence->repeat = event->claim.site ? ++model_site(model, event->claim.site)->entries : ++model_origin(model, occurrence->origin)->repeats;
   }
   if (model->shown_until >= occurrence->scheduled)
     occurrence->visible_from = model->shown_until + 1;

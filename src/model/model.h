@@ -72,7 +72,7 @@ struct occurrence {
   uint8_t lane;       /* the queue in which it was seen ready */
   uint8_t queue;      /* the one from which it ran */
   bool is_users : 1, was_claimed : 1, is_stand_in : 1, starts_unreferenced : 1;
-  bool is_inferred : 1, is_rejected : 1;
+  bool is_inferred : 1, is_rejected : 1, is_module : 1;
 };
 
 struct note {

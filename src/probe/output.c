@@ -64,7 +64,7 @@ static void record_output(int stream, const struct iovec *parts, size_t length, 
       probe_catch_up();
       event.output.frame = probe_runtime()->sample_stack();
     }
-    record_claim(0, false);
+    record_claim(0, ENTRY_FUNCTION);
   }
   event.output.is_background = !entered || recorder_running() == 0;
   for (; length > 0; parts++) {

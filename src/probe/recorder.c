@@ -165,10 +165,10 @@ void record_begin(uint32_t id, enum queue queue, bool is_users) {
     note_users_step();
 }
 
-void record_claim(uint32_t site, bool is_script) {
+void record_claim(uint32_t site, enum way_in entry) {
   if (running == 0 || running_is_users)
     return;
-  record(&(struct event){.type = EVENT_CLAIM, .claim = {.site = site, .is_script = is_script}});
+  record(&(struct event){.type = EVENT_CLAIM, .claim = {.site = site, .entry = entry}});
   note_users_step();
 }
 

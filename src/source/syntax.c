@@ -146,7 +146,13 @@ static char *gist_of_body(const struct source *source, int32_t body) {
     if (is(source, i, "console") && is(source, i + 1, ".") && is(source, i + 3, "("))
       return abridge_call(source, i + 2, i + 3, LONGEST_GIST);
 
-  int32_t first = range.first + (is(source, range.first, "return") && range.first + 1 < range.end);
+  /* Otherwise the first statement, from where it says something. */
+  int32_t first = range.first;
+  bool declares = is(source, first, "const") || is(source, first, "let") || is(source, first, "var");
+  if (declares && is(source, skip(source, first + 1), "="))
+    first = skip(source, first + 1) + 1;
+  while ((is(source, first, "return") || is(source, first, "await")) && !ends_expression(source, first + 1))
+    first++;
   int32_t open = first;
   while (is_name(source, open) || is(source, open, "."))
     open++;

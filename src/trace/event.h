@@ -77,6 +77,9 @@ enum ready_flag {
 
 enum drop_reason { DROP_CLEARED, DROP_REFRESHED, DROP_STOPPED, DROP_SILENT, DROP_REASON_COUNT };
 
+/* Where the user's code was entered, in a step that was not known to be the user's. */
+enum way_in { ENTRY_FUNCTION, ENTRY_SCRIPT, ENTRY_MODULE };
+
 enum end_reason { END_RETURNED, END_THREW, END_EXITED, END_REASON_COUNT };
 
 enum note_kind {
@@ -170,7 +173,7 @@ struct event {
       uint32_t id, queue;
     } begin;
     struct {
-      uint32_t site, is_script; /* the running callback turns out to run the user's code */
+      uint32_t site, entry; /* the running callback turns out to run the user's code */
     } claim;
     struct {
       uint32_t reason;

@@ -107,16 +107,17 @@ static char *name_entry(const struct site *site) {
   uint32_t start;
   if (*site->function)
     return g_strdup(site->function);
-  if (syntax_enclosing_function(site->source, offset_of(site), &start))
-    return syntax_gist(site->source, start);
-  return g_strdup("module body");
+  char *gist = syntax_gist(site->source, offset_of(site)); /* an async function is entered at its start */
+  if (!gist && syntax_enclosing_function(site->source, offset_of(site), &start))
+    gist = syntax_gist(site->source, start);
+  return gist ? gist : g_strdup(MODULE_BODY);
 }
 
 static char *name_request(const struct model *model, uint32_t id) {
   const struct site *site = site_of(model, id);
   g_autofree char *callee = callee_at(site);
   const char *type = model_origin_of(model, id)->type;
-  if (!callee || !(g_str_equal(type, "FSREQCALLBACK") || g_str_has_suffix(type, "REQUEST")))
+  if (!callee || g_str_equal(type, "FSREQPROMISE") || g_str_equal(type, "FILEHANDLECLOSEREQ"))
     return g_steal_pointer(&callee);
   char *named = syntax_named_callback(site->source, offset_of(site), -1);
   return named ? named : g_strconcat(callee, " callback", NULL);
@@ -187,6 +188,10 @@ static const char *name_of(const struct model *model, uint32_t id, bool has_turn
   const struct occurrence *occurrence = model_occurrence(model, id);
   if (occurrence->queue == QUEUE_MAIN)
     return occurrence->is_users ? "main" : "start-up";
+  if (occurrence->is_module)
+    return MODULE_BODY;
+  if (occurrence->was_claimed && !occurrence->entry_site && !occurrence->is_stand_in && state_note(model, id, NOTE_ERROR))
+    return "error report";
   unsigned variant = has_turn | occurrence->is_users << 1 | occurrence->was_claimed << 2 |
                      occurrence->is_rejected << 3 | (occurrence->ready != 0) << 4;
   uint64_t key = (uint64_t)occurrence->entry_site << 32 ^ (uint64_t)occurrence->origin << 5 ^ variant;
@@ -204,9 +209,9 @@ uint32_t label_site(const struct model *model, uint32_t id) {
     return 0;
   if (!is_named_by_entry(model, id)) {
     const struct origin *origin = model_origin_of(model, id);
-    return origin->site ? origin->site : origin->body;
+    return origin->site ? origin->site : origin->body ? origin->body : occurrence->entry_site;
   }
-  return g_str_equal(name_of(model, id, true), "module body") ? 0 : occurrence->entry_site;
+  return g_str_equal(name_of(model, id, true), MODULE_BODY) ? 0 : occurrence->entry_site;
 }
 
 static struct label compose(const struct model *model, const char *name, uint32_t site,
@@ -230,7 +235,7 @@ struct label label_at(struct lens lens, uint32_t id) {
   if (is_known && (has_turn || (occurrence->was_claimed && !occurrence->is_stand_in)))
     return label_of_step(lens.model, id);
   return compose(lens.model, name_of(lens.model, id, false), model_origin_of(lens.model, id)->site,
-                 occurrence->was_claimed ? 0 : occurrence->repeat);
+                 occurrence->was_claimed && model_kind(lens.model, id) != KIND_POOL ? 0 : occurrence->repeat);
 }
 
 struct label label_of_frame(const struct model *model, uint32_t number, uint32_t id) {
@@ -246,8 +251,7 @@ struct label label_of_frame(const struct model *model, uint32_t number, uint32_t
     return format_label("%.100s:%u", site->function, site->line);
   if (frame->caller == 0 && id != 0)
     return label_of_step(model, id);
-  g_autofree char *name = name_entry(site);
-  if (g_strcmp0(name, "module body") == 0)
+  if (!syntax_enclosing_function(site->source, offset_of(site), &(uint32_t){0}))
     return label_of_place(model, frame->site);
   return format_label("(anonymous):%u", site->line);
 }

@@ -4,6 +4,8 @@
 
 #include "model/state.h"
 
+#define MODULE_BODY "module body"
+
 /* By value, so that several can stand in one printf. */
 struct label {
   char text[160];

@@ -67,7 +67,7 @@ char *reason_for_step(struct lens lens, uint32_t id) {
   if (label_is_passed_over(model, id))
     return g_strdup_printf("Its promise was %s, so the handler is skipped; passing that on takes a job.",
                            step->is_rejected ? "rejected" : "fulfilled");
-  if (g_str_equal(label_of_step(model, id).text, "module body"))
+  if (g_str_equal(label_of_step(model, id).text, MODULE_BODY))
     return g_strdup(step->queue == QUEUE_PROMISE
                         ? "An ES module's body runs inside a promise job of Node's loader."
                         : "Node's loader runs the module's body.");
@@ -172,10 +172,12 @@ static const struct note *fatal_error(const struct model *model) {
     return NULL;
   const struct note *error = model_note(model, model->last_error);
   struct lens after = {model, error->moment, true};
-  uint32_t next = state_step_id(model->steps, state_steps_begun(after));
-  bool was_handled = next && !g_str_equal(model_origin_of(model, next)->type, "exit") &&
-                     !g_str_equal(model_origin_of(model, next)->type, "uncaughtExceptionMonitor");
-  return was_handled ? NULL : error;
+  for (uint32_t i = state_steps_begun(after); i < model->steps->len; i++) {
+    const char *type = model_origin_of(model, state_step_id(model->steps, i))->type;
+    if (!g_str_equal(type, "exit") && !g_str_equal(type, "uncaughtExceptionMonitor"))
+      return NULL;
+  }
+  return error;
 }
 
 char *reason_for_end(const struct model *model) {

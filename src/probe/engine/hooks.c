@@ -161,7 +161,7 @@ static void on_begin(struct ls_event *event) {
     watch->is_ready = false;
     record_begin(watch->schedule.previous, queue, watch->schedule.flags & SCHEDULE_USER);
     if (!event->is_internal)
-      record_claim(0, false);
+      record_claim(0, ENTRY_FUNCTION);
   } else {
     begin_unannounced(KIND_SCRIPT);
   }

@@ -232,7 +232,7 @@ void io_begin(struct resource *resource) {
 
 void io_end(struct resource *resource) {
   if (resource->calls_user_at_end && continued_step != steps_running()->id)
-    record_claim(0, false);
+    record_claim(0, ENTRY_FUNCTION);
   if (steps_running()->kind != KIND_HANDLE)
     resources_forget(resource);
 }

@@ -10,12 +10,11 @@
 
 /* The probe leaves frames of its own on the stack, which no error may show. */
 static napi_value format_stack(napi_value context, napi_value error, napi_value call_sites) {
-  if (probe_enter()) {
-    napi_value kept = js_call_preload("withoutOwnFrames", 1, &call_sites);
-    call_sites = kept ? kept : call_sites;
+  bool entered = probe_enter();
+  napi_value kept = js_call_preload("withoutOwnFrames", 1, &call_sites);
+  if (entered)
     probe_leave();
-  }
-  return v8.node_stack_formatter(context, error, call_sites);
+  return v8.node_stack_formatter(context, error, kept ? kept : call_sites);
 }
 
 void process_events_start(void) {
@@ -52,7 +51,7 @@ static uint32_t site_of_error(napi_value error) {
 
 static void report_uncaught(napi_value error) {
   g_autofree char *text = js_string(js_call_preload("describeError", 1, &error));
-  record_claim(0, steps_running()->kind == KIND_SCRIPT);
+  record_claim(0, steps_running()->kind == KIND_SCRIPT ? ENTRY_SCRIPT : ENTRY_FUNCTION);
   record_note(NOTE_ERROR, recorder_running(), site_of_error(error), text);
   steps_end(END_THREW);
 }

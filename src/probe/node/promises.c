@@ -176,7 +176,8 @@ static void on_init(napi_value promise, napi_value parent) {
   /* Most promises are Node's or a package's; for those one frame is enough. */
   bool likely_users = has_parent && recorder_running_is_users();
   struct sample sample = stack_sample(likely_users ? STACK_SAMPLE_DEPTH : STACK_TOP_ONLY, 0);
-  if (sample.top == OWNER_USER && !recorder_running_is_users())
+  /* V8 makes a module's promise when it links the module, before any of that has run. */
+  if (has_parent && sample.top == OWNER_USER && !recorder_running_is_users())
     sample = steps_sample(STACK_SAMPLE_DEPTH, 0);
 
   struct promise known = {.is_users = sample.top == OWNER_USER, .site = sample.site};
@@ -222,7 +223,7 @@ static void on_promise_event(enum promise_event event, napi_value promise, napi_
   } else if (event == PROMISE_AFTER) {
     job_queue_end_job();
   } else if (promise_numbered(number)->is_users) {
-    record_claim(0, false);
+    record_claim(0, ENTRY_FUNCTION);
   }
   probe_leave();
 }

@@ -95,16 +95,16 @@ void resources_on_before(uint64_t async_id) {
     return;
   }
   struct resource *resource = resources_find(async_id);
-  enum kind kind = resource ? resource->step.kind : KIND_HANDLE;
+  if (!resource)
+    return; /* only a scope; if the user's code runs in it between steps, that starts a step */
+  enum kind kind = resource->step.kind;
   bool is_unscoped_callback = running->async_id == 0 && running->kind == KIND_HANDLE;
   bool is_io = kind_queue(kind) == QUEUE_POLL || kind == KIND_CLOSE;
   if (is_io && running->id != 0 && !is_unscoped_callback)
     return; /* a scope inside the running step */
 
   reentries = 0;
-  if (!resource) {
-    steps_begin_unannounced((struct step){.kind = kind, .async_id = async_id}, "");
-  } else if (kind == KIND_TIMEOUT || kind == KIND_INTERVAL) {
+  if (kind == KIND_TIMEOUT || kind == KIND_INTERVAL) {
     timeouts_begin(resource);
   } else if (kind == KIND_TICK || kind == KIND_IMMEDIATE) {
     resources_begin(resource);

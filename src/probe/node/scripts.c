@@ -52,7 +52,7 @@ static enum owner owner_within_node(const char *module) {
       {"internal/crypto/scrypt", OWNER_CALLBACK_API},
       {"internal/crypto/random", OWNER_CALLBACK_API},
       {"internal/console/", OWNER_HOUSEKEEPING},
-      {"internal/modules/", OWNER_HOUSEKEEPING},
+      {"internal/modules/", OWNER_LOADER},
       {"internal/fs/promises", OWNER_HOUSEKEEPING},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(modules); i++)

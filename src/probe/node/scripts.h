@@ -9,7 +9,8 @@ enum owner {
   OWNER_SCHEDULER,    /* setTimeout, nextTick and their like, which only pass a callback on */
   OWNER_CALLBACK_API, /* its requests end by calling the callback that it was given */
   OWNER_HOUSEKEEPING, /* its own callbacks never call the user's listeners */
-  OWNER_PACKAGE,
+  OWNER_LOADER,
+ OWNER_PACKAGE,
   OWNER_USER,
 };
 

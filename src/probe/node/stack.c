@@ -3,8 +3,17 @@
 #include "probe/node/stack_cache.h"
 #include "probe/recorder.h"
 
+#include <string.h>
+
 /* StackTrace::kDetailed */
 enum { DETAILED = 0x7f };
+
+/* V8 enters a module for an instant when it links it, before any of its code runs. */
+static bool is_linking(napi_value loader_frame) {
+  char name[32];
+  js_short_string(v8.frame_function_name(loader_frame), name, sizeof name);
+  return strstr(name, "instantiate") != NULL;
+}
 
 static struct sample capture(int depth, int skip) {
   napi_value stack = v8.current_stack(v8.isolate, depth, DETAILED);
@@ -16,7 +25,8 @@ static struct sample capture(int depth, int skip) {
   for (int i = count - 1; i >= skip; i--) {
     napi_value frame = v8.frame_at(stack, v8.isolate, (uint32_t)i);
     const struct script *script = scripts_of_frame(frame);
-    sample.top = script->owner;
+    enum owner caller = sample.top;
+ sample.top = script->owner;
     if (script->owner != OWNER_USER) {
       if (!others_since_user)
         sample.callee = script->owner;
@@ -24,10 +34,13 @@ static struct sample capture(int depth, int skip) {
       only_schedulers = only_schedulers && script->owner == OWNER_SCHEDULER;
       continue;
     }
+    if (caller == OWNER_LOADER && is_linking(v8.frame_at(stack, v8.isolate, (uint32_t)i + 1)))
+      return (struct sample){.has_frames = true};
     uint32_t site = scripts_frame_site(script, frame);
     if (sample.frame == 0) {
       sample.entry_site = site;
       sample.entered_from_stdin = script->is_stdin;
+ sample.entered_from_loader = caller == OWNER_LOADER;
       if (count == depth) /* a frame with no site stands for those beyond the limit */
         sample.frame = record_frame(0, 0, false);
     } else if (others_since_user) {

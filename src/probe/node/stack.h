@@ -13,7 +13,7 @@ struct sample {
   uint32_t site;       /* of that frame */
   uint32_t entry_site; /* of the user's outermost frame */
   
-  bool entered_from_stdin;
+  bool entered_from_stdin, entered_from_loader;
   enum owner top; /* of the innermost frame */
   bool only_schedulers_above;
   enum owner callee; /* of the function that the user's innermost frame is calling */

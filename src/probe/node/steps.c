@@ -42,7 +42,7 @@ void steps_end(enum end_reason reason) {
    * start of the loader. */
   if (running.kind == KIND_SCRIPT && !recorder_running_is_users() &&
       (probe_settings()->script_is_argument || js_is_true(js_call_preload("ranScript", 0, NULL))))
-    record_claim(0, true);
+    record_claim(0, ENTRY_SCRIPT);
   output_await_children();
   record_end(reason);
   running = (struct step){0};
@@ -61,7 +61,7 @@ struct sample steps_sample(int depth, int skip) {
   /* Node runs a script from standard input inside the callback that saw the input end. */
   bool is_script = running.kind == KIND_SCRIPT || (sample.entered_from_stdin && !stdin_has_run);
   stdin_has_run = stdin_has_run || sample.entered_from_stdin;
-  record_claim(sample.entry_site, is_script);
+  record_claim(sample.entry_site, is_script ? ENTRY_SCRIPT : sample.entered_from_loader ? ENTRY_MODULE : ENTRY_FUNCTION);
   return sample;
 }
 

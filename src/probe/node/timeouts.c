@@ -28,20 +28,27 @@ static bool has_ref(napi_value object) {
   return js_is_true(js_call(object, JS_GET(object, "hasRef"), 0, NULL));
 }
 
+/* Clearing a timer wipes its delay, perhaps before the probe has seen it start. */
+static void read_delay(struct resource *resource, napi_value object) {
+  double delay = js_number(JS_GET(object, "_idleTimeout"));
+  if (delay >= 0 && delay <= UINT32_MAX)
+    resource->schedule.delay_ms = (uint32_t)delay;
+}
+
 static bool confirm(struct timer *timer);
 
 /* False if Node has not started it. */
 static bool arm(struct resource *resource, uint32_t frame) {
   napi_value object = js_kept(resource->object);
   resource->started = js_number(JS_GET(object, "_idleStart"));
-  double delay = js_number(JS_GET(object, "_idleTimeout"));
-  if (isnan(resource->started) || !(delay >= 0 && delay <= UINT32_MAX))
+  if (isnan(resource->started))
     return false;
+  read_delay(resource, object);
   
 
   struct schedule *schedule = &resource->schedule;
   schedule->frame = frame;
-  schedule->delay_ms = (uint32_t)delay;
+  
   schedule->flags &= SCHEDULE_USER;
   if (!has_ref(object))
     schedule->flags |= SCHEDULE_UNREF;
@@ -80,7 +87,8 @@ static bool confirm(struct timer *timer) {
 
 void timeouts_add(struct resource *resource, napi_value object) {
   timers_prepare( resource->step.is_users);
-  announced_at = clock_now();
+  read_delay(resource, object);
+ announced_at = clock_now();
  resource->object = js_keep(object);
   if (!unstarted)
     unstarted = g_array_new(false, false, sizeof resource->step.async_id);
@@ -92,14 +100,17 @@ void timeouts_add(struct resource *resource, napi_value object) {
 static void refine_time_base(const struct resource *resource) {
   double started = js_number(JS_GET(js_kept(resource->object), "_idleStart"));
   int64_t reading = MAX(clock_first_reading(), announced_at);
-  if (started >= 0 && started < 0x1p53)
-    time_base_ms = MAX(time_base_ms, MIN(reading / NS_PER_MS, (int64_t)uv_now(loop_queues_loop())) - (int64_t)started);
+  if (!(started >= 0 && started < 0x1p53))
+    return;
+  int64_t reading_ms = MIN(reading / NS_PER_MS, (int64_t)uv_now(loop_queues_loop()));
+  time_base_ms = MAX(time_base_ms, reading_ms - (int64_t)started);
+  announced_at = 0;
 }
 
 void timeouts_catch_up(void) {
   for (guint i = 0; unstarted && i < unstarted->len;) {
     struct resource *resource = resources_find(g_array_index(unstarted, uint64_t, i));
-    if (resource && i + 1 == unstarted->len)
+    if (resource && i + 1 == unstarted->len && announced_at != 0)
       refine_time_base(resource);
     if (!resource || resource->timer.id || arm(resource, resource->schedule.frame) ||
         steps_running()->id == 0)
