@@ -120,3 +120,77 @@ all-local: source-tree
 source-tree:
 	$(AM_V_GEN)$(LN_S) '$(abs_srcdir)' $@
 CLEANFILES = source-tree
+
+# Documentation and completions.
+
+dist_man_MANS = man/loopscope.1 man/loopscope.3
+dist_doc_DATA = README.md CHANGELOG.md
+manualdir = $(docdir)/docs
+dist_manual_DATA = \
+  docs/x.md
+
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = completions/loopscope
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_zshcompletion_DATA = completions/_loopscope
+fishcompletiondir = $(datadir)/fish/vendor_completions.d
+dist_fishcompletion_DATA = completions/loopscope.fish
+
+# Tests. The programs are built beside loopscope, so that they find the demos as it does.
+
+check_PROGRAMS = unit-test screen-test engine-test
+unit_test_SOURCES = tests/unit-test.c
+unit_test_CPPFLAGS = $(viewer_cppflags)
+unit_test_CFLAGS = $(viewer_cflags)
+unit_test_LDADD = $(viewer_libs)
+screen_test_SOURCES = tests/screen-test.c tests/driver.c tests/driver.h
+screen_test_CPPFLAGS = $(viewer_cppflags)
+screen_test_CFLAGS = $(viewer_cflags)
+screen_test_LDADD = $(viewer_libs)
+engine_test_SOURCES = tests/engine-test.c $(engine_sources)
+engine_test_CFLAGS = $(viewer_cflags)
+engine_test_LDADD = $(UV_LIBS) $(GLIB_LIBS) $(DL_LIBS)
+
+bats_tests = \
+  tests/cli.bats tests/docs.bats tests/exports.bats tests/hard-input.bats tests/install.bats \
+  tests/lessons.bats tests/queues.bats tests/recordings.bats tests/terminal.bats \
+  tests/unchanged.bats
+TESTS = $(check_PROGRAMS) $(bats_tests)
+TEST_EXTENSIONS = .bats
+AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)';
+tap_driver = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+LOG_DRIVER = $(tap_driver)
+BATS_LOG_DRIVER = $(tap_driver)
+BATS_LOG_COMPILER = bats --tap
+
+# make check-nodes NODES='/path/to/node …'
+check-nodes: all
+	for node in $(NODES); do \
+	  PATH="$$(dirname $$node):$$PATH" $(MAKE) check \
+	    TESTS='screen-test tests/lessons.bats tests/queues.bats tests/unchanged.bats' || exit; \
+	done
+
+EXTRA_PROGRAMS = bench-viewer
+bench_viewer_SOURCES = tests/bench/viewer.c tests/driver.c tests/driver.h
+bench_viewer_CPPFLAGS = $(viewer_cppflags) -I$(srcdir)/tests
+bench_viewer_CFLAGS = $(viewer_cflags)
+bench_viewer_LDADD = $(viewer_libs)
+bench: all bench-viewer
+	node $(srcdir)/tests/bench/run.js '$(abs_builddir)'
+
+fuzz_inputs = tests/fuzz-recording.c $(run_sources)
+fuzz-recording: $(fuzz_inputs)
+	$(AM_V_CCLD)clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+	  -D_GNU_SOURCE $(viewer_cppflags) -o $@ $(filter %.c,$^) $(UV_LIBS) $(GLIB_LIBS) $(VIEWER_LIBS)
+FUZZ_OPTIONS = -max_total_time=60
+fuzz: fuzz-recording
+	$(srcdir)/tests/fuzz ./fuzz-recording $(FUZZ_OPTIONS)
+
+CLEANFILES += bench-viewer fuzz-recording
+clean-local:
+	rm -rf fuzz-corpus
+.PHONY: bench check-nodes fuzz
+
+EXTRA_DIST = bootstrap $(bats_tests) tests/bench/run.js tests/cases tests/fuzz \
+  tests/fuzz-recording.c tests/helpers.bash tests/oracles tests/programs tests/recordings \
+  tests/styled-cells.awk

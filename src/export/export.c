@@ -44,7 +44,6 @@ GPtrArray *export_labels(struct lens lens, unsigned lanes, bool waiting, uint32_
   for (uint32_t i = 0; i < listing.ids->len; i++)
     g_ptr_array_add(labels, g_strdup(label_at(lens, listing_id(&listing, i)).text));
   if (listing.total > listing.ids->len)
-    g_ptr_array_add(labels, g_strdup_printf("+%u%s", listing.total - listing.ids->len,
-                                            listing.has_more_than_total ? "…" : ""));
+    g_ptr_array_add(labels, g_strdup_printf(listing.has_more_than_total ? "%u+ more" : "+%u", listing.total - listing.ids->len));
   return labels;
 }

@@ -1,7 +1,7 @@
 #include "model/queues.h"
 
 /* How far beyond the limit a queue is counted, so that a key costs the same in any run. */
-enum { COUNTED_BEYOND_LIMIT = 100 };
+enum { COUNTED_BEYOND_LIMIT = 100, MOST_STEPS_AHEAD = 1000 };
 
 struct entry {
   uint32_t id;
@@ -95,45 +95,68 @@ static bool is_first_in_first_out(enum queue lane) {
   return lane == QUEUE_CHECK || (LANE(lane) & LANES_MICRO);
 }
 
-/* Counts one more. Returns false if that is enough of this queue. */
-static bool count(struct listing *listing, uint32_t *in_lane, uint32_t limit, bool may_stop) {
-  if (may_stop && *in_lane >= limit && *in_lane - limit >= COUNTED_BEYOND_LIMIT) {
-    listing->has_more_than_total = true;
-    return false;
+static bool is_beyond_counting(uint32_t counted, uint32_t limit) {
+  return counted >= limit && counted - limit >= COUNTED_BEYOND_LIMIT;
+}
+
+static struct entry ready_entry(struct lens lens, uint32_t id, int rank) {
+  const struct occurrence *occurrence = model_occurrence(lens.model, id);
+  struct entry entry = {.id = id,
+                        .begun = occurrence->begun ? occurrence->begun : UINT32_MAX,
+                        .lane_rank = rank,
+                        .in_lane = occurrence->ready};
+  if (occurrence->lane == QUEUE_TIMERS)
+    entry.in_lane = state_due_us(lens.model, id);
+  else if (occurrence->lane == QUEUE_CLOSE)
+    entry.in_lane = -entry.in_lane; /* libuv closes the last first */
+  return entry;
+}
+
+/* The head of a long queue that does not run in order of arrival is found sooner among the steps to
+ * come. Offers those from `first_slot` on; or, if too few are in sight, nothing, and returns false. */
+static bool offer_upcoming(struct lens lens, enum queue lane, uint32_t first_slot,
+                           struct selection *kept) {
+  g_autoptr(GArray) head = g_array_new(false, false, sizeof(uint32_t));
+  uint32_t first = state_steps_begun(lens);
+  for (uint32_t i = first; i < first + MOST_STEPS_AHEAD && head->len < kept->limit; i++) {
+    uint32_t id = state_step_id(state_steps(lens), i);
+    const struct occurrence *step = model_occurrence(lens.model, id);
+    if (step->ready && step->ready <= lens.at && step->lane == lane && state_shows(lens, id))
+      g_array_append_val(head, id);
   }
-  listing->total++;
-  ++*in_lane;
-  return true;
+  for (uint32_t i = 0; i < head->len && head->len == kept->limit; i++)
+    if (model_occurrence(lens.model, g_array_index(head, uint32_t, i))->slot >= first_slot)
+      offer(kept, ready_entry(lens, g_array_index(head, uint32_t, i), lane_rank(lens, lane)));
+  return head->len == kept->limit;
+}
+
+static void select_ready(struct lens lens, enum queue lane, struct listing *listing,
+                         struct selection *kept, struct selection *cleared) {
+  int rank = lane_rank(lens, lane);
+  struct spans_search search = spans_present(&lens.model->ready[lane], lens.at);
+  bool may_stop = true;
+  for (uint32_t id, counted = 0; (id = spans_next(&search)) != 0;) {
+    const struct occurrence *occurrence = model_occurrence(lens.model, id);
+    if (!state_shows(lens, id))
+      continue;
+    if (may_stop && is_beyond_counting(counted++, kept->limit)) {
+      may_stop = is_first_in_first_out(lane) || offer_upcoming(lens, lane, occurrence->slot, kept);
+      listing->has_more_than_total = listing->has_more_than_total || may_stop;
+      if (may_stop)
+        return;
+    }
+    listing->total++;
+    offer(occurrence->ended && !occurrence->begun ? cleared : kept, ready_entry(lens, id, rank));
+  }
 }
 
 struct listing queues_ready(struct lens lens, unsigned lanes, uint32_t limit) {
   struct listing listing = {0};
   struct selection kept = new_selection(limit);
   struct selection cleared = new_selection(limit);
-  for (enum queue lane = 0; lane < QUEUE_COUNT; lane++) {
-    if (!(lanes & LANE(lane)))
-      continue;
-    int rank = lane_rank(lens, lane);
-    bool keeps_arrival_order = is_first_in_first_out(lane);
-    struct spans_search search = spans_present(&lens.model->ready[lane], lens.at);
-    uint32_t in_lane = 0;
-    for (uint32_t id; (id = spans_next(&search)) != 0;) {
-      if (!state_shows(lens, id))
-        continue;
-      if (!count(&listing, &in_lane, limit, keeps_arrival_order))
-        break;
-      const struct occurrence *occurrence = model_occurrence(lens.model, id);
-      struct entry entry = {.id = id,
-                            .begun = occurrence->begun ? occurrence->begun : UINT32_MAX,
-                            .lane_rank = rank,
-                            .in_lane = occurrence->ready};
-      if (lane == QUEUE_TIMERS)
-        entry.in_lane = state_due_us(lens.model, id);
-      else if (lane == QUEUE_CLOSE)
-        entry.in_lane = -entry.in_lane; /* libuv closes the last first */
-      offer(occurrence->ended && !occurrence->begun ? &cleared : &kept, entry);
-    }
-  }
+  for (enum queue lane = 0; lane < QUEUE_COUNT; lane++)
+    if (lanes & LANE(lane))
+      select_ready(lens, lane, &listing, &kept, &cleared);
   merge(&listing, &kept, &cleared);
   return listing;
 }
@@ -143,13 +166,15 @@ typedef bool filter(struct lens lens, uint32_t id, bool is_ready);
 static void select_from(struct lens lens, const struct spans *place, bool is_ready, filter *wanted,
                         struct listing *listing, struct selection *selection) {
   struct spans_search search = spans_present(place, lens.at);
-  uint32_t in_lane = 0;
-  for (uint32_t id; (id = spans_next(&search)) != 0;) {
+  for (uint32_t id, counted = 0; (id = spans_next(&search)) != 0;) {
     if (!wanted(lens, id, is_ready))
       continue;
+    if (is_beyond_counting(counted++, selection->limit)) {
+      listing->has_more_than_total = true;
+      return;
+    }
+    listing->total++;
     bool is_timer = state_is_timer(lens.model, id);
-    if (!count(listing, &in_lane, selection->limit, !is_timer))
-      break;
     offer(selection, (struct entry){.id = id,
                                     .lane_rank = !is_timer,
                                     .in_lane = is_timer ? state_due_us(lens.model, id) : id});

@@ -126,6 +126,10 @@ static enum cut_reason limit_reached_by(const struct session *session, const str
 }
 
 static void end_run(struct session *session, struct event exit) {
+  /* Without line steps, a script that never got anywhere has given no sign of being the user's. */
+  struct event claim = {.type = EVENT_CLAIM, .claim = {.entry = ENTRY_SCRIPT}};
+  if (model_kind(session->model, session->model->running) == KIND_SCRIPT && model_apply(session->model, &claim))
+    encode(&claim, session->unsaved);
   exit.type = EVENT_EXIT;
   if (model_apply(session->model, &exit))
     encode(&exit, session->unsaved);

@@ -47,7 +47,7 @@ static bool ends_expression(const struct source *source, int32_t index) {
     return true;
   /* A semicolon that was left out. */
   const struct token *before = token_at(source, index - 1);
-  bool after_value = before->kind != TOKEN_PUNCTUATION || before->partner != NO_TOKEN;
+  bool after_value = before->kind != TOKEN_PUNCTUATION || before->partner != NO_TOKEN || (is(source, index - 1, "+") && is(source, index - 2, "+")) || (is(source, index - 1, "-") && is(source, index - 2, "-"));
   return token->kind != TOKEN_PUNCTUATION && after_value && on_new_line(source, index);
 }
 
@@ -140,7 +140,7 @@ static struct range body_range(const struct source *source, int32_t body) {
 static char *gist_of_body(const struct source *source, int32_t body) {
   struct range range = body_range(source, body);
   if (range.first >= range.end)
-    return g_strdup("() => {}");
+    return g_strdup("noop");
   /* What a callback prints identifies it best. */
   for (int32_t i = range.first; i < range.end && !is(source, i, "=>"); i = skip(source, i))
     if (is(source, i, "console") && is(source, i + 1, ".") && is(source, i + 3, "("))

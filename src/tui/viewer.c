@@ -341,7 +341,8 @@ struct grid *viewer_draw(struct viewer *viewer) {
   g_autofree char *question = viewer->quiz.is_on ? quiz_text(&viewer->quiz, cursor->lens) : NULL;
   view->status = status;
   view->narration = question;
-  view->hides_outcome = viewer->quiz.is_on;
+  view->can_run_again = viewer->target->kind != TARGET_RECORDING;
+ view->hides_outcome = viewer->quiz.is_on;
   view->activity = cursor->is_playing ? "playing" : cursor->is_following ? "live" : cursor->moves_owed ? "waiting" : NULL;
   view->asleep_us = cursor_is_waiting(cursor) && lens_moment(cursor->lens)->subject ? cursor_asleep_ms(cursor, viewer->now) * 1000 : 0;
   view->remaining = MAX(1 - (double)(viewer->now - viewer->moved_at) / animation_ms(viewer), 0);

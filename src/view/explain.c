@@ -49,15 +49,17 @@ static char *explain_wait(struct lens lens) {
   g_auto(listing_t) timers = queues_waiting(lens, LANE(QUEUE_TIMERS), 1);
   g_auto(listing_t) io = queues_waiting(lens, LANE(QUEUE_POLL), 1);
   GString *text = g_string_new("Nothing is ready, so the loop sleeps in poll");
-  if (timeout_ms)
+  /* V8 has timers of its own, of which nothing else is shown. */
+  uint32_t timer = timers.has_more_than_total ? 0 : listing_id(&timers, 0);
+  if (timeout_ms && timers.total > 0)
     g_string_append_printf(text, " for up to %s", text_duration(timeout_ms * INT64_C(1000)).text);
   const char *joint = ". It waits for";
   if (io.total > 0) {
     g_string_append_printf(text, "%s %s", joint, label_at(lens, listing_id(&io, 0)).text);
     joint = " or for";
   }
-  if (timers.total > 0)
-    g_string_append_printf(text, "%s the timer %s", joint, label_at(lens, listing_id(&timers, 0)).text);
+  if (timer)
+    g_string_append_printf(text, "%s the timer %s", joint, label_at(lens, timer).text);
   return g_string_free(g_string_append_c(text, '.'), false);
 }
 

@@ -68,7 +68,7 @@ static uint32_t left_over(const struct flow *flow) {
 }
 
 static char *count_text(const struct flow *flow, uint32_t count) {
-  return g_strdup_printf(flow->listing.has_more_than_total ? "+%u…" : "+%u", count);
+  return g_strdup_printf(flow->listing.has_more_than_total ? "%u+ more" : "+%u", count);
 }
 
 /* Takes as many items as fit in `room`, and draws them if `at` is given. Returns the width used. */

@@ -72,7 +72,9 @@ static char *describe_position(struct lens lens, const struct view *view) {
   GString *text = g_string_new(NULL);
   if (view->activity)
     g_string_printf(text, "%s · ", view->activity);
-  if (lens.internals)
+  if (model->start_flags & START_NUDGED)
+ g_string_append(text, "nudged · ");
+ if (lens.internals)
     g_string_append(text, "internals · ");
   g_string_append_printf(text, "turn %u · %s · step %u", state_turn(lens),
                          text_duration((int64_t)model_time(model, lens.at) + view->asleep_us).text,
@@ -89,11 +91,9 @@ static void draw_header(struct scene *scene) {
   g_autoptr(GString) left = g_string_new(title ? title : model->main_source ? model->main_source->name : "");
   uint32_t uv = model->libuv_version;
   g_autofree char *libuv = g_strdup_printf("libuv %u.%u.%u", uv >> 16, uv >> 8 & 0xff, uv & 0xff);
-  const char *details[] = {model->start_flags & START_NUDGED ? "clock nudged" : NULL, model->runtime,
-                           model->runtime ? libuv : NULL};
+  const char *details[] = {model->runtime, libuv};
   int room = scene->grid->width - MAX(text_width(position), 32) - 4;
-  for (size_t i = 0; i < G_N_ELEMENTS(details); i++)
-    if (details[i] && (i == 0 || text_width(left->str) + text_width(details[i]) + 3 <= room))
+  for (size_t i = 0; model->runtime && i < G_N_ELEMENTS(details) && text_width(left->str) + text_width(details[i]) + 3 <= room; i++)
       g_string_append_printf(left, " · %s", details[i]);
   view_draw_header(scene->grid, left->str, position);
 }
@@ -125,7 +125,7 @@ unsigned view_reading_ms(struct lens lens) {
   return (unsigned)MAX(length * READING_MS_PER_CHARACTER, SHORTEST_READING_MS);
 }
 
-/* A key that is worth pressing just now, or "". */
+/* A key that is worth pressing just now, or NULL. */
 static char *hint_at(struct lens lens) {
   const struct model *model = lens.model;
   const struct moment *moment = lens_moment(lens);
@@ -137,7 +137,7 @@ static char *hint_at(struct lens lens) {
   const struct note *error = model_note(model, model->last_error);
   if (model->last_error && lens.at >= error->moment && reason_is_typography(model, error))
     return g_strdup_printf(" Press %s to run a straightened copy.", action_key(ACTION_STRAIGHTEN));
-  return g_strdup("");
+  return NULL;
 }
 
 static void draw_narration(struct scene *scene, struct rectangle area) {
@@ -147,7 +147,7 @@ static void draw_narration(struct scene *scene, struct rectangle area) {
   }
   const char *caption = caption_at(scene->lens);
   g_autofree char *explanation = explain_moment(scene->lens);
-  g_autofree char *hint = hint_at(scene->lens);
+  g_autofree char *hint = scene->view->can_run_again ? hint_at(scene->lens) : NULL;
   g_autofree char *sentence = g_strconcat(explanation, hint, NULL);
   int used = caption && scene->lens.at == 0 ? 0 : grid_paragraph(scene->grid, area, 0, STYLE_PLAIN, sentence);
   area.y += used;

@@ -25,7 +25,7 @@ struct view {
   const char *activity;  /* in the header, such as "playing" */
   const char *narration; /* in place of the sentence */
   const char *status;    /* in place of the key bar */
-  bool hides_outcome;
+  bool hides_outcome, can_run_again;
   int64_t asleep_us; /* for how long a live program has been in the wait that is shown */
 
   uint32_t moved_from; /* the moment that the cursor has just left */

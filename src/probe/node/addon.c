@@ -102,6 +102,14 @@ static napi_value is_users_script(const napi_value *arguments) {
   return to_boolean(scripts_owner(name) == OWNER_USER);
 }
 
+/* A script may run for ever without passing a single position, as `for (;;);` does. */
+static napi_value on_script_compiled(const napi_value *arguments) {
+  (void)arguments;
+  if (steps_running()->kind == KIND_SCRIPT)
+    record_claim(0, ENTRY_SCRIPT);
+  return NULL;
+}
+
 static napi_value add_function(const napi_value *arguments) {
   return js_integer(
       line_steps_add_function((uint32_t)to_id(arguments[0]), (uint32_t)to_id(arguments[1])));
@@ -153,7 +161,8 @@ static const struct export {
     {"line", on_line, true},
     {"aside", aside, false},
     {"isUsersScript", is_users_script, false},
-    {"addFunction", add_function, false},
+    {"scriptCompiled", on_script_compiled, false},
+ {"addFunction", add_function, false},
     {"start", start, false},
 };
 

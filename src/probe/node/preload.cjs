@@ -16,8 +16,9 @@ let ask;
 const breakpoints = [];
 const idKeys = [];
 
-function watchScript({ scriptId, url, executionContextAuxData }) {
+function watchScript({ scriptId, url, isModule, executionContextAuxData }) {
   if (!executionContextAuxData?.isDefault || !probe.isUsersScript(url)) return;
+  if (!isModule) probe.scriptCompiled();
   const keyOf = (place) => `${place.lineNumber}:${place.columnNumber}`;
   const placesFrom = (start, restrictToFunction) => {
     const page = ask('getPossibleBreakpoints', { start, restrictToFunction })?.locations ?? [];

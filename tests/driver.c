@@ -1,0 +1,75 @@
+#include "driver.h"
+
+#include "session/bounds.h"
+#include "session/command.h"
+
+static void ignore_change(void *data) {
+  (void)data;
+}
+
+static void await_whole_run(struct viewer *viewer) {
+  while (viewer->session && !session_model(viewer->session)->has_ended) {
+    session_set_cursor(viewer->session, SESSION_NEVER_HOLD);
+    uv_run(viewer->loop, UV_RUN_ONCE);
+  }
+}
+
+static struct viewer *open_target(struct target *target, int width, int height) {
+  struct viewer *viewer = g_new(struct viewer, 1);
+  *viewer = (struct viewer){.loop = uv_default_loop(),
+                            .options = {.animates = true, .speed = 1},
+                            .on_change = ignore_change,
+                            .width = width,
+                            .height = height};
+  viewer->options.session = (struct session_options){
+      .launch = {.probe.line_allowance = DEFAULT_LINES, .hides_input = true},
+      .max_steps = DEFAULT_MAX_STEPS};
+  g_autoptr(GError) error = NULL;
+  viewer_start(viewer, target, &error);
+  g_assert_no_error(error);
+  await_whole_run(viewer);
+  return viewer;
+}
+
+struct viewer *driver_open(const char *name, int width, int height) {
+  g_autoptr(GError) error = NULL;
+  struct target *target = target_resolve(name, NULL, &error);
+  g_assert_no_error(error);
+  return open_target(target, width, height);
+}
+
+struct viewer *driver_open_code(const char *code, int width, int height) {
+  return open_target(target_from_code(code, NULL), width, height);
+}
+
+void driver_close(struct viewer *viewer) {
+  viewer->scratch.holds_work = false;
+  viewer_finish(viewer);
+  uv_run(viewer->loop, UV_RUN_DEFAULT);
+  g_free(viewer);
+}
+
+bool driver_has_node(void) {
+  return command_can_run_node(&(struct launch){0}, NULL);
+}
+
+void driver_press(struct viewer *viewer, const char *keys) {
+  g_auto(GStrv) names = g_strsplit(keys, " ", -1);
+  for (char **name = names; *name; name++) {
+    struct key key = {0};
+    g_strlcpy(key.name, *name, sizeof key.name);
+    viewer_key(viewer, &key);
+    await_whole_run(viewer);
+  }
+}
+
+struct grid *driver_grid(struct viewer *viewer, int ms) {
+  viewer->now += ms;
+  return viewer_draw(viewer);
+}
+
+char *driver_text(struct viewer *viewer) {
+  g_free(driver_grid(viewer, 0));
+  g_autofree struct grid *grid = driver_grid(viewer, ANIMATION_MS);
+  return grid_to_text(grid);
+}

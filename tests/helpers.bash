@@ -1,0 +1,112 @@
+# Loaded by every .bats file. `make check` sets BUILD_DIR.
+# shellcheck disable=SC2034
+
+bats_require_minimum_version 1.5.0
+
+TESTS=$BATS_TEST_DIRNAME
+ROOT=$(dirname "$TESTS")
+BUILD_DIR=${BUILD_DIR:-$ROOT/build}
+PATH=$BUILD_DIR:$PATH
+export LC_ALL=C.UTF-8 NODE_PATH=$BUILD_DIR/node_modules:/usr/share/nodejs
+unset NO_COLOR FORCE_COLOR NODE_OPTIONS NODE_EXTRA_CA_CERTS VISUAL
+
+setup() {
+  cd "$BATS_TEST_TMPDIR" || return
+  export TMPDIR=$BATS_TEST_TMPDIR
+}
+
+teardown() {
+  [ ! -S "$BATS_TEST_TMPDIR/tmux" ] || terminal kill-server 2>/dev/null || true
+}
+
+needs_node() {
+  if ! command -v node >/dev/null || [ ! -f "$BUILD_DIR/probe-node.so" ]; then
+    skip "needs Node and its headers"
+  fi
+}
+
+needs() {
+  command -v "$1" >/dev/null || skip "needs $1"
+}
+
+is_sanitized() {
+  grep -q __asan_init "$BUILD_DIR/loopscope"
+}
+
+equal() {
+  [ "$1" = "$2" ] || { printf 'got:\n%s\nexpected:\n%s\n' "$1" "$2" && return 1; }
+}
+
+contains() {
+  [[ $1 == *"$2"* ]] || { printf 'got:\n%s\nexpected it to contain: %s\n' "$1" "$2" && return 1; }
+}
+
+lacks() {
+  [[ $1 != *"$2"* ]] || { printf 'got:\n%s\nexpected it to lack: %s\n' "$1" "$2" && return 1; }
+}
+
+# steps FILTER ARG…: applies a jq filter to the array of steps that `print --json ARG…` gives.
+steps() {
+  local filter=$1
+  shift
+  loopscope print --json "$@" 2>/dev/null | jq -rcs "$filter"
+}
+
+OUTLINE='map(.queue + "/" + .phase) | join(" ")'
+PRINTED='map(.stdout) | add'
+
+# Waits, for at most 30 seconds, until a command succeeds.
+eventually() {
+  local deadline=$((SECONDS + 30))
+  until "$@" >/dev/null 2>&1; do
+    ((SECONDS < deadline)) || { "$@" && return || return 1; }
+    sleep 0.02
+  done
+}
+
+is_gone() {
+  [[ $(ps -o stat= -p "$1") != [^Z]* ]]
+}
+
+# Holds `record` to plain Node: output, error text and exit status.
+behaves_as_under_node() {
+  local expected=0 actual=0
+  node "$@" >plain.out 2>plain.err || expected=$?
+  loopscope record -o run.loop "$@" >probed.out 2>probed.err || actual=$?
+  echo "$*"
+  equal "$actual" "$expected"
+  diff plain.out probed.out
+  diff <(sed 's/(node:[0-9]*)//' plain.err) <(sed 's/(node:[0-9]*)//' probed.err)
+}
+
+# A real terminal.
+
+terminal() {
+  tmux -u -f /dev/null -S "$BATS_TEST_TMPDIR/tmux" "$@"
+}
+
+# open_terminal COMMAND [COLUMNS ROWS]. When the command ends, the screen shows its status.
+open_terminal() {
+  needs tmux
+  terminal new-session -d -x "${2:-80}" -y "${3:-24}" "$1; echo \"ended: \$?\"; exec cat"
+}
+
+press() {
+  terminal send-keys "$@"
+}
+
+screen() {
+  terminal capture-pane -p "$@"
+}
+
+shows() {
+  contains "$(screen)" "$1"
+}
+
+sees() {
+  eventually shows "$1"
+}
+
+viewer_pid() {
+  pgrep -x loopscope -t "$(terminal display -p '#{pane_tty}' | sed 's|/dev/||')"
+}

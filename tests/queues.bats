@@ -1,0 +1,170 @@
+#!/usr/bin/env bats
+# Queues, phases and races are true.
+
+load helpers
+
+# One line a step: its name, then each queue that is not empty, by the names of its callbacks.
+# shellcheck disable=SC2016
+QUEUES='(map({key: (.id | tostring), value: .name}) | from_entries) as $names | .[]
+  | [.name + " ->", ((.queues + {waiting}) | to_entries[] | select(.value != [])
+      | .key + "=" + (.value | map($names[tostring] // "never") | join(",")))] | join(" ")'
+
+@test "random programs agree with plain Node and with the reference model" {
+  needs_node
+  node "$TESTS/oracles/random-programs.js" "$BUILD_DIR/loopscope" "${RANDOM_PROGRAMS:-150}"
+}
+
+PHASE_OF_LINES='.[] | select(.queue != "process") | .phase as $phase | .stdout | split("\n")[:-1][] + "\t" + $phase'
+
+@test "the phases of socket callbacks are those of native backtraces" {
+  needs_node
+  steps "$PHASE_OF_LINES" "$TESTS/cases/phases/sockets.js" | sort | diff - "$TESTS/cases/phases/sockets.tsv"
+}
+
+@test "gdb agrees on the phase of every line that the order cases print" {
+  needs_node
+  needs gdb
+  [ "$(uname -m)" = x86_64 ] || skip "the script reads x86-64 registers"
+  grep -q uv__io_poll "$(command -v node)" || skip "this Node has no symbols for libuv's phases"
+  cp "$TESTS"/cases/order/* "$TESTS/cases/phases/sockets.js" .
+  # Whether a child's exit or the end of its pipes comes last is a race, and decides the phase.
+  rm child-exit-then-close.js
+  PROGRAMS=$(echo ./*js) RESULTS=. gdb -q -batch -nx -x "$TESTS/oracles/native-phases.py" node >gdb.log 2>&1
+  for file in *js; do
+    echo "$file"
+    loopscope print --json "$file" >steps.json
+    # No backtrace names a phase for the handlers that no queue holds.
+    jq -j 'select(.queue == "process") | .stdout' steps.json >handlers
+    diff <(awk -F'\t' 'FILENAME == "handlers" { skip[$0]; next } !($1 in skip)' handlers "$file.tsv" | sort) \
+      <(jq -rs "$PHASE_OF_LINES" steps.json | sort)
+  done
+}
+
+@test "overdue timers are queued by Node's lists, not by due time" {
+  needs_node
+  file=$TESTS/cases/order/timer-lists-by-duration.js
+  # shellcheck disable=SC2016
+  equal "$(steps '. as $all | .[0].queues.timers[] as $id | $all[] | select(.id == $id) | .stdout' --queues "$file" | grep .)" \
+    "$(node "$file" | tail -n 3)"
+}
+
+@test "clearing, refreshing and intervals" {
+  needs_node
+  cat >timers.js <<'END'
+const moved = setTimeout(function moved() {}, 2500);
+const cleared = setTimeout(() => {}, 5000);
+clearImmediate(setImmediate(() => {}));
+const acts = [() => moved.refresh(), () => clearTimeout(+cleared), () => interval.close()];
+const interval = setInterval(function act() { acts.shift()(); }, 1000);
+END
+  equal "$(steps "$QUEUES" --queues --skip-waits timers.js)" "main -> waiting=act:5,never,never
+act:5 -> waiting=act:5#2,moved:1#2,never
+act:5#2 -> waiting=act:5#3,moved:1#2
+act:5#3 -> waiting=moved:1#2
+moved:1#2 ->"
+}
+
+@test "what never runs is still shown in its queue" {
+  needs_node
+  equal "$(steps "$QUEUES" --queues "$TESTS/cases/order/process-exit-mid-queue.js" | tail -n 1)" \
+    "exit handler:2 -> nextTick=never promise=never"
+}
+
+@test "readFile keeps one identity through its four trips, and shows its result" {
+  needs_node
+  echo "require('fs').readFile(process.argv[2], function done() {});" >read.js
+  equal "$(steps "$QUEUES" --queues read.js read.js)" "main -> waiting=done:1
+done:1 ->"
+  equal "$(steps 'map(select(.queue == "poll") | .result)' --internal read.js read.js)" \
+    '["open read.js: ok","stat read.js: ok","read read.js: ok","readFile read.js: ok"]'
+  equal "$(steps 'last | [.result, .parent == 1]' read.js data.txt)" '["readFile data.txt: ENOENT",true]'
+}
+
+@test "finished I/O and closed handles join their queues before they run" {
+  needs_node
+  cat >io.js <<'END'
+require('fs').stat('.', function done() {
+  const socket = require('dgram').createSocket('udp4');
+  const child = require('net').connect('/no/such/socket').on('error', () => {});
+  child.on('close', function closed() {});
+  socket.close();
+});
+Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
+END
+  run steps "$QUEUES" --queues io.js
+  equal "${lines[0]}" "main -> poll=done:1"
+  contains "${lines[-2]}" "close=closed:4"
+}
+
+@test "a module's body has the queue in which it really ran" {
+  needs_node
+  equal "$(steps 'map(.queue) | join(" ")' "$TESTS/cases/order/tick-vs-promise-esm.mjs")" \
+    "promise promise promise nextTick check"
+}
+
+@test "three nested functions that print nothing are all on the stack" {
+  needs_node
+  equal "$(steps 'last.max_depth' -e 'const c = () => 1, b = () => c(); setImmediate(function a() { b(); })')" 3
+}
+
+@test "each of 30,000 callbacks keeps the line that scheduled it" {
+  needs_node
+  cat >many.js <<'END'
+const say = (line) => require('fs').writeSync(1, `${line}`);
+const either = (i) => (i % 7 === 0 ? process.nextTick(say, 2)
+  : process.nextTick(say, 3));
+for (let i = 0; i < 10000; i++) {
+  either(i);
+  setImmediate(say, 6);
+  Promise.resolve(7).then(say);
+}
+END
+  equal "$(steps '.[1:] | [length, all(.stdout == (.line | tostring))]' many.js)" "[30000,true]"
+}
+
+@test "a race is marked, and a guaranteed order never is" {
+  needs_node
+  for file in "$TESTS"/cases/racy/*; do
+    equal "$(steps 'any(.race)' "$file")" true
+  done
+  for target in demo:{phases,no-race,microtasks,mixed,read-file,between-timers} \
+    "$TESTS"/cases/order/{timer-shorter-fires-later,timer-lists-by-duration,timer-delay-coercion}.js; do
+    equal "$target $(steps 'any(.race)' "$target")" "$target false"
+  done
+  equal "$(steps 'any(.race)' -e 'setTimeout(() => {}); setImmediate(() => {});
+    for (const end = performance.now() + 4; performance.now() < end;);')" false
+}
+
+@test "a late timer names its culprit" {
+  needs_node
+  contains "$(loopscope print demo:blocked)" "hash:12 (blocked.js:12) blocked for"
+  equal "$(steps 'last.late_ms > 140' demo:blocked)" true
+}
+
+@test "a listener that prints nothing is a step, in text as in JSON" {
+  needs_node
+  code='require("child_process").spawn("echo").stdout.on("data", function silent() {})'
+  contains "$(loopscope print -e "$code")" silent
+  equal "$(steps 'map(.name)' -e "$code")" '["main","silent:1"]'
+}
+
+@test "an express server shows only the user's callbacks" {
+  needs_node
+  cp "$TESTS/programs/express-server.js" .
+  mkdir node_modules
+  ln -s "$(node -p 'path.dirname(require.resolve("express"))')" node_modules/express
+  equal "$(steps 'map(.name | split(":")[0]) | join(" ")' express-server.js)" "main ask greet reply receive print finish"
+  [ "$(steps 'map(select(.internal)) | length' --internal express-server.js)" -gt 20 ]
+}
+
+@test "a node:test file shows the user's callbacks, and what prints" {
+  needs_node
+  cat >sum.test.js <<'END'
+const test = require('node:test');
+test('waits', async function waits() { await null; });
+test('calls back', function calls(t, done) { setImmediate(function back() { done(); }); });
+END
+  equal "$(steps 'map(select(.stdout == "") | .name | split(":")[0]) - ["main", "waits", "calls"]' sum.test.js)" \
+    '["waits after await","back"]'
+  contains "$(steps "$PRINTED" sum.test.js)" "pass 2"
+}

@@ -1,0 +1,93 @@
+#!/usr/bin/env bats
+
+load helpers
+
+STABLE='map(del(.time_ms, .duration_ms, .late_ms, .turn, .joined, .race, .id, .parent))'
+
+@test "a live run and its recording give the same steps for every demo" {
+  while read -r name _; do
+    [[ $name == c-* ]] || { command -v node >/dev/null && [ -f "$BUILD_DIR/probe-node.so" ]; } || continue
+    loopscope record -o run.loop "demo:$name" >/dev/null
+    # These two have a real race, so that only the set of steps is fixed.
+    filter=$STABLE
+    [[ $name != race && $name != thread-pool ]] || filter='map(.name) | sort'
+    equal "$name $(steps "$filter" run.loop)" "$name $(steps "$filter" "demo:$name")"
+  done < <(loopscope demos)
+}
+
+@test "a recording needs neither Node nor its source, and holds no secret" {
+  needs_node
+  echo 'setImmediate(function later() { console.log("hello"); });' >app.js
+  SECRET=swordfish loopscope record -o run.loop app.js hunter2
+  rm app.js
+  run -1 grep -e swordfish -e hunter2 run.loop
+  contains "$(PATH=/nowhere "$BUILD_DIR/loopscope" handout -o - run.loop)" "function later()"
+}
+
+@test "the sample of each format version opens whole" {
+  equal "$(steps "$OUTLINE" "$TESTS/recordings/version-1.loop")" \
+    "main/main nextTick/main promise/main check/check poll/poll nextTick/poll check/check timers/timers"
+  equal "$(steps "$PRINTED" "$TESTS/recordings/version-1.loop" | xargs)" "8 3 2 1 4 7 6 5"
+}
+
+@test "a recording cut anywhere opens up to the cut and says so" {
+  sample=$TESTS/recordings/version-1.loop
+  whole=$(steps "$PRINTED" "$sample")
+  size=$(wc -c <"$sample")
+  for ((length = 1; length < size; length += 97)); do
+    head -c $length "$sample" >cut.loop
+    run -1 --separate-stderr loopscope print --json cut.loop
+    # shellcheck disable=SC2154
+    contains "$stderr" "cut short"
+    part=$(jq -j .stdout <<<"$output")
+    [[ $whole == "$part"* ]]
+  done
+  contains "$part" 7
+}
+
+@test "a changed byte, or a newer version, gets a message" {
+  sample=$TESTS/recordings/version-1.loop
+  for offset in 6 17 30 400 $(($(wc -c <"$sample") - 2)); do
+    cat "$sample" >damaged.loop
+    printf '\252' | dd of=damaged.loop bs=1 seek="$offset" conv=notrunc 2>/dev/null
+    run -1 loopscope print damaged.loop
+    contains "$output" "damaged"
+  done
+  cat "$sample" >newer.loop
+  printf '\143' | dd of=newer.loop bs=1 seek=12 conv=notrunc 2>/dev/null
+  run -1 loopscope print newer.loop
+  contains "$output" "format version 99"
+}
+
+@test "a recorder that is killed leaves its steps, and no program" {
+  needs_node
+  loopscope record -o run.loop -e 'console.log(process.pid); setInterval(() => {}, 1)' >pid 3>&- &
+  has_steps() { [ "$(steps length run.loop)" -gt 5 ]; }
+  eventually has_steps
+  kill -KILL $!
+  eventually is_gone "$(cat pid)"
+  contains "$(loopscope print run.loop 2>&1)" "cut short"
+}
+
+@test "when the disk fills the program goes on, and record says so" {
+  run -1 loopscope record -o /dev/full demo:c-timeout
+  contains "$output" "2"
+  contains "$output" "No space left"
+}
+
+@test "no command overwrites its input, or anything if the run cannot start" {
+  cat "$TESTS/recordings/version-1.loop" >run.loop
+  ln -s run.loop link
+  echo "kept" | tee library.js >old
+  for command in record cast handout; do
+    run -1 loopscope $command -o link run.loop
+    contains "$output" "an input of this run"
+    run -1 loopscope $command -o library.js demo:c-stack
+    run -1 loopscope $command -o old --node true -e 1
+    run -1 loopscope $command -o new --node true -e 1
+    run -1 loopscope $command -o no/such/folder demo:c-stack
+  done
+  cmp run.loop "$TESTS/recordings/version-1.loop"
+  equal "$(cat library.js old | xargs)" "kept kept"
+  [ ! -e new ]
+}

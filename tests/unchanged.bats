@@ -1,0 +1,110 @@
+#!/usr/bin/env bats
+# The program behaves as it does without us. Plain Node is the oracle throughout.
+
+load helpers
+
+check_cases() {
+  needs_node
+  for file in "$TESTS/cases/$1"/*; do
+    behaves_as_under_node "$file"
+  done
+}
+
+@test "order cases" {
+  check_cases order
+}
+
+@test "clock cases" {
+  check_cases clock
+}
+
+@test "cases that notice a careless probe" {
+  check_cases unchanged
+}
+
+@test "the steps' output, joined, is the program's, a child's included" {
+  needs_node
+  for file in "$TESTS"/cases/unchanged/{stdout-ways,inherited-execargv}.js "$TESTS"/cases/order/worker-log-needs-main.js; do
+    equal "$(steps "$PRINTED" "$file")" "$(node "$file")"
+  done
+  code='console.log(1); require("child_process").execSync("echo 2", { stdio: "inherit" }); console.log(3)'
+  equal "$(steps "$PRINTED" -e "$code" | xargs)" "1 2 3"
+}
+
+@test "environment, options, modules and globals" {
+  needs_node
+  cat >look.js <<'END'
+const { _, ...env } = process.env;
+console.log(env, process.execArgv, Object.keys(require.cache), Reflect.ownKeys(globalThis).sort((a, b) => `${String(a)}`.localeCompare(String(b))));
+console.log(Reflect.ownKeys(process).length, process.eventNames(), process.listenerCount('exit'), clearTimeout.name);
+END
+  behaves_as_under_node look.js
+  NODE_OPTIONS=--no-warnings LD_PRELOAD=libm.so.6 ASAN_OPTIONS=verify_asan_link_order=0 behaves_as_under_node look.js
+}
+
+@test "error text, wherever the error is thrown" {
+  needs_node
+  while read -r code; do
+    echo "$code" >throws.js
+    behaves_as_under_node throws.js
+  done <<'END'
+throw new Error('main');
+throw 5;
+foo(;
+setImmediate(() => require('fs').readFileSync('/no/file'));
+setTimeout(() => { throw new Error('timer'); });
+queueMicrotask(() => { throw new Error('microtask'); });
+process.nextTick(() => { throw new Error('tick'); });
+require('fs').stat('.', () => { throw new Error('I/O'); });
+Promise.reject(new Error('rejection'));
+process.on('exit', () => console.log(new Error('exit').stack));
+END
+}
+
+@test "AsyncLocalStorage, a debugger statement, forks and cluster" {
+  needs_node
+  cat >family.js <<'END'
+const cluster = require('cluster');
+if (process.send) {
+  process.send(`child sees ${process.env.LD_PRELOAD} ${process.execArgv}`, () => process.exit());
+} else {
+  const storage = new (require('async_hooks').AsyncLocalStorage)();
+  storage.run('kept', async () => {
+    debugger;
+    await new Promise((resolve) => setTimeout(resolve, 1));
+    console.log(storage.getStore());
+    require('child_process').fork(__filename).on('message', (text) => {
+      console.log(text);
+      cluster.fork().on('message', console.log);
+    });
+  });
+}
+END
+  behaves_as_under_node family.js
+}
+
+@test "record passes on standard input, the exit status and a fatal signal" {
+  needs_node
+  run -7 loopscope record -o run.loop -e 'process.stdin.pipe(process.stdout); process.exitCode = 7' <<<"typed"
+  equal "$output" typed
+  behaves_as_under_node -e 'process.kill(process.pid, "SIGTERM"); setTimeout(() => {}, 5000)'
+}
+
+@test "a hot loop uses up its own line steps, and later callbacks keep theirs" {
+  needs_node
+  cat >hot.js <<'END'
+let x = 0;
+for (let i = 0; i < 1e7; i++) x ^= i;
+const inner = () => x;
+setImmediate(function later() { inner(); });
+END
+  equal "$(steps 'map(.max_depth)' hot.js)" "[1,2]"
+  equal "$(steps 'map(.max_depth)' --lines 0 hot.js)" "[null,null]"
+}
+
+@test "TypeScript keeps its lines, where Node runs it" {
+  needs_node
+  printf 'const n: number = 1;\nsetImmediate((): void => console.log(n));\n' >typed.ts
+  node typed.ts 2>/dev/null || skip "this Node does not run TypeScript"
+  equal "$(steps 'last | [.name, .stdout]' typed.ts)" '["log(n):2","1\n"]'
+}

@@ -1,0 +1,117 @@
+/* The parts that need no process: spans, the codec, and the reading of source and text. */
+#include "model/spans.h"
+#include "source/syntax.h"
+#include "source/typography.h"
+#include "trace/codec.h"
+#include "view/grid.h"
+#include "view/text.h"
+
+#include <string.h>
+
+static void spans_agree_with_a_scan(void) {
+  enum { STAYS = 5000 };
+  static uint32_t arrivals[STAYS], departures[STAYS];
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  struct spans spans;
+  spans_init(&spans);
+  uint32_t count = 0;
+  uint32_t now = 0;
+  while (count < STAYS) {
+    arrivals[count] = ++now;
+    departures[count] = UINT32_MAX;
+    spans_arrive(&spans, count + 1, now);
+    count++;
+    for (int i = 0; i < 6; i++) {
+      uint32_t slot = count - 1 - (uint32_t)g_rand_int_range(random, 0, (int)MIN(count, 40));
+      if (departures[slot] == UINT32_MAX)
+        spans_depart(&spans, slot, departures[slot] = ++now);
+    }
+  }
+  for (uint32_t moment = 0; moment <= now; moment += 7) {
+    struct spans_search search = spans_present(&spans, moment);
+    for (uint32_t slot = 0; slot < STAYS; slot++)
+      if (arrivals[slot] <= moment && moment < departures[slot])
+        g_assert_cmpuint(spans_next(&search), ==, slot + 1);
+    g_assert_cmpuint(spans_next(&search), ==, 0);
+  }
+  spans_clear(&spans);
+}
+
+static void codec_follows_the_documented_format(void) {
+  /* An output event after 300 µs: descriptor 1, frame 2, not in the background, "hi". */
+  const uint8_t bytes[] = {15, 0xAC, 0x02, 1, 2, 0, 2, 'h', 'i'};
+  struct event event;
+  for (size_t length = 0; length < sizeof bytes; length++)
+    g_assert_cmpint(codec_decode(bytes, length, &event), ==, CODEC_INCOMPLETE);
+  g_assert_cmpint(codec_decode(bytes, sizeof bytes, &event), ==, sizeof bytes);
+  g_assert_cmpuint(event.elapsed_us, ==, 300);
+  g_assert_cmpuint(event.output.frame, ==, 2);
+  uint8_t head[CODEC_MAX_HEAD];
+  size_t length = codec_encode_head(&event, head);
+  g_assert_cmpmem(head, length, bytes, sizeof bytes - 2);
+  g_assert_cmpint(codec_decode((const uint8_t[]){99, 0}, 2, &event), ==, CODEC_MALFORMED);
+}
+
+static struct source *source_of(const char *text) {
+  return source_new("test.js", text, strlen(text));
+}
+
+static void callbacks_are_named_from_their_source(void) {
+  static const char *const cases[][2] = {
+      {"f(() => console.log(3))", "log(3)"},
+      {"f(async function () { a(); console.error(`x${y}`); })", "error(`x${y}`)"},
+      {"f(function named() {}, 1)", "named"},
+      {"f(this.handlers.done)", "done"},
+      {"f(x => { const y = await load(x); })", "load(x)"},
+      {"f(() => { /* ) */ g(/[)]/, ')') })", "g(/[)]/, ')')"},
+      {"f(() => {\n  n++\n  other()\n})", "n++"},
+      {"f((): void => run(() => 1))", "run(…)"},
+      {"f(() => console.log('a rather long message'))", "log('a rather long …"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    struct source *source = source_of(cases[i][0]);
+    g_autofree char *name = syntax_callback(source, 0, 0);
+    g_assert_cmpstr(name, ==, cases[i][1]);
+    source_free(source);
+  }
+}
+
+static void positions_count_as_javascript_does(void) {
+  struct source *source = source_of("\xEF\xBB\xBF"
+                                    "a\r\nb\rc\u2028😀é x");
+  g_assert_cmpuint(source_line_count(source), ==, 4);
+  g_assert_cmpstr(source->text + source_offset(source, 4, 5), ==, "x");
+  source_free(source);
+}
+
+static void only_the_typography_of_code_is_straightened(void) {
+  struct source *source = source_of("f(‘it’s’, “a”, '“kept”', n – 1); // it’s kept");
+  g_autofree char *text = typography_straighten(source);
+  g_assert_cmpstr(text, ==, "f('it’s', \"a\", '“kept”', n - 1); // it’s kept");
+  source_free(source);
+}
+
+static void control_characters_become_text(void) {
+  g_autofree char *text = text_printable("\033[31mred\033[0m\033[2J\a\xC2\x9B\xFF\r\n", -1);
+  g_assert_cmpstr(text, ==, "red␛[2J␇��\n");
+}
+
+static void wide_characters_are_never_split(void) {
+  g_autofree struct grid *grid = grid_new(6, 1);
+  grid_text(grid, 0, 0, 6, STYLE_PLAIN, "漢字漢字");
+  grid_put(grid, 1, 0, STYLE_PLAIN, 'x');
+  g_autofree char *text = grid_to_text(grid);
+  g_assert_cmpstr(text, ==, " x字…\n");
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/spans/agree-with-a-scan", spans_agree_with_a_scan);
+  g_test_add_func("/codec/documented-format", codec_follows_the_documented_format);
+  g_test_add_func("/source/names", callbacks_are_named_from_their_source);
+  g_test_add_func("/source/positions", positions_count_as_javascript_does);
+  g_test_add_func("/source/typography", only_the_typography_of_code_is_straightened);
+  g_test_add_func("/text/control-characters", control_characters_become_text);
+  g_test_add_func("/grid/wide-characters", wide_characters_are_never_split);
+  return g_test_run();
+}
