@@ -34,7 +34,8 @@ static void show(const struct model *model, bool internals) {
   uint32_t last = model_last_moment(model);
   for (uint32_t at = last % 7; at <= last; at += last / MOST_MOMENTS_DRAWN + 1) {
     struct lens lens = {model, at, internals};
-    struct view view = {.depth = at % DEPTH_COUNT, .overlay = at % 4, .remaining = 0.5, .can_run_again = true};
+    struct view view = {
+        .depth = at % DEPTH_COUNT, .overlay = at % 4, .remaining = 0.5, .can_run_again = true};
     view.moved_from = navigate_back(lens, at % (STRIDE_TURN + 1), true);
     navigate_forward(lens, at % (STRIDE_TURN + 1), true);
     g_free(view_draw(lens, &view, 60, 20));
@@ -51,7 +52,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   struct model *model = model_new();
   struct event event;
   ptrdiff_t size;
-  for (size_t done = 0; (size = codec_decode(events->data + done, events->len - done, &event)) > 0 && model_apply(model, &event);)
+  for (size_t done = 0;
+       (size = codec_decode(events->data + done, events->len - done, &event)) > 0 &&
+       model_apply(model, &event);)
     done += (size_t)size;
   model_apply(model, &(struct event){.type = EVENT_EXIT, .exit = {.cut = CUT_TRUNCATED}});
   show(model, length % 2);

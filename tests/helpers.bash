@@ -7,7 +7,7 @@ TESTS=$BATS_TEST_DIRNAME
 ROOT=$(dirname "$TESTS")
 BUILD_DIR=${BUILD_DIR:-$ROOT/build}
 PATH=$BUILD_DIR:$PATH
-export LC_ALL=C.UTF-8 NODE_PATH=$BUILD_DIR/node_modules:/usr/share/nodejs
+export LC_ALL=C.UTF-8 NODE_PATH=$BUILD_DIR/node_modules:${NODE_PATH:-}:/usr/share/nodejs
 unset NO_COLOR FORCE_COLOR NODE_OPTIONS NODE_EXTRA_CA_CERTS VISUAL
 
 setup() {

@@ -137,7 +137,7 @@ END
 
 @test "a late timer names its culprit" {
   needs_node
-  contains "$(loopscope print demo:blocked)" "hash:12 (blocked.js:12) blocked for"
+  contains "$(loopscope print demo:blocked)" "hash (blocked.js:12) blocked for"
   equal "$(steps 'last.late_ms > 140' demo:blocked)" true
 }
 

@@ -64,7 +64,8 @@ static void lanes_keep_ready_and_waiting_apart(void) {
 static void merged_queue_is_in_run_order(void) {
   NEEDS_NODE();
   struct viewer *viewer = driver_open("demo:tick-module", 120, 40);
-  expect(viewer, "→ v", "\\[log\\('then'\\):7\\] \\[log\\('microtask'\\):8\\] \\[log\\('tick'\\):10\\]");
+  expect(viewer, "→ v",
+         "\\[log\\('then'\\):7\\] \\[log\\('microtask'\\):8\\] \\[log\\('tick'\\):10\\]");
   driver_close(viewer);
 }
 
@@ -157,7 +158,8 @@ static void why_search_slowest_and_alive(void) {
   struct viewer *viewer = driver_open("demo:blocked", 100, 30);
   expect(viewer, "s", "hash:12 has run(.|\n)*The slowest step");
   expect(viewer, "a", "timer alarm:9, due at 5. ms, created at blocked.js:9");
-  expect(viewer, "Esc g / i s space l a t e Enter w", "due at 5. ms, ran at 2.. ms; hash:12 \\(blocked.js:12\\) blocked for 1.. ms");
+  expect(viewer, "Esc g / i s space l a t e Enter w",
+         "due at 5. ms, ran at 2.. ms; hash \\(blocked.js:12\\) blocked for 1.. ms");
   check_screen(viewer, "Scheduled by main from blocked.js:9(.|\n)*hash:12: it was running", true);
   expect(viewer, "Esc / z z Enter", "No label or output has “zz”");
   driver_close(viewer);
@@ -225,7 +227,9 @@ static void walk_there_and_back(struct viewer *viewer) {
   for (guint i = seen->len; i > 0; i--, driver_press(viewer, "↑")) {
     g_autofree struct grid *grid = driver_grid(viewer, ANIMATION_MS);
     const struct grid *before = seen->pdata[i - 1];
-    g_assert_cmpint(memcmp(grid->cells, before->cells, sizeof(struct cell) * (size_t)(grid->width * grid->height)), ==, 0);
+    g_assert_cmpint(memcmp(grid->cells, before->cells,
+                           sizeof(struct cell) * (size_t)(grid->width * grid->height)),
+                    ==, 0);
   }
 }
 
@@ -244,16 +248,19 @@ static void lesson_fits_every_view(gconstpointer data) {
 }
 
 static void random_keys_and_sizes(void) {
-  static const char *const others[] = {"Esc", "Enter", "1", "2", "Click", "WheelUp", "WheelDown", "Backspace", "\xFF"};
+  static const char *const others[] = {"Esc",     "Enter",     "1",         "2",   "Click",
+                                       "WheelUp", "WheelDown", "Backspace", "\xFF"};
   g_autoptr(GRand) random = g_rand_new_with_seed(7);
   struct viewer *viewer = driver_open(driver_has_node() ? "demo:http" : "demo:c-tour", 80, 24);
   for (int i = 0; i < 6000; i++) {
     int pick = g_rand_int_range(random, 0, ACTION_COUNT + (int)G_N_ELEMENTS(others));
     bool starts_a_run = pick >= ACTION_RERUN && pick <= ACTION_LESSONS;
-    if (pick == ACTION_EDIT || pick == ACTION_SAVE || pick == ACTION_QUIT || (starts_a_run && i % 20 != 0))
+    if (pick == ACTION_EDIT || pick == ACTION_SAVE || pick == ACTION_QUIT ||
+        (starts_a_run && i % 20 != 0))
       continue;
     struct key key = {.x = g_rand_int_range(random, 0, 130), .y = g_rand_int_range(random, 0, 50)};
-    g_strlcpy(key.name, pick < ACTION_COUNT ? action_key(pick) : others[pick - ACTION_COUNT], sizeof key.name);
+    g_strlcpy(key.name, pick < ACTION_COUNT ? action_key(pick) : others[pick - ACTION_COUNT],
+              sizeof key.name);
     viewer_key(viewer, &key);
     uv_run(viewer->loop, UV_RUN_NOWAIT);
     if (i % 10 == 0) {

@@ -37,6 +37,22 @@ static void spans_agree_with_a_scan(void) {
   spans_clear(&spans);
 }
 
+static void spans_can_be_searched_by_departure(void) {
+  enum { STAYS = 600 };
+  struct spans spans;
+  spans_init(&spans);
+  for (uint32_t i = 0; i < STAYS; i++) /* the last to arrive is the first to leave */
+    spans_add_finished(&spans, i + 1, STAYS - i, STAYS + 1 + i);
+  for (uint32_t moment = 0; moment <= 2 * STAYS; moment++) {
+    struct spans_search search = spans_present_by_departure(&spans, moment);
+    for (uint32_t i = 0; i < STAYS; i++)
+      if (STAYS - i <= moment && moment < STAYS + 1 + i)
+        g_assert_cmpuint(spans_next(&search), ==, i + 1);
+    g_assert_cmpuint(spans_next(&search), ==, 0);
+  }
+  spans_clear(&spans);
+}
+
 static void codec_follows_the_documented_format(void) {
   /* An output event after 300 µs: descriptor 1, frame 2, not in the background, "hi". */
   const uint8_t bytes[] = {15, 0xAC, 0x02, 1, 2, 0, 2, 'h', 'i'};
@@ -107,6 +123,7 @@ static void wide_characters_are_never_split(void) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/spans/agree-with-a-scan", spans_agree_with_a_scan);
+  g_test_add_func("/spans/by-departure", spans_can_be_searched_by_departure);
   g_test_add_func("/codec/documented-format", codec_follows_the_documented_format);
   g_test_add_func("/source/names", callbacks_are_named_from_their_source);
   g_test_add_func("/source/positions", positions_count_as_javascript_does);

@@ -25,14 +25,16 @@ static int command_view(const struct options *options, struct target *target) {
   if (error)
     return complain("%s", error->message);
   if (outcome.signal && outcome.signal != SIGINT)
- die_by_signal(outcome.signal);
+    die_by_signal(outcome.signal);
   return status_of_cut(outcome.cut);
 }
 
 static int run(const struct options *options) {
   static int (*const commands[COMMAND_COUNT])(const struct options *, const struct target *) = {
-      [COMMAND_VIEW] = command_print, [COMMAND_PRINT] = command_print,
-      [COMMAND_RECORD] = command_record, [COMMAND_CAST] = command_cast,
+      [COMMAND_VIEW] = command_print,
+      [COMMAND_PRINT] = command_print,
+      [COMMAND_RECORD] = command_record,
+      [COMMAND_CAST] = command_cast,
       [COMMAND_HANDOUT] = command_handout};
   bool opens_viewer = options->command == COMMAND_VIEW && isatty(STDOUT_FILENO) && !options->json &&
                       !options->export.queues;
@@ -40,8 +42,9 @@ static int run(const struct options *options) {
     return opens_viewer ? command_view(options, NULL) : command_demos();
 
   g_autoptr(GError) error = NULL;
-  struct target *target = options->code ? target_from_code(options->code, options->arguments)
-                                        : target_resolve(options->target, options->arguments, &error);
+  struct target *target = options->code
+                              ? target_from_code(options->code, options->arguments)
+                              : target_resolve(options->target, options->arguments, &error);
   if (!target)
     return complain("%s", error->message);
   if (opens_viewer)

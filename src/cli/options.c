@@ -11,11 +11,13 @@ enum { SMALLEST_CAST_WIDTH = 24, SMALLEST_CAST_HEIGHT = 6, LARGEST_CAST_SIDE = 1
 static const struct {
   const char *name, *usage, *purpose;
 } commands[COMMAND_COUNT] = {
-    [COMMAND_VIEW] = {"the viewer", "[OPTION...] [TARGET [ARG...]]", "step through it, or list the lessons"},
+    [COMMAND_VIEW] = {"the viewer", "[OPTION...] [TARGET [ARG...]]",
+                      "step through it, or list the lessons"},
     [COMMAND_PRINT] = {"print", "print [OPTION...] TARGET [ARG...]", "the steps as text or JSON"},
     [COMMAND_RECORD] = {"record", "record -o FILE TARGET [ARG...]", "run it and save a recording"},
     [COMMAND_CAST] = {"cast", "cast -o FILE TARGET [ARG...]", "write an asciicast"},
-    [COMMAND_HANDOUT] = {"handout", "handout -o FILE TARGET [ARG...]", "write a Markdown worksheet"},
+    [COMMAND_HANDOUT] = {"handout", "handout -o FILE TARGET [ARG...]",
+                         "write a Markdown worksheet"},
     [COMMAND_DEMOS] = {"demos", "demos", "list the demos"},
 };
 
@@ -25,9 +27,24 @@ static const struct {
 #define FOR_ALL (FOR_RUNS | FOR(DEMOS))
 
 enum option_name {
-  OPTION_EVAL, OPTION_OUTPUT, OPTION_NODE, OPTION_NODE_OPTION, OPTION_LINES, OPTION_MAX_STEPS,
-  OPTION_SKIP_WAITS, OPTION_INTERNAL, OPTION_JSON, OPTION_QUEUES, OPTION_VIEW, OPTION_SPEED,
-  OPTION_NO_ANIMATION, OPTION_SIZE, OPTION_STEPS, OPTION_BLANK, OPTION_HELP, OPTION_VERSION,
+  OPTION_EVAL,
+  OPTION_OUTPUT,
+  OPTION_NODE,
+  OPTION_NODE_OPTION,
+  OPTION_LINES,
+  OPTION_MAX_STEPS,
+  OPTION_SKIP_WAITS,
+  OPTION_INTERNAL,
+  OPTION_JSON,
+  OPTION_QUEUES,
+  OPTION_VIEW,
+  OPTION_SPEED,
+  OPTION_NO_ANIMATION,
+  OPTION_SIZE,
+  OPTION_STEPS,
+  OPTION_BLANK,
+  OPTION_HELP,
+  OPTION_VERSION,
   OPTION_COUNT
 };
 
@@ -40,16 +57,22 @@ static const struct descriptor {
     [OPTION_EVAL] = {"eval", "CODE", 'e', FOR_RUNS, "run CODE, in place of a TARGET"},
     [OPTION_OUTPUT] = {"output", "FILE", 'o', FOR_FILES, "the file to write"},
     [OPTION_NODE] = {"node", "PATH", 0, FOR_RUNS, "the Node to run"},
-    [OPTION_NODE_OPTION] = {"node-option", "OPT", 0, FOR_RUNS, "an option for Node; may be repeated"},
+    [OPTION_NODE_OPTION] = {"node-option", "OPT", 0, FOR_RUNS,
+                            "an option for Node; may be repeated"},
     [OPTION_LINES] = {"lines", "N", 0, FOR_RUNS, "line steps for each function (500; 0: none)"},
-    [OPTION_MAX_STEPS] = {"max-steps", "N", 0, FOR_RUNS, "end the run (2000000; cast 1000; handout 10000)"},
-    [OPTION_SKIP_WAITS] = {"skip-waits", NULL, 0, FOR_RUNS, "jump over waits for nothing but a timer"},
+    [OPTION_MAX_STEPS] = {"max-steps", "N", 0, FOR_RUNS,
+                          "end the run (2000000; cast 1000; handout 10000)"},
+    [OPTION_SKIP_WAITS] = {"skip-waits", NULL, 0, FOR_RUNS,
+                           "jump over waits for nothing but a timer"},
     [OPTION_INTERNAL] = {"internal", NULL, 0, FOR_RUNS & ~FOR(RECORD), "show Node's own steps too"},
     [OPTION_JSON] = {"json", NULL, 0, FOR(PRINT) | FOR(VIEW), "print: one JSON object a step"},
-    [OPTION_QUEUES] = {"queues", NULL, 0, FOR(PRINT) | FOR(VIEW), "print: the queues after each step"},
+    [OPTION_QUEUES] = {"queues", NULL, 0, FOR(PRINT) | FOR(VIEW),
+                       "print: the queues after each step"},
     [OPTION_VIEW] = {"view", "NAME", 0, FOR_RUNS, "basic, tasks or phases (phases)"},
-    [OPTION_SPEED] = {"speed", "X", 0, FOR(VIEW) | FOR(CAST), "speed of play or of a cast, 0.1 to 100 (1)"},
-    [OPTION_NO_ANIMATION] = {"no-animation", NULL, 0, FOR(VIEW), "start the viewer with animation off"},
+    [OPTION_SPEED] = {"speed", "X", 0, FOR(VIEW) | FOR(CAST),
+                      "speed of play or of a cast, 0.1 to 100 (1)"},
+    [OPTION_NO_ANIMATION] = {"no-animation", NULL, 0, FOR(VIEW),
+                             "start the viewer with animation off"},
     [OPTION_SIZE] = {"size", "WxH", 0, FOR(CAST), "cast: columns and rows (80x24)"},
     [OPTION_STEPS] = {"steps", "A-B", 0, FOR(CAST), "cast: only steps A to B"},
     [OPTION_BLANK] = {"blank", NULL, 0, FOR(HANDOUT), "handout: leave the answers empty"},
@@ -66,7 +89,8 @@ void options_print_help(void) {
        "on the C engine, a recording, or demo:NAME. What follows it is the program's.\n\nOptions:");
   for (const struct descriptor *each = descriptors; each < descriptors + OPTION_COUNT; each++) {
     g_autofree char *name = g_strjoin(" ", each->name, each->value, NULL);
-    printf("  %s --%-17s%s\n", each->letter ? (char[]){'-', each->letter, ',', '\0'} : "   ", name, each->help);
+    printf("  %s --%-17s%s\n", each->letter ? (char[]){'-', each->letter, ',', '\0'} : "   ", name,
+           each->help);
   }
   puts("\nStart with `loopscope demo:phases`. `man loopscope` is the reference.");
 }
@@ -116,14 +140,19 @@ static const char *take_option(enum option_name name, char *value, struct option
   struct launch *launch = &options->session.launch;
   struct export_options *export = &options->export;
   bool *const switches[OPTION_COUNT] = {
-      [OPTION_SKIP_WAITS] = &launch->probe.skip_waits, [OPTION_INTERNAL] = &export->internals,
-      [OPTION_JSON] = &options->json,                  [OPTION_QUEUES] = &export->queues,
-      [OPTION_NO_ANIMATION] = &options->no_animation,  [OPTION_BLANK] = &export->blank,
-      [OPTION_HELP] = &options->wants_help,            [OPTION_VERSION] = &options->wants_version,
+      [OPTION_SKIP_WAITS] = &launch->probe.skip_waits,
+      [OPTION_INTERNAL] = &export->internals,
+      [OPTION_JSON] = &options->json,
+      [OPTION_QUEUES] = &export->queues,
+      [OPTION_NO_ANIMATION] = &options->no_animation,
+      [OPTION_BLANK] = &export->blank,
+      [OPTION_HELP] = &options->wants_help,
+      [OPTION_VERSION] = &options->wants_version,
       [OPTION_LINES] = &options->has_lines,
   };
-  const char **const texts[OPTION_COUNT] = {
-      [OPTION_EVAL] = &options->code, [OPTION_OUTPUT] = &options->output, [OPTION_NODE] = &launch->node};
+  const char **const texts[OPTION_COUNT] = {[OPTION_EVAL] = &options->code,
+                                            [OPTION_OUTPUT] = &options->output,
+                                            [OPTION_NODE] = &launch->node};
   if (switches[name])
     *switches[name] = true;
   if (texts[name])
@@ -133,9 +162,11 @@ static const char *take_option(enum option_name name, char *value, struct option
     launch->node_options[g_strv_length(launch->node_options)] = value;
     return NULL;
   case OPTION_LINES:
-    return parse_count(value, 0, INT32_MAX, &launch->probe.line_allowance) ? NULL : "a whole number";
+    return parse_count(value, 0, INT32_MAX, &launch->probe.line_allowance) ? NULL
+                                                                           : "a whole number";
   case OPTION_MAX_STEPS:
-    return parse_count(value, 1, INT32_MAX, &options->session.max_steps) ? NULL : "a whole number above 0";
+    return parse_count(value, 1, INT32_MAX, &options->session.max_steps) ? NULL
+                                                                         : "a whole number above 0";
   case OPTION_VIEW:
     return parse_view(value, &export->depth) ? NULL : "basic, tasks or phases";
   case OPTION_SPEED:
@@ -152,10 +183,12 @@ static const char *take_option(enum option_name name, char *value, struct option
 enum { FIRST_LONG_CODE = 256 };
 
 /* Reads options as far as the next word that is none, or as -e CODE. Adds each to `given`. */
-static bool read_options(int argc, char **argv, struct options *options, unsigned *given, GError **error) {
+static bool read_options(int argc, char **argv, struct options *options, unsigned *given,
+                         GError **error) {
   struct option long_options[OPTION_COUNT + 1] = {0};
   for (int i = 0; i < OPTION_COUNT; i++)
-    long_options[i] = (struct option){descriptors[i].name, descriptors[i].value != NULL, NULL, FIRST_LONG_CODE + i};
+    long_options[i] = (struct option){descriptors[i].name, descriptors[i].value != NULL, NULL,
+                                      FIRST_LONG_CODE + i};
   opterr = 0;
   while (!options->code) {
     const char *word = argv[optind];
@@ -185,12 +218,14 @@ static bool check_usage(const struct options *options, unsigned given, GError **
     return !has_target || fail(error, "demos takes no arguments");
   if ((FOR_FILES & 1U << options->command) && !(options->output && *options->output))
     return fail(error, "%s needs -o FILE, before the TARGET", command);
-  return has_target || options->command == COMMAND_VIEW || fail(error, "%s needs a TARGET", command);
+  return has_target || options->command == COMMAND_VIEW ||
+         fail(error, "%s needs a TARGET", command);
 }
 
 bool options_parse(int argc, char **argv, struct options *options, GError **error) {
   *options = (struct options){
-      .session.launch = {.node_options = g_new0(char *, argc), .probe.line_allowance = DEFAULT_LINES},
+      .session.launch = {.node_options = g_new0(char *, argc),
+                         .probe.line_allowance = DEFAULT_LINES},
       .export = {.width = 80, .height = 24, .speed = 1, .first_step = 1},
   };
   unsigned given = 0;

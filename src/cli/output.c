@@ -1,4 +1,5 @@
-/* `loopscope cast` and `loopscope handout`, and the care that any command takes of the file it writes. */
+/* `loopscope cast` and `loopscope handout`, and the care that any command takes of the file it
+ * writes. */
 #include "cli/commands.h"
 
 #include "session/bounds.h"
@@ -24,11 +25,13 @@ bool output_is_safe(const char *path, const struct target *target, const struct 
   struct stat input;
   if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size == 0)
     return true;
-  bool is_input = leads_to(target->path, &file) || (fstat(STDIN_FILENO, &input) == 0 && is_same_file(&file, &input));
+  bool is_input = leads_to(target->path, &file) ||
+                  (fstat(STDIN_FILENO, &input) == 0 && is_same_file(&file, &input));
   for (char **argument = target->arguments; *argument; argument++)
     is_input = is_input || leads_to(*argument, &file);
   for (guint i = 0; model && i < model->all_sources->len; i++)
-    is_input = is_input || leads_to(((const struct source *)model->all_sources->pdata[i])->path, &file);
+    is_input =
+        is_input || leads_to(((const struct source *)model->all_sources->pdata[i])->path, &file);
   if (is_input)
     return !complain("will not overwrite %s, which is an input of this run", path);
   /* What a program is going to load cannot be known before it runs. */
@@ -73,7 +76,8 @@ static int replace_file(const char *path, const GString *contents) {
     FILE *stream = g_str_equal(path, "-") ? stdout : fopen(path, "we");
     bool is_written = stream && fwrite(contents->str, contents->len, 1, stream);
     if (!stream || fclose(stream) != 0 || !is_written)
-      return errno == EPIPE ? STATUS_SHOWN : complain("cannot write %s: %s", path, g_strerror(errno));
+      return errno == EPIPE ? STATUS_SHOWN
+                            : complain("cannot write %s: %s", path, g_strerror(errno));
     return STATUS_SHOWN;
   }
   g_autofree char *real_path = realpath(path, NULL); /* a symbolic link stays one */
@@ -96,12 +100,14 @@ static int on_end(struct session *session, void *data) {
   const struct model *model = session_model(session);
   const char *path = job->options->output;
   struct export_options export = job->options->export;
-  uint32_t step_count = state_steps((struct lens){.model = model, .internals = export.internals})->len;
+  uint32_t step_count =
+      state_steps((struct lens){.model = model, .internals = export.internals})->len;
   clear_progress();
   if (session_error(session))
     return status_of_run(session, true);
   if (session_was_interrupted(session))
-    return complain("interrupted, so %s was not written; `record` can save a run that has no end", path);
+    return complain("interrupted, so %s was not written; `record` can save a run that has no end",
+                    path);
   if (export.first_step > MAX(step_count, 1))
     return complain("--steps starts at %u, but the run has only %u", export.first_step, step_count);
   if (!output_is_safe(path, job->target, model))
@@ -122,7 +128,8 @@ static int export_to_file(struct job job, uint32_t default_steps) {
   g_autofree char *directory = g_path_get_dirname(path);
   if (g_file_test(path, G_FILE_TEST_IS_DIR))
     return complain("cannot write %s: %s", path, g_strerror(EISDIR));
-  if (!g_str_equal(path, "-") && access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : directory, W_OK) != 0)
+  if (!g_str_equal(path, "-") &&
+      access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : directory, W_OK) != 0)
     return complain("cannot write %s: %s", path, g_strerror(errno));
   if (!output_is_safe(path, job.target, NULL))
     return STATUS_FAILED;

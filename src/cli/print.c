@@ -1,4 +1,5 @@
-/* `loopscope print`. Steps are written while the program runs, as soon as they can no longer change. */
+/* `loopscope print`. Steps are written while the program runs, as soon as they can no longer
+ * change. */
 #include "cli/commands.h"
 
 #include "model/queues.h"
@@ -32,7 +33,8 @@ typedef bool readiness(const struct model *model, const GArray *steps, uint32_t 
 static void print_steps(struct printer *printer, struct session *session, readiness *is_final) {
   const struct model *model = session_model(session);
   const struct options *options = printer->options;
-  const GArray *steps = state_steps((struct lens){.model = model, .internals = options->export.internals});
+  const GArray *steps =
+      state_steps((struct lens){.model = model, .internals = options->export.internals});
   /* Whether a queued callback is the user's may show only when it runs. */
   bool must_wait = options->export.queues && !model->has_ended;
   struct exported_step step;
@@ -50,7 +52,8 @@ static void print_steps(struct printer *printer, struct session *session, readin
 
 static bool is_left_behind(const struct model *model, const GArray *steps, uint32_t index) {
   uint64_t begun = model_time(model, model_occurrence(model, state_step_id(steps, index))->begun);
-  return index + 1 < steps->len && model_time(model, model_last_moment(model)) > begun + RACE_HORIZON_US;
+  return index + 1 < steps->len &&
+         model_time(model, model_last_moment(model)) > begun + RACE_HORIZON_US;
 }
 
 /* In a lull the latest step is written too, unless output that belongs to it may yet come. */
@@ -61,7 +64,8 @@ static bool is_settled_by_lull(const struct model *model, const GArray *steps, u
   g_auto(listing_t) awaited = queues_waiting(now, LANE(QUEUE_POLL), LISTING_UNLIMITED);
   for (uint32_t i = 0; i < awaited.ids->len; i++) {
     const struct origin *origin = model_origin_of(model, listing_id(&awaited, i));
-    if (origin->kind == KIND_POOL || g_str_equal(origin->type, "PROCESSWRAP") || g_str_equal(origin->type, "WORKER"))
+    if (origin->kind == KIND_POOL || g_str_equal(origin->type, "PROCESSWRAP") ||
+        g_str_equal(origin->type, "WORKER"))
       return false;
   }
   return lens_moment(now)->kind == MOMENT_WAIT;
@@ -78,7 +82,8 @@ static void on_lull(struct session *session, void *printer) {
 /* Standard output has only steps, so the rest of the story goes to standard error. */
 static void report_end_beside_json(const struct model *model) {
   g_autofree char *ending = reason_for_end(model);
-  g_autofree char *alive = report_alive((struct lens){.model = model, .at = model_last_moment(model)});
+  g_autofree char *alive =
+      report_alive((struct lens){.model = model, .at = model_last_moment(model)});
   if (model->cut != CUT_NONE)
     complain("%s\n%s", ending, alive);
   else if (model->exit_signal || (model->last_error && model->exit_status))
@@ -105,8 +110,11 @@ static int on_end(struct session *session, void *data) {
 int command_print(const struct options *options, const struct target *target) {
   g_autoptr(GString) pending = g_string_new(NULL);
   struct printer printer = {.options = options, .pending = pending};
-  struct batch batch = {.options = options->session, .on_events = on_events, .on_lull = on_lull,
-                        .on_end = on_end, .data = &printer};
+  struct batch batch = {.options = options->session,
+                        .on_events = on_events,
+                        .on_lull = on_lull,
+                        .on_end = on_end,
+                        .data = &printer};
   if (batch.options.max_steps == 0)
     batch.options.max_steps = DEFAULT_MAX_STEPS;
   batch.options.launch.probe.lines_on_demand = !options->json && !options->has_lines;

@@ -37,7 +37,8 @@ int command_record(const struct options *options, const struct target *target) {
     return complain("a recording cannot go to standard output, which is the program's");
   if (!output_is_safe(path, target, NULL))
     return STATUS_FAILED;
-  /* Written in place, so that it outlives a killed loopscope; but not emptied before the run starts. */
+  /* Written in place, so that it outlives a killed loopscope; but not emptied before the run
+   * starts. */
   bool existed = g_file_test(path, G_FILE_TEST_EXISTS);
   int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
   if (fd < 0)
@@ -56,6 +57,6 @@ int command_record(const struct options *options, const struct target *target) {
   if (fclose(batch.options.save_to) != 0 && status != STATUS_FAILED)
     return complain("cannot write %s: %s", path, g_strerror(errno));
   if (outcome.signal)
- die_by_signal(outcome.signal);
+    die_by_signal(outcome.signal);
   return status;
 }

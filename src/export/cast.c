@@ -80,19 +80,21 @@ static void animate(struct cast *cast, struct lens lens, uint32_t from) {
 static void mark_step(struct cast *cast, struct lens lens) {
   if (lens_moment(lens)->kind != MOMENT_END)
     return;
-  g_autofree char *name = g_strdup_printf("%u %s", state_steps_begun(lens),
-                                          label_of_step(lens.model, lens_moment(lens)->subject).text);
+  g_autofree char *name = g_strdup_printf(
+      "%u %s", state_steps_begun(lens), label_of_step(lens.model, lens_moment(lens)->subject).text);
   g_autofree char *printable = text_printable(name, -1);
   write_event(cast, "m", printable);
 }
 
 static void write_header(struct cast *cast, const struct model *model) {
   struct source *source = model->main_source;
-  const char *name = !source ? "loopscope" : lesson_of(source)->title ? lesson_of(source)->title : source->name;
+  const char *name = !source                    ? "loopscope"
+                     : lesson_of(source)->title ? lesson_of(source)->title
+                                                : source->name;
   g_autofree char *title = text_printable(name, -1);
-  json_write_line(cast->out, json_pack("{si si si ss s{ss}}", "version", 2, "width", cast->options->width,
-                                       "height", cast->options->height, "title", title, "env", "TERM",
-                                       "xterm-256color"));
+  json_write_line(cast->out, json_pack("{si si si ss s{ss}}", "version", 2, "width",
+                                       cast->options->width, "height", cast->options->height,
+                                       "title", title, "env", "TERM", "xterm-256color"));
 }
 
 static uint32_t end_of_step(struct lens lens, uint32_t number) {

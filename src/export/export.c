@@ -15,13 +15,15 @@ bool export_next_step(struct step_cursor *cursor, const struct model *model, boo
   if (id == 0)
     return false;
   uint32_t ended = model_occurrence(model, id)->ended;
-  uint32_t next = model_occurrence(model, state_step_id(state_steps(lens), ++cursor->steps_done))->begun;
+  uint32_t next =
+      model_occurrence(model, state_step_id(state_steps(lens), ++cursor->steps_done))->begun;
   *step = (struct exported_step){
       .lens = lens_at(lens, ended ? ended : model_last_moment(model)),
       .number = cursor->steps_done,
       .id = id,
       .first_chunk = cursor->chunks_done + 1,
-      .end_chunk = count_up_to(model->chunks, offsetof(struct chunk, moment), next ? next : UINT32_MAX),
+      .end_chunk =
+          count_up_to(model->chunks, offsetof(struct chunk, moment), next ? next : UINT32_MAX),
   };
   cursor->chunks_done = step->end_chunk - 1;
   return true;
@@ -33,7 +35,8 @@ GString *export_output(const struct exported_step *step, int fd) {
   for (uint32_t i = step->first_chunk; i < step->end_chunk; i++) {
     uint32_t start = model_chunk(model, i - 1)->end;
     if (fd == 0 || model_chunk(model, i)->fd == fd)
-      g_string_append_len(bytes, (const char *)model->output->data + start, model_chunk(model, i)->end - start);
+      g_string_append_len(bytes, (const char *)model->output->data + start,
+                          model_chunk(model, i)->end - start);
   }
   return bytes;
 }
@@ -44,6 +47,7 @@ GPtrArray *export_labels(struct lens lens, unsigned lanes, bool waiting, uint32_
   for (uint32_t i = 0; i < listing.ids->len; i++)
     g_ptr_array_add(labels, g_strdup(label_at(lens, listing_id(&listing, i)).text));
   if (listing.total > listing.ids->len)
-    g_ptr_array_add(labels, g_strdup_printf(listing.has_more_than_total ? "%u+ more" : "+%u", listing.total - listing.ids->len));
+    g_ptr_array_add(labels, g_strdup_printf(listing.has_more_than_total ? "%u+ more" : "+%u",
+                                            listing.total - listing.ids->len));
   return labels;
 }

@@ -41,9 +41,11 @@ GPtrArray *export_labels(struct lens lens, unsigned lanes, bool waiting, uint32_
 enum { EXPORTED_QUEUE_COUNT = 9 };
 extern const enum queue exported_queues[EXPORTED_QUEUE_COUNT];
 
-void text_write_step(GString *out, const struct exported_step *step, const struct export_options *options);
+void text_write_step(GString *out, const struct exported_step *step,
+                     const struct export_options *options);
 void text_write_end(GString *out, const struct model *model, const struct step_cursor *cursor);
-void json_write_step(GString *out, const struct exported_step *step, const struct export_options *options);
+void json_write_step(GString *out, const struct exported_step *step,
+                     const struct export_options *options);
 
 void cast_write(GString *out, const struct model *model, const struct export_options *options);
 void handout_write(GString *out, const struct model *model, const struct export_options *options);

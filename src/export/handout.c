@@ -62,10 +62,12 @@ static void write_source(GString *out, struct source *source, bool is_named) {
     g_string_append(out, "\n\n");
   }
   g_autofree char *fence = fence_for(listing->str, 3);
-  g_string_append_printf(out, "%s%s\n%s%s\n\n", fence, source->is_c ? "c" : "js", listing->str, fence);
+  g_string_append_printf(out, "%s%s\n%s%s\n\n", fence, source->is_c ? "c" : "js", listing->str,
+                         fence);
 }
 
-static void write_queue(GString *cell, struct lens lens, const char *name, unsigned lanes, bool waiting) {
+static void write_queue(GString *cell, struct lens lens, const char *name, unsigned lanes,
+                        bool waiting) {
   g_autoptr(GPtrArray) labels = export_labels(lens, lanes, waiting, MOST_LISTED);
   if (labels->len > 0)
     g_string_append_printf(cell, "%s%s:", cell->len ? "<br>" : "", name);
@@ -114,9 +116,11 @@ static void write_paragraph(GString *out, const char *text) {
 }
 
 void handout_write(GString *out, const struct model *model, const struct export_options *options) {
-  const struct lesson *lesson = model->main_source ? lesson_of(model->main_source) : &(struct lesson){0};
-  write_paragraph(g_string_append(out, "# "), lesson->title ? lesson->title
-                                              : model->main_source ? model->main_source->name : "Event loop");
+  const struct lesson *lesson =
+      model->main_source ? lesson_of(model->main_source) : &(struct lesson){0};
+  write_paragraph(g_string_append(out, "# "), lesson->title        ? lesson->title
+                                              : model->main_source ? model->main_source->name
+                                                                   : "Event loop");
   write_paragraph(out, lesson->introduction);
   for (guint i = 0; i < model->all_sources->len; i++)
     write_source(out, model->all_sources->pdata[i], model->all_sources->len > 1);

@@ -64,7 +64,8 @@ static json_t *waiting_at(struct lens lens) {
   return ids;
 }
 
-void json_write_step(GString *out, const struct exported_step *step, const struct export_options *options) {
+void json_write_step(GString *out, const struct exported_step *step,
+                     const struct export_options *options) {
   const struct model *model = step->lens.model;
   uint32_t id = step->id;
   const struct occurrence *occurrence = model_occurrence(model, id);
@@ -81,18 +82,20 @@ void json_write_step(GString *out, const struct exported_step *step, const struc
       {"turn", json_integer(state_turn(step->lens))},
       {"name", json_string_nocheck(label_of_step(model, id).text)},
       {"file", site->source ? json_string_nocheck(site->source->path) : json_null()},
-      {"line", integer_or_null(site->line)},
+      {"line", integer_or_null(label_line(model, id))},
       {"parent", integer_or_null(state_parent(step->lens, id))},
       {"time_ms", milliseconds(model_time(model, occurrence->begun))},
       {"duration_ms", milliseconds(state_duration_us(model, id))},
-      {"late_ms", state_is_timer(model, id) ? milliseconds(state_lateness_us(model, id)) : json_null()},
+      {"late_ms",
+       state_is_timer(model, id) ? milliseconds(state_lateness_us(model, id)) : json_null()},
       {"stdout", output_of(step, 1)},
       {"stderr", output_of(step, 2)},
       {"internal", json_boolean(!occurrence->is_users)},
       {"race", json_boolean(race_of(model, id).loser)},
       {"max_depth", integer_or_null(occurrence->max_depth)},
       {"joined", integer_or_null(occurrence->ready)},
-      {"inferred", json_boolean(occurrence->is_inferred && occurrence->queue != QUEUE_MAIN && occurrence->queue != QUEUE_PROCESS)},
+      {"inferred", json_boolean(occurrence->is_inferred && occurrence->queue != QUEUE_MAIN &&
+                                occurrence->queue != QUEUE_PROCESS)},
       {"result", *result.text ? json_string_nocheck(result.text) : json_null()},
       {"queues", options->queues ? queues_at(step->lens) : NULL},
       {"waiting", options->queues ? waiting_at(step->lens) : NULL},

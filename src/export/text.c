@@ -38,7 +38,8 @@ static void write_remark(GString *out, char *remark) {
   g_free(remark);
 }
 
-static void write_queue(GString *out, struct lens lens, const char *name, unsigned lanes, bool waiting) {
+static void write_queue(GString *out, struct lens lens, const char *name, unsigned lanes,
+                        bool waiting) {
   g_autoptr(GPtrArray) labels = export_labels(lens, lanes, waiting, MOST_LISTED);
   if (labels->len == 0)
     return;
@@ -47,7 +48,8 @@ static void write_queue(GString *out, struct lens lens, const char *name, unsign
   write_remark(out, g_strdup_printf("%s: %s", name, list));
 }
 
-void text_write_step(GString *out, const struct exported_step *step, const struct export_options *options) {
+void text_write_step(GString *out, const struct exported_step *step,
+                     const struct export_options *options) {
   const struct model *model = step->lens.model;
   const struct occurrence *occurrence = model_occurrence(model, step->id);
   if (step->number == 1)
@@ -71,8 +73,9 @@ void text_write_step(GString *out, const struct exported_step *step, const struc
 
 void text_write_end(GString *out, const struct model *model, const struct step_cursor *cursor) {
   struct lens end = {.model = model, .at = model_last_moment(model)};
-  write_output(out, &(struct exported_step){
-                        .lens = end, .first_chunk = cursor->chunks_done + 1, .end_chunk = model->chunks->len});
+  write_output(out, &(struct exported_step){.lens = end,
+                                            .first_chunk = cursor->chunks_done + 1,
+                                            .end_chunk = model->chunks->len});
   g_autofree char *ending = reason_for_end(model);
   g_autofree char *alive = model->cut != CUT_NONE ? report_alive(end) : g_strdup("");
   g_autofree char *text = g_strconcat(ending, "\n", alive, NULL);

@@ -23,12 +23,14 @@ struct model *model_new(void) {
   model->chunks = new_numbered(sizeof(struct chunk));
   model->steps = g_array_new(false, false, sizeof(struct step_entry));
   model->users_steps = g_array_new(false, false, sizeof(struct step_entry));
+  model->long_steps = g_array_new(false, false, sizeof(struct step_entry));
   model->phases = g_array_new(false, false, sizeof(uint32_t));
   model->deliberate_waits = g_array_new(false, false, sizeof(uint32_t));
   model->turns = g_array_new(false, false, sizeof(uint32_t));
   model->output = g_byte_array_sized_new(1);
   for (int queue = 0; queue < QUEUE_COUNT; queue++) {
     spans_init(&model->ready[queue]);
+    spans_init(&model->taken[queue]);
     spans_init(&model->waiting[queue]);
   }
   model->sources = g_hash_table_new(g_str_hash, g_str_equal);
@@ -41,14 +43,16 @@ struct model *model_new(void) {
 }
 
 void model_free(struct model *model) {
-  GArray *arrays[] = {model->moments, model->occurrences, model->origins, model->sites,
-                      model->frames,  model->notes,       model->chunks,  model->steps,
-                      model->phases,  model->users_steps, model->turns, model->deliberate_waits};
+  GArray *arrays[] = {model->moments,   model->occurrences, model->origins, model->sites,
+                      model->frames,    model->notes,       model->chunks,  model->steps,
+                      model->phases,    model->users_steps, model->turns,   model->deliberate_waits,
+                      model->long_steps};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref(arrays[i]);
   g_byte_array_unref(model->output);
   for (int queue = 0; queue < QUEUE_COUNT; queue++) {
     spans_clear(&model->ready[queue]);
+    spans_clear(&model->taken[queue]);
     spans_clear(&model->waiting[queue]);
   }
   g_hash_table_unref(model->sources);
@@ -222,7 +226,9 @@ static bool apply_schedule(struct model *model, const struct event *event) {
   };
   /* Requests from one line are told apart while they wait, and keep their number on every trip. */
   if (origin->kind == KIND_POOL && occurrence.is_stand_in)
-    occurrence.repeat = event->schedule.frame ? ++origin->repeats : model_occurrence(model, occurrence.previous)->repeat;
+    occurrence.repeat = event->schedule.frame
+                            ? ++origin->repeats
+                            : model_occurrence(model, occurrence.previous)->repeat;
   if (!(flags & SCHEDULE_READY))
     occurrence.slot = spans_arrive(&model->waiting[occurrence.queue], id, occurrence.scheduled);
   g_array_append_val(model->occurrences, occurrence);
@@ -235,7 +241,8 @@ static bool apply_schedule(struct model *model, const struct event *event) {
 
 static bool apply_ready(struct model *model, const struct event *event) {
   uint32_t id = event->ready.id;
-  if (!is_open(model, id) || model_occurrence(model, id)->ready || event->ready.queue >= QUEUE_COUNT)
+  if (!is_open(model, id) || model_occurrence(model, id)->ready ||
+      event->ready.queue >= QUEUE_COUNT)
     return false;
   uint32_t moment = add_moment(model, MOMENT_READY, id, 0, 0);
   leave_place(model, id, moment);
@@ -243,7 +250,7 @@ static bool apply_ready(struct model *model, const struct event *event) {
   struct occurrence *occurrence = model_occurrence(model, id);
   occurrence->is_inferred = event->ready.flags & READY_INFERRED;
   occurrence->is_rejected = event->ready.flags & READY_REJECTED;
-  
+
   return true;
 }
 
@@ -266,6 +273,8 @@ static bool apply_begin(struct model *model, const struct event *event) {
   leave_place(model, id, step.begun);
   struct occurrence *occurrence = model_occurrence(model, id);
   occurrence->begun = step.begun;
+  if (occurrence->ready && !queue_is_first_in_first_out(occurrence->lane))
+    spans_add_finished(&model->taken[occurrence->lane], id, occurrence->ready, step.begun);
   occurrence->queue = (uint8_t)event->begin.queue;
   occurrence->is_inferred = occurrence->is_inferred || !occurrence->ready;
   g_array_append_val(model->steps, step);
@@ -282,16 +291,18 @@ static bool apply_claim(struct model *model, const struct event *event) {
   occurrence->is_users = occurrence->was_claimed = true;
   occurrence->entry_site = event->claim.site;
   occurrence->is_module = event->claim.entry == ENTRY_MODULE;
- if (event->claim.entry == ENTRY_SCRIPT) {
+  if (event->claim.entry == ENTRY_SCRIPT) {
     occurrence->queue = QUEUE_MAIN;
     occurrence->visible_from = occurrence->begun;
   } else if (model_kind(model, model->running) != KIND_POOL || !occurrence->is_stand_in) {
     /* One socket has many listeners, so these are counted by the code that they enter. */
-    occurrence->repeat = event->claim.site ? ++model_site(model, event->claim.site)->entries : ++model_origin(model, occurrence->origin)->repeats;
+    occurrence->repeat = event->claim.site ? ++model_site(model, event->claim.site)->entries
+                                           : ++model_origin(model, occurrence->origin)->repeats;
   }
   if (model->shown_until >= occurrence->scheduled)
     occurrence->visible_from = model->shown_until + 1;
-  g_array_append_vals(model->users_steps, &(struct step_entry){occurrence->begun, model->running}, 1);
+  g_array_append_vals(model->users_steps, &(struct step_entry){occurrence->begun, model->running},
+                      1);
   return true;
 }
 
@@ -303,8 +314,11 @@ static bool apply_end(struct model *model, const struct event *event) {
   struct occurrence *occurrence = model_occurrence(model, id);
   occurrence->ended = add_moment(model, MOMENT_END, id, event->end.reason, model->known_frame);
   model->running = model->line_frame = model->known_frame = 0;
-  if (occurrence->is_users && (!model->slowest_step || state_duration_us(model, id) >
-                                                           state_duration_us(model, model->slowest_step)))
+  if (state_duration_us(model, id) >= 1000)
+    g_array_append_vals(model->long_steps, &(struct step_entry){occurrence->begun, id}, 1);
+  if (occurrence->is_users &&
+      (!model->slowest_step ||
+       state_duration_us(model, id) > state_duration_us(model, model->slowest_step)))
     model->slowest_step = id;
   return true;
 }
@@ -384,8 +398,8 @@ static bool apply_note(struct model *model, const struct event *event) {
     occurrence->last_note = number;
   }
   if (note.kind == NOTE_WAITED)
- g_array_append_val(model->deliberate_waits, note.moment);
- if (note.kind == NOTE_LINES_USED_UP)
+    g_array_append_val(model->deliberate_waits, note.moment);
+  if (note.kind == NOTE_LINES_USED_UP)
     model->line_frame = 0;
   g_array_append_val(model->notes, note);
   return true;

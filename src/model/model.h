@@ -1,5 +1,5 @@
-/* A run, built from its events. Nothing is replayed and there are no snapshots: each occurrence keeps
- * the moments at which it moved, and the state at any moment is looked up from those. */
+/* A run, built from its events. Nothing is replayed and there are no snapshots: each occurrence
+ * keeps the moments at which it moved, and the state at any moment is looked up from those. */
 #ifndef MODEL_MODEL_H
 #define MODEL_MODEL_H
 
@@ -24,7 +24,12 @@ enum moment_kind {
 };
 
 /* The `detail` of a line step. */
-enum line_change { LINE_MOVED, LINE_CREPT /* further along the same line */, LINE_CALLED, LINE_RETURNED };
+enum line_change {
+  LINE_MOVED,
+  LINE_CREPT /* further along the same line */,
+  LINE_CALLED,
+  LINE_RETURNED
+};
 
 #define LATEST_TIME_US ((UINT64_C(1) << 48) - 1)
 
@@ -39,8 +44,9 @@ struct moment {
 struct site {
   struct source *source;
   uint32_t line, column;
-  const char *function; /* "" if it has no name */
-  uint32_t entries;     /* steps that turned out to be the user's here */
+  const char *function;   /* "" if it has no name */
+  uint32_t function_line; /* where that starts; 0 until whoever words the run has looked */
+  uint32_t entries;       /* steps that turned out to be the user's here */
 };
 
 struct frame {
@@ -64,7 +70,8 @@ struct occurrence {
   uint32_t repeat;                         /* 2 for the second from the same origin */
   uint32_t delay_ms, age_us;
   uint32_t entry_site; /* where the user's code was first seen in a step thought internal */
-  /* If it turned out to be the user's only after some moments had been shown, they stay as shown. */
+  /* If it turned out to be the user's only after some moments had been shown, they stay as shown.
+   */
   uint32_t visible_from;
   uint32_t last_note;
   uint32_t slot;      /* in the spans of the place where it is */
@@ -100,10 +107,12 @@ struct model {
 
   GArray *moments, *occurrences, *origins, *sites, *frames, *notes, *chunks;
   GArray *steps, *users_steps; /* struct step_entry */
-  GArray *deliberate_waits; /* the moments at which they end */
+  GArray *long_steps;          /* those that took a millisecond or more */
+  GArray *deliberate_waits;    /* the moments at which they end */
   GArray *phases, *turns;      /* the moments at which they start */
   GByteArray *output;
   struct spans ready[QUEUE_COUNT], waiting[QUEUE_COUNT];
+  struct spans taken[QUEUE_COUNT]; /* by departure, for queues that are not first in, first out */
 
   uint32_t slowest_step; /* of the user's */
   uint32_t last_error;   /* a note */
@@ -116,7 +125,7 @@ struct model {
   GHashTable *memo;     /* gint64 → string, for whoever words the run; freed with it */
 
   /* Only for building. */
-  GHashTable *sources;             /* by path */
+  GHashTable *sources;            /* by path */
   GPtrArray *files, *all_sources; /* by number; each once */
   GStringChunk *strings;
   uint64_t time_us;

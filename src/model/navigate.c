@@ -5,7 +5,8 @@
 /* After this many beats in one step, or in one stretch between steps, play moves on. */
 enum { PATIENCE = 30 };
 
-/* A handle sets itself up for its next event, and a chain of requests for its next trip, silently. */
+/* A handle sets itself up for its next event, and a chain of requests for its next trip, silently.
+ */
 static bool is_scheduling_beat(struct lens lens, uint32_t id) {
   const struct occurrence *occurrence = model_occurrence(lens.model, id);
   if (occurrence->is_inferred && !occurrence->ready)

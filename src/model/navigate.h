@@ -13,8 +13,8 @@ enum stride {
   STRIDE_TURN,
 };
 
-/* The next such moment after the lens's, or 0 if none has arrived. The end of the run is always one.
- * Entering a phase is a beat only if `phase_beats`. */
+/* The next such moment after the lens's, or 0 if none has arrived. The end of the run is always
+ * one. Entering a phase is a beat only if `phase_beats`. */
 uint32_t navigate_forward(struct lens lens, enum stride stride, bool phase_beats);
 
 /* The start of the run, 0, is always one. */

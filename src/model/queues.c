@@ -1,7 +1,7 @@
 #include "model/queues.h"
 
 /* How far beyond the limit a queue is counted, so that a key costs the same in any run. */
-enum { COUNTED_BEYOND_LIMIT = 100, MOST_STEPS_AHEAD = 1000 };
+enum { COUNTED_BEYOND_LIMIT = 100 };
 
 struct entry {
   uint32_t id;
@@ -91,10 +91,6 @@ static int lane_rank(struct lens lens, enum queue lane) {
   return ((int)lane - phase + PHASE_COUNT) % PHASE_COUNT;
 }
 
-static bool is_first_in_first_out(enum queue lane) {
-  return lane == QUEUE_CHECK || (LANE(lane) & LANES_MICRO);
-}
-
 static bool is_beyond_counting(uint32_t counted, uint32_t limit) {
   return counted >= limit && counted - limit >= COUNTED_BEYOND_LIMIT;
 }
@@ -112,22 +108,21 @@ static struct entry ready_entry(struct lens lens, uint32_t id, int rank) {
   return entry;
 }
 
-/* The head of a long queue that does not run in order of arrival is found sooner among the steps to
- * come. Offers those from `first_slot` on; or, if too few are in sight, nothing, and returns false. */
+/* The head of a long queue that does not run in order of arrival is found sooner among those that
+ * went on to run. Offers those from `first_slot` on; or, if they are too few, nothing. */
 static bool offer_upcoming(struct lens lens, enum queue lane, uint32_t first_slot,
                            struct selection *kept) {
   g_autoptr(GArray) head = g_array_new(false, false, sizeof(uint32_t));
-  uint32_t first = state_steps_begun(lens);
-  for (uint32_t i = first; i < first + MOST_STEPS_AHEAD && head->len < kept->limit; i++) {
-    uint32_t id = state_step_id(state_steps(lens), i);
-    const struct occurrence *step = model_occurrence(lens.model, id);
-    if (step->ready && step->ready <= lens.at && step->lane == lane && state_shows(lens, id))
+  struct spans_search search = spans_present_by_departure(&lens.model->taken[lane], lens.at);
+  for (uint32_t id; head->len < kept->limit && (id = spans_next(&search)) != 0;)
+    if (state_shows(lens, id))
       g_array_append_val(head, id);
-  }
-  for (uint32_t i = 0; i < head->len && head->len == kept->limit; i++)
+  if (head->len < kept->limit)
+    return false;
+  for (uint32_t i = 0; i < head->len; i++)
     if (model_occurrence(lens.model, g_array_index(head, uint32_t, i))->slot >= first_slot)
       offer(kept, ready_entry(lens, g_array_index(head, uint32_t, i), lane_rank(lens, lane)));
-  return head->len == kept->limit;
+  return true;
 }
 
 static void select_ready(struct lens lens, enum queue lane, struct listing *listing,
@@ -140,7 +135,8 @@ static void select_ready(struct lens lens, enum queue lane, struct listing *list
     if (!state_shows(lens, id))
       continue;
     if (may_stop && is_beyond_counting(counted++, kept->limit)) {
-      may_stop = is_first_in_first_out(lane) || offer_upcoming(lens, lane, occurrence->slot, kept);
+      may_stop =
+          queue_is_first_in_first_out(lane) || offer_upcoming(lens, lane, occurrence->slot, kept);
       listing->has_more_than_total = listing->has_more_than_total || may_stop;
       if (may_stop)
         return;
@@ -167,12 +163,14 @@ static void select_from(struct lens lens, const struct spans *place, bool is_rea
                         struct listing *listing, struct selection *selection) {
   struct spans_search search = spans_present(place, lens.at);
   for (uint32_t id, counted = 0; (id = spans_next(&search)) != 0;) {
-    if (!wanted(lens, id, is_ready))
-      continue;
-    if (is_beyond_counting(counted++, selection->limit)) {
-      listing->has_more_than_total = true;
+    bool is_wanted = wanted(lens, id, is_ready);
+    /* A long queue is not searched to its end for the odd stand-in. */
+    if ((is_wanted || is_ready) && is_beyond_counting(counted++, selection->limit)) {
+      listing->has_more_than_total = listing->has_more_than_total || is_wanted;
       return;
     }
+    if (!is_wanted)
+      continue;
     listing->total++;
     bool is_timer = state_is_timer(lens.model, id);
     offer(selection, (struct entry){.id = id,
@@ -200,7 +198,8 @@ static struct listing select_outstanding(struct lens lens, unsigned lanes, unsig
 static bool is_waiting(struct lens lens, uint32_t id, bool is_ready) {
   const struct occurrence *occurrence = model_occurrence(lens.model, id);
   if (state_shows(lens, id)) /* one that was never seen to wait is scheduled only in name */
-    return !is_ready && !(occurrence->is_inferred && occurrence->begun == occurrence->scheduled + 1);
+    return !is_ready &&
+           !(occurrence->is_inferred && occurrence->begun == occurrence->scheduled + 1);
   return occurrence->is_stand_in;
 }
 

@@ -29,7 +29,8 @@ static inline uint32_t listing_id(const struct listing *listing, uint32_t index)
 /* In the order in which they run. */
 struct listing queues_ready(struct lens lens, unsigned lanes, uint32_t limit);
 
-/* Of the timers that are counted, the soonest come first. Without internals, a stand-in waits here for as long as it is hidden. */
+/* Of the timers that are counted, the soonest come first. Without internals, a stand-in waits here
+ * for as long as it is hidden. */
 struct listing queues_waiting(struct lens lens, unsigned lanes, uint32_t limit);
 
 /* What keeps the process alive, Node's own included. */

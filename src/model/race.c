@@ -42,7 +42,8 @@ static bool was_waited_out(const struct model *model, uint32_t timer) {
 static bool timer_beat_other(const struct model *model, uint32_t timer, uint32_t other) {
   const struct occurrence *winner = of(model, timer);
   uint32_t rival_since = of(model, state_first_trip(model, other))->scheduled;
-  if (was_waited_out(model, timer) || !phase_starts_between(model, PHASE_TIMERS, rival_since, winner->begun))
+  if (was_waited_out(model, timer) ||
+      !phase_starts_between(model, PHASE_TIMERS, rival_since, winner->begun))
     return false;
   /* Long overdue, it was bound to come first. */
   int64_t due = state_due_us(model, timer);
@@ -85,7 +86,8 @@ static bool is_race(const struct model *model, uint32_t winner, uint32_t loser) 
   /* Pool work against an immediate. With trips still to make, the work could not have won. */
   if (loser_in_pool && !(of(model, loser)->is_users && follows_closely(model, winner, loser)))
     return false;
-  return phase_starts_between(model, PHASE_POLL, of(model, loser)->scheduled, of(model, winner)->begun);
+  return phase_starts_between(model, PHASE_POLL, of(model, loser)->scheduled,
+                              of(model, winner)->begun);
 }
 
 static bool can_race(const struct model *model, uint32_t id) {
@@ -133,7 +135,8 @@ uint32_t race_timer_number(const struct model *model, uint32_t id) {
   uint32_t number = 0;
   for (uint32_t each = 1; each <= id; each++) {
     const struct occurrence *timer = of(model, each);
-    number += state_is_timer(model, each) && timer->is_users && !timer->was_claimed && !timer->previous;
+    number +=
+        state_is_timer(model, each) && timer->is_users && !timer->was_claimed && !timer->previous;
   }
   return number;
 }

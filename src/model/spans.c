@@ -43,15 +43,32 @@ void spans_depart(struct spans *spans, uint32_t slot, uint32_t moment) {
     uint32_t first = slot & ~(uint32_t)(GROUP_SIZE - 1);
     if (first + GROUP_SIZE > spans->departures[level]->len)
       return;
-    for (uint32_t i = first + GROUP_SIZE; i > first; i--)
-      if (departures(spans, level)[i - 1] == STILL_THERE)
-        return;
+    for (uint32_t i = first + GROUP_SIZE; i > first && moment != STILL_THERE; i--)
+      moment = MAX(moment, departures(spans, level)[i - 1]);
+    if (moment == STILL_THERE)
+      return;
   }
 }
 
 struct spans_search spans_present(const struct spans *spans, uint32_t moment) {
   uint32_t end = count_up_to(spans->arrivals, offsetof(struct arrival, moment), moment);
   return (struct spans_search){.spans = spans, .moment = moment, .end = end};
+}
+
+/* Seen in a mirror, leaving is arriving and an early arrival is a late departure. */
+static uint32_t mirrored(uint32_t moment) {
+  return STILL_THERE - 1 - moment;
+}
+
+void spans_add_finished(struct spans *spans, uint32_t id, uint32_t arrival, uint32_t departure) {
+  spans_depart(spans, spans_arrive(spans, id, departure), mirrored(arrival));
+}
+
+struct spans_search spans_present_by_departure(const struct spans *spans, uint32_t moment) {
+  return (struct spans_search){.spans = spans,
+                               .moment = mirrored(moment) - 1,
+                               .slot = spans_present(spans, moment).end,
+                               .end = spans->arrivals->len};
 }
 
 uint32_t spans_next(struct spans_search *search) {

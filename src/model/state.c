@@ -7,7 +7,8 @@ enum { LONGEST_WALK = 100000 };
 
 bool state_shows(struct lens lens, uint32_t id) {
   const struct occurrence *occurrence = model_occurrence(lens.model, id);
-  return id != 0 && (lens.internals || (occurrence->is_users && lens.at >= occurrence->visible_from));
+  return id != 0 &&
+         (lens.internals || (occurrence->is_users && lens.at >= occurrence->visible_from));
 }
 
 const GArray *state_steps(struct lens lens) {
@@ -93,7 +94,8 @@ bool state_is_timer(const struct model *model, uint32_t id) {
 
 int64_t state_due_us(const struct model *model, uint32_t id) {
   const struct occurrence *timer = model_occurrence(model, id);
-  return (int64_t)model_time(model, timer->scheduled) - timer->age_us + timer->delay_ms * INT64_C(1000);
+  return (int64_t)model_time(model, timer->scheduled) - timer->age_us +
+         timer->delay_ms * INT64_C(1000);
 }
 
 uint64_t state_lateness_us(const struct model *model, uint32_t id) {
@@ -120,12 +122,12 @@ const struct note *state_note(const struct model *model, uint32_t id, enum note_
 
 uint32_t state_blocker(const struct model *model, uint32_t timer) {
   int64_t due = state_due_us(model, timer);
-  struct lens lens = {model, model_occurrence(model, timer)->begun - 1, true};
-  uint32_t count = state_steps_begun(lens);
+  uint32_t count = count_up_to(model->long_steps, offsetof(struct step_entry, begun),
+                               model_occurrence(model, timer)->begun - 1);
   uint32_t blocker = 0;
   int64_t longest = 0;
   for (uint32_t i = count; i > 0 && count - i < LONGEST_WALK; i--) {
-    uint32_t id = state_step_id(model->steps, i - 1);
+    uint32_t id = state_step_id(model->long_steps, i - 1);
     int64_t overdue_at_end = (int64_t)end_time(model, id) - due;
     if (overdue_at_end <= 0)
       break;

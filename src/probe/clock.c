@@ -99,7 +99,7 @@ unsigned clock_take_readings(void) {
 }
 
 int64_t clock_first_reading(void) {
- return readings ? first_reading : 0;
+  return readings ? first_reading : 0;
 }
 
 long clock_count_sleeps(void) {
@@ -110,9 +110,9 @@ long clock_count_sleeps(void) {
 
 static int64_t read_for_program(void) {
   int64_t now = clock_now();
- if (paused_at == 0 && readings++ == 0)
- first_reading = now;
- return now;
+  if (paused_at == 0 && readings++ == 0)
+    first_reading = now;
+  return now;
 }
 
 EXPORTED int clock_gettime(clockid_t id, struct timespec *time) {

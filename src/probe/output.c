@@ -130,7 +130,8 @@ static ssize_t write_for_stdio(void *cookie, const char *bytes, size_t length) {
  * Unbuffered, each printf is recorded in the step that made it. */
 static FILE *watched_stdio(FILE *original) {
   int fd = fileno(original);
-  FILE *file = fopencookie(GINT_TO_POINTER(fd), "w", (cookie_io_functions_t){.write = write_for_stdio});
+  FILE *file =
+      fopencookie(GINT_TO_POINTER(fd), "w", (cookie_io_functions_t){.write = write_for_stdio});
   if (!file)
     return original;
   fflush(original);

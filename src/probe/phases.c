@@ -50,7 +50,8 @@ static void report(enum phase phase, bool starts_turn) {
   in_pending_after_poll = phase == PHASE_PENDING && current == PHASE_POLL;
   pending_follows_poll = timers_follow_close = false;
   current = phase;
-  record(&(struct event){.type = EVENT_PHASE, .phase = {.phase = phase, .starts_turn = starts_turn}});
+  record(
+      &(struct event){.type = EVENT_PHASE, .phase = {.phase = phase, .starts_turn = starts_turn}});
 }
 
 /* Reports `target` and the empty phases on the way to it. */

@@ -22,7 +22,8 @@ enum phase phases_before_callback(void);
 
 void phases_enter_poll(void);
 
-/* The loop has returned. If `for_good`, the turns that the runtime takes to clean up are ignored. */
+/* The loop has returned. If `for_good`, the turns that the runtime takes to clean up are ignored.
+ */
 void phases_enter_exit(bool for_good);
 bool phases_have_ended(void);
 

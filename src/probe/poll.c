@@ -30,7 +30,8 @@ EXPORTED int epoll_pwait(int epoll, struct epoll_event *events, int capacity, in
   phases_enter_poll();
   bool skip = may_skip_wait(loop, timeout_ms);
   if (timeout_ms != 0)
-    record(&(struct event){.type = EVENT_WAIT, .wait = {timeout_ms > 0 ? (uint32_t)timeout_ms : 0}});
+    record(
+        &(struct event){.type = EVENT_WAIT, .wait = {timeout_ms > 0 ? (uint32_t)timeout_ms : 0}});
   probe_leave();
 
   int count = REAL(epoll_pwait)(epoll, events, capacity, skip ? 0 : timeout_ms, signals);

@@ -70,7 +70,7 @@ void probe_start(const struct runtime *watched, uv_loop_t *loop) {
 
   uint32_t flags = runtime->start_flags | (phases_run_timers_last() ? START_TIMERS_LAST : 0) |
                    (channel->settings.nudge != NUDGE_NONE ? START_NUDGED : 0) |
- (g_strcmp0(getenv("UV_THREADPOOL_SIZE"), "1") == 0 ? START_SERIAL_POOL : 0);
+                   (g_strcmp0(getenv("UV_THREADPOOL_SIZE"), "1") == 0 ? START_SERIAL_POOL : 0);
   record(&(struct event){.type = EVENT_START,
                          .start = {.flags = flags, .libuv_version = uv_version()},
                          .text = runtime->name,
@@ -108,8 +108,8 @@ void probe_catch_up(void) {
   runtime->catch_up();
   loop_queues_scan();
   timers_report_due();
- if (runtime->follow_steps)
- runtime->follow_steps();
+  if (runtime->follow_steps)
+    runtime->follow_steps();
 }
 
 bool probe_enter_and_catch_up(void) {

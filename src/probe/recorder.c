@@ -108,7 +108,8 @@ uint32_t record_origin(enum kind kind, uint32_t site, uint32_t body, const char 
                        const char *type) {
   uint32_t id;
   if (number(&origins, &(struct definition){{kind, site, body, intern(name), intern(type)}}, &id)) {
-    struct event event = {.type = EVENT_ORIGIN, .origin = {.kind = kind, .site = site, .body = body}};
+    struct event event = {.type = EVENT_ORIGIN,
+                          .origin = {.kind = kind, .site = site, .body = body}};
     record_with_pair(&event, name, type, strlen(type));
   }
   return id;

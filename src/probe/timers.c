@@ -6,7 +6,6 @@
 /* So many readings of the clock between two events mean that the program spins on it. */
 enum { READINGS_OF_A_SPIN = 200 };
 
-
 static GSequence *waiting;
 static uint64_t earliest_due_ms = UINT64_MAX; /* a lower bound */
 static uint32_t armed_count, users_timer_count;
@@ -36,10 +35,10 @@ void timers_arm(struct timer *timer, struct schedule schedule, uint64_t started_
   int64_t age_us = clock_now() / NS_PER_US - (int64_t)started_ms * 1000;
   schedule.age_us = (uint32_t)CLAMP(age_us, 0, UINT32_MAX);
   timer->id = record_schedule(schedule);
- armed_count++;
+  armed_count++;
   timer->due_ms = started_ms + schedule.delay_ms;
-  
- if (!waiting)
+
+  if (!waiting)
     waiting = g_sequence_new(NULL);
   timer->place = g_sequence_insert_sorted(waiting, timer, compare_due, NULL);
   earliest_due_ms = MIN(earliest_due_ms, timer->due_ms);
@@ -60,7 +59,7 @@ uint32_t timers_disarm(struct timer *timer) {
   stop_waiting(timer);
   uint32_t id = timer->id;
   armed_count -= id != 0 && timer->due_ms != 0;
- timer->id = 0;
+  timer->id = 0;
   return id;
 }
 

@@ -10,7 +10,7 @@
 struct timer {
   uint32_t id; /* the waiting or ready occurrence; 0 while there is none */
   uint64_t due_ms;
-  
+
   GSequenceIter *place; /* NULL unless it is waiting */
   /* Optional: asked when it falls due. False if the timer was cleared or moved unannounced. */
   bool (*confirm)(struct timer *timer);

@@ -60,7 +60,8 @@ static char **arguments_for(const struct target *target, const struct launch *la
       g_strv_builder_addv(arguments, (const char **)launch->node_options);
   }
   if (target->kind == TARGET_EVAL)
-    g_strv_builder_add_many(arguments, "-e", target->source->str, *target->arguments ? "--" : NULL, NULL);
+    g_strv_builder_add_many(arguments, "-e", target->source->str, *target->arguments ? "--" : NULL,
+                            NULL);
   else
     g_strv_builder_add(arguments, target->kind == TARGET_STDIN ? "-" : target->path);
   g_strv_builder_addv(arguments, (const char **)target->arguments);

@@ -11,10 +11,11 @@ static void rest_at(struct cursor *cursor, uint32_t moment) {
 }
 
 void cursor_start(struct cursor *cursor, struct session *session, int64_t now) {
-  *cursor = (struct cursor){.session = session,
-                            .lens = {.model = session_model(session), .internals = cursor->lens.internals},
-                            .phase_beats = cursor->phase_beats,
-                            .edge_since = now};
+  *cursor = (struct cursor){
+      .session = session,
+      .lens = {.model = session_model(session), .internals = cursor->lens.internals},
+      .phase_beats = cursor->phase_beats,
+      .edge_since = now};
   rest_at(cursor, 0);
 }
 
@@ -83,8 +84,9 @@ void cursor_advance(struct cursor *cursor, int64_t now) {
     cursor->edge = last;
     cursor->edge_since = now;
   }
-  for (uint32_t next; cursor->moves_owed > 0 &&
-                      (next = navigate_forward(cursor->lens, cursor->stride, cursor->phase_beats)) != 0;) {
+  for (uint32_t next;
+       cursor->moves_owed > 0 &&
+       (next = navigate_forward(cursor->lens, cursor->stride, cursor->phase_beats)) != 0;) {
     cursor->lens.at = next;
     cursor->moves_owed--;
     cursor->owed_since = now;
@@ -93,9 +95,12 @@ void cursor_advance(struct cursor *cursor, int64_t now) {
     show_what_keeps_it(cursor, now);
   /* While events flow it follows by whole steps, as it may not be known yet whose the next is. */
   if (cursor->is_following) {
-    bool is_settled = cursor->lens.model->has_ended || now - cursor->edge_since >= PATIENCE_WITH_SLEEP_MS;
+    bool is_settled =
+        cursor->lens.model->has_ended || now - cursor->edge_since >= PATIENCE_WITH_SLEEP_MS;
     struct lens edge = lens_at(cursor->lens, last);
-    uint32_t latest = is_settled || state_shows(edge, state_running(edge)) ? last : navigate_back(edge, STRIDE_STEP, false);
+    uint32_t latest = is_settled || state_shows(edge, state_running(edge))
+                          ? last
+                          : navigate_back(edge, STRIDE_STEP, false);
     cursor->lens.at = MAX(cursor->lens.at, latest);
   }
   if (cursor_is_at_end(cursor))

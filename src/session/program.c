@@ -161,7 +161,8 @@ static int input_for(const struct target *target, const struct launch *launch, G
     return fd >= 0 ? fd : open("/dev/null", O_RDONLY | O_CLOEXEC);
   }
   int fd = temporary_file(error);
-  if (fd >= 0 && pwrite(fd, target->source->str, target->source->len, 0) < (ssize_t)target->source->len)
+  if (fd >= 0 &&
+      pwrite(fd, target->source->str, target->source->len, 0) < (ssize_t)target->source->len)
     fail(error, "cannot write a temporary file: %s", g_strerror(errno));
   return fd;
 }

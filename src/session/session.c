@@ -128,7 +128,8 @@ static enum cut_reason limit_reached_by(const struct session *session, const str
 static void end_run(struct session *session, struct event exit) {
   /* Without line steps, a script that never got anywhere has given no sign of being the user's. */
   struct event claim = {.type = EVENT_CLAIM, .claim = {.entry = ENTRY_SCRIPT}};
-  if (model_kind(session->model, session->model->running) == KIND_SCRIPT && model_apply(session->model, &claim))
+  if (model_kind(session->model, session->model->running) == KIND_SCRIPT &&
+      model_apply(session->model, &claim))
     encode(&claim, session->unsaved);
   exit.type = EVENT_EXIT;
   if (model_apply(session->model, &exit))
@@ -207,7 +208,8 @@ static void on_program_exit(void *data, int status, int signal, const char *refu
          "linked program and, in Node, addons%s%.*s",
          session->program_name, signal ? "signal" : "status", signal ? signal : status,
          said->len ? ". It said:\n" : "", (int)MIN(said->len, 2000), said->data);
-  end_run(session, (struct event){.exit = {.status = (uint32_t)status, .signal = (uint32_t)signal}});
+  end_run(session,
+          (struct event){.exit = {.status = (uint32_t)status, .signal = (uint32_t)signal}});
   finish_batch(session);
 }
 
@@ -295,7 +297,8 @@ bool session_copy_recording(const struct session *session, FILE *destination) {
     return false;
   char block[BUFSIZ];
   ssize_t length;
-  for (off_t at = 0; (length = pread(fileno(session->options.save_to), block, sizeof block, at)) > 0;
+  for (off_t at = 0;
+       (length = pread(fileno(session->options.save_to), block, sizeof block, at)) > 0;
        at += length)
     if (!fwrite(block, (size_t)length, 1, destination))
       return false;

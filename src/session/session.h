@@ -1,4 +1,5 @@
-/* One run, live or recorded: its events are checked against the limits, built into a model and saved. */
+/* One run, live or recorded: its events are checked against the limits, built into a model and
+ * saved. */
 #ifndef SESSION_SESSION_H
 #define SESSION_SESSION_H
 

@@ -1,8 +1,8 @@
 #include "session/target.h"
 
+#include "session/bounds.h"
 #include "session/course.h"
 #include "session/installation.h"
-#include "session/bounds.h"
 #include "trace/failure.h"
 #include "trace/recording.h"
 
@@ -96,7 +96,8 @@ static bool resolve_file(struct target *target, const char *path, GError **error
     return check_engine_program(path, error);
   }
   if (g_str_has_suffix(path, ".c"))
-    return fail(error, "%s is C source: build it as loopscope(3) shows, and open the program", path);
+    return fail(error, "%s is C source: build it as loopscope(3) shows, and open the program",
+                path);
   target->source_path = realpath(path, NULL);
   return read_source_file(target, path, error);
 }

@@ -17,7 +17,8 @@ static const struct token *token_at(const struct source *source, int32_t index) 
 
 static bool is(const struct source *source, int32_t index, const char *text) {
   const struct token *token = token_at(source, index);
-  return token->length == strlen(text) && !memcmp(source->text + token->offset, text, token->length);
+  return token->length == strlen(text) &&
+         !memcmp(source->text + token->offset, text, token->length);
 }
 
 static bool is_name(const struct source *source, int32_t index) {
@@ -47,7 +48,9 @@ static bool ends_expression(const struct source *source, int32_t index) {
     return true;
   /* A semicolon that was left out. */
   const struct token *before = token_at(source, index - 1);
-  bool after_value = before->kind != TOKEN_PUNCTUATION || before->partner != NO_TOKEN || (is(source, index - 1, "+") && is(source, index - 2, "+")) || (is(source, index - 1, "-") && is(source, index - 2, "-"));
+  bool after_value = before->kind != TOKEN_PUNCTUATION || before->partner != NO_TOKEN ||
+                     (is(source, index - 1, "+") && is(source, index - 2, "+")) ||
+                     (is(source, index - 1, "-") && is(source, index - 2, "-"));
   return token->kind != TOKEN_PUNCTUATION && after_value && on_new_line(source, index);
 }
 
@@ -64,7 +67,8 @@ static char *text_of(const struct source *source, struct range range, glong long
   for (int32_t i = range.first; i < range.end && (glong)text->len <= longest * 4; i++) {
     const struct token *token = token_at(source, i);
     const struct token *before = token_at(source, i - 1);
-    if (i > range.first && token->offset > before->offset + before->length && !is(source, i - 1, "("))
+    if (i > range.first && token->offset > before->offset + before->length &&
+        !is(source, i - 1, "("))
       g_string_append_c(text, ' ');
     g_string_append_len(text, source->text + token->offset, token->length);
   }
@@ -148,10 +152,12 @@ static char *gist_of_body(const struct source *source, int32_t body) {
 
   /* Otherwise the first statement, from where it says something. */
   int32_t first = range.first;
-  bool declares = is(source, first, "const") || is(source, first, "let") || is(source, first, "var");
+  bool declares =
+      is(source, first, "const") || is(source, first, "let") || is(source, first, "var");
   if (declares && is(source, skip(source, first + 1), "="))
     first = skip(source, first + 1) + 1;
-  while ((is(source, first, "return") || is(source, first, "await")) && !ends_expression(source, first + 1))
+  while ((is(source, first, "return") || is(source, first, "await")) &&
+         !ends_expression(source, first + 1))
     first++;
   int32_t open = first;
   while (is_name(source, open) || is(source, open, "."))
@@ -218,6 +224,14 @@ bool syntax_enclosing_function(struct source *source, uint32_t offset, uint32_t 
       return true;
     }
   }
+  return false;
+}
+
+bool syntax_function_is_named(struct source *source, uint32_t start, const char *name) {
+  int32_t first = find(source, start);
+  for (int32_t i = first - 3; i <= first + 2; i++)
+    if (is(source, i, name))
+      return true;
   return false;
 }
 

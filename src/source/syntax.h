@@ -22,6 +22,9 @@ char *syntax_gist(struct source *source, uint32_t offset);
 /* Finds the start of the innermost arrow or `function` whose body holds the offset. */
 bool syntax_enclosing_function(struct source *source, uint32_t offset, uint32_t *start);
 
+/* Whether the name stands beside the start of a function, as in `f = () =>` or `function f`. */
+bool syntax_function_is_named(struct source *source, uint32_t start, const char *name);
+
 bool syntax_is_word(struct source *source, uint32_t offset, const char *word);
 
 #endif

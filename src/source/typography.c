@@ -68,7 +68,8 @@ static const char *copy_string(GString *text, const char *at, char quote) {
 
 static bool lies_in(const GArray *tokens, uint32_t offset, enum token_kind kind) {
   guint index = (guint)tokens_find(tokens, offset);
-  const struct token *token = index < tokens->len ? &g_array_index(tokens, struct token, index) : NULL;
+  const struct token *token =
+      index < tokens->len ? &g_array_index(tokens, struct token, index) : NULL;
   return token && token->offset <= offset && token->kind == kind;
 }
 

@@ -44,7 +44,8 @@ struct channel {
   _Alignas(64) uint8_t ring[CHANNEL_CAPACITY];
 };
 
-/* Maps the channel in the file `fd`; `create` sizes and initialises it. NULL and errno on failure. */
+/* Maps the channel in the file `fd`; `create` sizes and initialises it. NULL and errno on failure.
+ */
 struct channel *channel_map(int fd, bool create);
 void channel_unmap(struct channel *channel);
 

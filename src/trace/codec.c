@@ -6,12 +6,12 @@ static const struct shape {
   int field_count;
   bool has_text;
 } shapes[EVENT_TYPE_COUNT] = {
-    [EVENT_START] = {2, true},   [EVENT_FILE] = {1, true},   [EVENT_SITE] = {3, true},
-    [EVENT_FRAME] = {3, false},  [EVENT_ORIGIN] = {3, true}, [EVENT_PHASE] = {2, false},
-    [EVENT_WAIT] = {1, false},   [EVENT_WAKE] = {1, false},  [EVENT_SCHEDULE] = {6, false},
-    [EVENT_READY] = {3, false},  [EVENT_DROP] = {3, false},  [EVENT_BEGIN] = {2, false},
-    [EVENT_CLAIM] = {2, false},  [EVENT_END] = {1, false},   [EVENT_LINE] = {1, false},
-    [EVENT_OUTPUT] = {3, true},  [EVENT_NOTE] = {3, true},   [EVENT_EXIT] = {3, false},
+    [EVENT_START] = {2, true},  [EVENT_FILE] = {1, true},   [EVENT_SITE] = {3, true},
+    [EVENT_FRAME] = {3, false}, [EVENT_ORIGIN] = {3, true}, [EVENT_PHASE] = {2, false},
+    [EVENT_WAIT] = {1, false},  [EVENT_WAKE] = {1, false},  [EVENT_SCHEDULE] = {6, false},
+    [EVENT_READY] = {3, false}, [EVENT_DROP] = {3, false},  [EVENT_BEGIN] = {2, false},
+    [EVENT_CLAIM] = {2, false}, [EVENT_END] = {1, false},   [EVENT_LINE] = {1, false},
+    [EVENT_OUTPUT] = {3, true}, [EVENT_NOTE] = {3, true},   [EVENT_EXIT] = {3, false},
 };
 
 static uint8_t *put_number(uint8_t *out, uint64_t number) {

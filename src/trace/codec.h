@@ -1,4 +1,5 @@
-/* The one encoding of events: a type byte, then LEB128 numbers, then the text if the type has one. */
+/* The one encoding of events: a type byte, then LEB128 numbers, then the text if the type has one.
+ */
 #ifndef TRACE_CODEC_H
 #define TRACE_CODEC_H
 

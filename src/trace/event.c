@@ -11,6 +11,10 @@ const char *phase_name(enum phase phase) {
   return phase == PHASE_EXIT ? "exit" : queue_name((enum queue)phase);
 }
 
+bool queue_is_first_in_first_out(enum queue queue) {
+  return queue == QUEUE_CHECK || queue == QUEUE_NEXT_TICK || queue == QUEUE_PROMISE;
+}
+
 enum queue kind_queue(enum kind kind) {
   static const enum queue queues[KIND_COUNT] = {
       [KIND_SCRIPT] = QUEUE_MAIN,          [KIND_TICK] = QUEUE_NEXT_TICK,

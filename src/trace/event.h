@@ -3,6 +3,7 @@
 #ifndef TRACE_EVENT_H
 #define TRACE_EVENT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -58,7 +59,12 @@ enum kind {
   KIND_COUNT
 };
 
-enum start_flag { START_TIMERS_LAST = 1, START_NUDGED = 2, START_ENGINE = 4, START_SERIAL_POOL = 8 };
+enum start_flag {
+  START_TIMERS_LAST = 1,
+  START_NUDGED = 2,
+  START_ENGINE = 4,
+  START_SERIAL_POOL = 8
+};
 
 enum schedule_flag {
   SCHEDULE_USER = 1,     /* known already to be the user's own callback */
@@ -72,7 +78,7 @@ enum schedule_flag {
 enum ready_flag {
   READY_INFERRED = 1, /* it joined no later than this; the very moment cannot be observed */
   READY_REJECTED = 2,
-  
+
 };
 
 enum drop_reason { DROP_CLEARED, DROP_REFRESHED, DROP_STOPPED, DROP_SILENT, DROP_REASON_COUNT };
@@ -197,6 +203,8 @@ struct event {
 
 const char *queue_name(enum queue queue);
 const char *phase_name(enum phase phase);
+
+bool queue_is_first_in_first_out(enum queue queue);
 
 /* The queue that a callback of this kind normally joins. */
 enum queue kind_queue(enum kind kind);

@@ -61,7 +61,8 @@ ptrdiff_t recording_read_block(FILE *file, uint8_t bytes[RECORDING_MAX_BLOCK], G
     uint32_t length = GUINT32_FROM_LE(header.length);
     bool intact = header.length == ~header.inverted_length && length - 1 < RECORDING_MAX_BLOCK;
     count = intact ? fread(bytes, 1, length, file) : 0;
-    if (!intact || (count == length && crc32(0, bytes, length) != GUINT32_FROM_LE(header.checksum))) {
+    if (!intact ||
+        (count == length && crc32(0, bytes, length) != GUINT32_FROM_LE(header.checksum))) {
       fail(error, "the recording is damaged: the block at byte %ld fails its checksum", offset);
       return -1;
     }

@@ -90,7 +90,8 @@ static void on_signal(uv_signal_t *watcher, int signal) {
 /* A run that could not even start leaves nothing to look at. */
 static const GError *failure_to_start(const struct viewer *viewer) {
   const struct session *session = viewer->session;
-  bool is_empty = session && session_model(session)->has_ended && session_model(session)->steps->len == 0;
+  bool is_empty =
+      session && session_model(session)->has_ended && session_model(session)->steps->len == 0;
   return is_empty && !viewer->menu.course ? session_error(session) : NULL;
 }
 
@@ -113,12 +114,16 @@ static void interact(struct app *app) {
     uv_close((uv_handle_t *)&app->signals[i], NULL);
 }
 
-struct app_outcome app_run(struct target *target, const struct viewer_options *options, GError **error) {
+struct app_outcome app_run(struct target *target, const struct viewer_options *options,
+                           GError **error) {
   uv_loop_t *loop = uv_default_loop();
-  struct app app = {
-      .viewer = {.loop = loop, .options = *options, .on_change = on_change, .data = &app, .now = now_ms()},
-      .frame.data = &app,
-      .next_frame_at = INT64_MAX};
+  struct app app = {.viewer = {.loop = loop,
+                               .options = *options,
+                               .on_change = on_change,
+                               .data = &app,
+                               .now = now_ms()},
+                    .frame.data = &app,
+                    .next_frame_at = INT64_MAX};
   uv_timer_init(loop, &app.frame);
   /* The terminal comes first, so that a program is never started only to be killed. */
   if (!terminal_open(error)) {

@@ -11,6 +11,7 @@ struct app_outcome {
 };
 
 /* Takes over the target, which may be NULL. The terminal is restored before it returns. */
-struct app_outcome app_run(struct target *target, const struct viewer_options *options, GError **error);
+struct app_outcome app_run(struct target *target, const struct viewer_options *options,
+                           GError **error);
 
 #endif

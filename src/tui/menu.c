@@ -46,7 +46,10 @@ bool edit_text(GString *text, const struct key *key) {
     g_string_truncate(text, last ? (gsize)(last - text->str) : 0);
     return true;
   }
-  const char *typed = is(key, "space") ? " " : is(key, "Tab") ? "\t" : is(key, "Enter") ? "\n" : key->name;
+  const char *typed = is(key, "space")   ? " "
+                      : is(key, "Tab")   ? "\t"
+                      : is(key, "Enter") ? "\n"
+                                         : key->name;
   if (strlen(typed) == 1 && text->len <= LIMIT_SOURCE_BYTES)
     g_string_append(text, typed);
   return strlen(typed) == 1;
@@ -70,8 +73,8 @@ static int first_listed(const struct menu *menu, int height) {
 
 enum menu_choice menu_key(struct menu *menu, const struct key *key, int height) {
   static const int moves[ACTION_COUNT + 1] = {
-      [ACTION_NEXT_LINE] = 1, [ACTION_PREVIOUS_LINE] = -1, [ACTION_NEXT_BEAT] = 1,
-      [ACTION_PREVIOUS_BEAT] = -1, [ACTION_START] = -1000, [ACTION_END] = 1000};
+      [ACTION_NEXT_LINE] = 1,      [ACTION_PREVIOUS_LINE] = -1, [ACTION_NEXT_BEAT] = 1,
+      [ACTION_PREVIOUS_BEAT] = -1, [ACTION_START] = -1000,      [ACTION_END] = 1000};
   if (menu->snippet)
     return snippet_key(menu, key);
   enum action action = action_for_key(key->name);
@@ -96,9 +99,10 @@ static void draw_list(const struct menu *menu, struct grid *grid, struct rectang
   int first = first_listed(menu, grid->height);
   for (int row = 0; row < inside.height && first + row < (int)menu->course->len; row++) {
     int index = first + row;
-    g_autofree char *text = g_strdup_printf("%s %2d  %-*s%s ", index == menu->selected ? "▶" : " ", index + 1,
-                                            NAME_WIDTH, ((const struct demo *)menu->course->pdata[index])->name,
-                                            (const char *)menu->titles->pdata[index]);
+    g_autofree char *text =
+        g_strdup_printf("%s %2d  %-*s%s ", index == menu->selected ? "▶" : " ", index + 1,
+                        NAME_WIDTH, ((const struct demo *)menu->course->pdata[index])->name,
+                        (const char *)menu->titles->pdata[index]);
     grid_text(grid, inside.x, inside.y + row, inside.width,
               index == menu->selected ? STYLE_BOLD | STYLE_REVERSE : STYLE_PLAIN, text);
   }
@@ -107,7 +111,8 @@ static void draw_list(const struct menu *menu, struct grid *grid, struct rectang
 struct grid *menu_draw(const struct menu *menu, const char *status, int width, int height) {
   struct grid *grid = grid_new(width, height);
   g_autofree char *position = g_strdup_printf("%d of %u", menu->selected + 1, menu->course->len);
-  view_draw_header(grid, "loopscope: the event loop, one callback at a time", menu->notice ? menu->notice : position);
+  view_draw_header(grid, "loopscope: the event loop, one callback at a time",
+                   menu->notice ? menu->notice : position);
   struct rectangle inside = grid_box(grid, (struct rectangle){0, 1, width, MAX(height - 2, 0)},
                                      menu->snippet ? "Paste or type JavaScript" : "Lessons", false);
   const char *keys = "↓ ↑ choose  Enter open  p paste a snippet of your own  q quit";

@@ -28,12 +28,14 @@ static int compare_lines(gconstpointer a, gconstpointer b, gpointer data) {
   const struct model *model = data;
   const struct site *first = model_site(model, label_site(model, *(const uint32_t *)a));
   const struct site *second = model_site(model, label_site(model, *(const uint32_t *)b));
-  return first->line != second->line ? (first->line > second->line) - (first->line < second->line)
-                                     : (first->column > second->column) - (first->column < second->column);
+  return first->line != second->line
+             ? (first->line > second->line) - (first->line < second->line)
+             : (first->column > second->column) - (first->column < second->column);
 }
 
 static bool pose(struct lens lens, struct question *question) {
-  *question = (struct question){.answer = state_step_id(state_steps(lens), state_steps_begun(lens))};
+  *question =
+      (struct question){.answer = state_step_id(state_steps(lens), state_steps_begun(lens))};
   offer(question, lens.model, question->answer);
   g_auto(listing_t) ready = queues_ready(lens, LANES_ALL, MOST_CALLBACKS);
   g_auto(listing_t) waiting = queues_waiting(lens, LANES_ALL, MOST_CALLBACKS);
@@ -42,7 +44,8 @@ static bool pose(struct lens lens, struct question *question) {
     offer(question, lens.model, listing_id(&waiting, i));
   }
   /* In the order of the source, which gives nothing away. */
-  g_qsort_with_data(question->choices, (int)question->count, sizeof(uint32_t), compare_lines, (gpointer)lens.model);
+  g_qsort_with_data(question->choices, (int)question->count, sizeof(uint32_t), compare_lines,
+                    (gpointer)lens.model);
   question->choices[question->count++] = 0;
   return question->answer != 0 || (lens.model->has_ended && lens.model->cut == CUT_NONE);
 }
@@ -56,10 +59,12 @@ char *quiz_text(const struct quiz *quiz, struct lens lens) {
   if (!pose(lens, &question))
     return NULL;
   GString *text = g_string_new(NULL);
-  g_string_printf(text, "What runs next? Press its number. Score: %u of %u.\n", quiz->right, quiz->asked);
+  g_string_printf(text, "What runs next? Press its number. Score: %u of %u.\n", quiz->right,
+                  quiz->asked);
   for (unsigned i = 0; i < question.count; i++) {
     /* No-break spaces keep a choice on one line. */
-    g_autoptr(GString) choice = g_string_new(question.choices[i] ? label_at(lens, question.choices[i]).text : "nothing");
+    g_autoptr(GString) choice =
+        g_string_new(question.choices[i] ? label_at(lens, question.choices[i]).text : "nothing");
     g_string_replace(choice, " ", "\u00A0", 0);
     g_string_append_printf(text, "%u)\u00A0%s\u00A0\u00A0 ", i + 1, choice->str);
   }
@@ -68,7 +73,8 @@ char *quiz_text(const struct quiz *quiz, struct lens lens) {
 
 bool quiz_answer(struct quiz *quiz, struct lens lens, unsigned choice) {
   struct question question;
-  if (quiz->verdict || lens_moment(lens)->kind == MOMENT_EXIT || !pose(lens, &question) || choice - 1 >= question.count)
+  if (quiz->verdict || lens_moment(lens)->kind == MOMENT_EXIT || !pose(lens, &question) ||
+      choice - 1 >= question.count)
     return false;
   uint32_t chosen = question.choices[choice - 1];
   uint32_t answer = question.answer;
@@ -80,13 +86,16 @@ bool quiz_answer(struct quiz *quiz, struct lens lens, unsigned choice) {
     quiz->asked++;
     quiz->right += is_right;
   }
-  g_autofree char *reason = !answer         ? reason_for_end(lens.model)
+  g_autofree char *reason = !answer          ? reason_for_end(lens.model)
                             : lost_by_timing ? reason_for_race(lens, answer)
                                              : reason_for_step(lens, answer);
   quiz->verdict = g_strdup_printf("%s: %s ran. Score: %u of %u.%s%s%s\n%s",
-                                  lost_by_timing ? "That could be, but this time" : is_right ? "Right" : "No",
-                                  answer ? label_of_step(lens.model, answer).text : "nothing more", quiz->right,
-                                  quiz->asked, answer ? " Press " : "", answer ? action_key(ACTION_NEXT_STEP) : "",
+                                  lost_by_timing ? "That could be, but this time"
+                                  : is_right     ? "Right"
+                                                 : "No",
+                                  answer ? label_of_step(lens.model, answer).text : "nothing more",
+                                  quiz->right, quiz->asked, answer ? " Press " : "",
+                                  answer ? action_key(ACTION_NEXT_STEP) : "",
                                   answer ? " to go on." : "", reason);
   return true;
 }

@@ -24,8 +24,8 @@ void runs_close(struct viewer *viewer) {
   g_clear_pointer(&viewer->target, target_free);
 }
 
-static bool start(struct viewer *viewer, const struct target *target, enum nudge nudge, uint32_t timer,
-                  GError **error) {
+static bool start(struct viewer *viewer, const struct target *target, enum nudge nudge,
+                  uint32_t timer, GError **error) {
   struct session_options options = viewer->options.session;
   options.launch.probe.nudge = nudge;
   options.launch.probe.nudged_timer = timer;
@@ -123,7 +123,8 @@ void runs_menu_key(struct viewer *viewer, const struct key *key) {
     open_lesson(viewer, menu->selected);
   if (choice == MENU_SNIPPET) {
     g_autofree char *text = g_string_free(g_steal_pointer(&menu->snippet), false);
-    bool is_module = g_regex_match_simple("^(import\\s|export\\s|await\\s)", text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    bool is_module = g_regex_match_simple("^(import\\s|export\\s|await\\s)", text,
+                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0);
     open_copy(viewer, is_module ? "snippet.mjs" : "snippet.js", text, false);
   }
 }
@@ -158,7 +159,8 @@ void runs_again(struct viewer *viewer) {
 }
 
 static const char *name_for_copy(const struct viewer *viewer) {
-  return viewer->target->kind == TARGET_SCRIPT ? viewer->cursor.lens.model->main_source->name : "snippet.js";
+  return viewer->target->kind == TARGET_SCRIPT ? viewer->cursor.lens.model->main_source->name
+                                               : "snippet.js";
 }
 
 void runs_edit(struct viewer *viewer) {
@@ -167,7 +169,8 @@ void runs_edit(struct viewer *viewer) {
   if (!can_run_again(viewer))
     return;
   if (target->kind == TARGET_ENGINE)
-    viewer_say(viewer, "A C program has to be built again (see loopscope(3)); then press %s.", action_key(ACTION_RERUN));
+    viewer_say(viewer, "A C program has to be built again (see loopscope(3)); then press %s.",
+               action_key(ACTION_RERUN));
   else if (target->demo || target->kind != TARGET_SCRIPT)
     open_copy(viewer, name_for_copy(viewer), target->source->str, true);
   else if (run_editor(target->path, &error))
@@ -200,7 +203,8 @@ void runs_other_side(struct viewer *viewer) {
   for (uint32_t tried = 0; !timer && tried < MIN(state_steps(lens)->len, 1000); tried++) {
     uint32_t at = (index + tried) % state_steps(lens)->len;
     struct race race = race_of(model, state_step_id(state_steps(lens), at));
-    hastens = state_is_timer(model, race.loser) && (!state_is_timer(model, race.winner) || race.loser < race.winner);
+    hastens = state_is_timer(model, race.loser) &&
+              (!state_is_timer(model, race.winner) || race.loser < race.winner);
     timer = race.loser ? race_timer_number(model, hastens ? race.loser : race.winner) : 0;
     index = timer ? at : index;
   }
@@ -208,13 +212,15 @@ void runs_other_side(struct viewer *viewer) {
     viewer_say(viewer, "There is no race with a timer here to run the other way.");
   } else if (restart(viewer, hastens ? NUDGE_EARLY : NUDGE_LATE, timer)) {
     cursor_forward(&viewer->cursor, STRIDE_STEP, index + 1, viewer->now);
-    viewer_say(viewer, "Run again as on a %s machine, so that the timer %s.", hastens ? "slower" : "faster",
-               hastens ? "is due in time" : "is not yet due");
+    viewer_say(viewer, "Run again as on a %s machine, so that the timer %s.",
+               hastens ? "slower" : "faster", hastens ? "is due in time" : "is not yet due");
   }
 }
 
 void runs_save(struct viewer *viewer, const char *path) {
-  g_autofree char *expanded = g_str_has_prefix(path, "~/") ? g_build_filename(g_get_home_dir(), path + 2, NULL) : g_strdup(path);
+  g_autofree char *expanded = g_str_has_prefix(path, "~/")
+                                  ? g_build_filename(g_get_home_dir(), path + 2, NULL)
+                                  : g_strdup(path);
   FILE *file = fopen(expanded, "wbxe"); /* never over an existing file */
   bool is_saved = file && session_copy_recording(viewer->session, file);
   is_saved = (!file || fclose(file) == 0) && is_saved;

@@ -38,8 +38,8 @@ bool run_editor(const char *path, GError **error) {
   const char *arguments[] = {"/bin/sh", "-c", script, "sh", path, NULL};
   int status = 0;
   terminal_release();
-  bool has_run = g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL,
-                              NULL, NULL, &status, error);
+  bool has_run = g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_CHILD_INHERITS_STDIN, NULL,
+                              NULL, NULL, NULL, &status, error);
   terminal_reclaim();
   return has_run && (g_spawn_check_wait_status(status, NULL) ||
                      fail(error, "The editor (%s) failed; set EDITOR to another.", editor));

@@ -1,4 +1,5 @@
-/* Copies that a person may change: pasted snippets, demos, and sources with their typography put right. */
+/* Copies that a person may change: pasted snippets, demos, and sources with their typography put
+ * right. */
 #ifndef TUI_SCRATCH_H
 #define TUI_SCRATCH_H
 

@@ -12,7 +12,9 @@ static uint32_t search_output(struct lens lens, const char *text) {
   if (!found)
     return 0;
   uint32_t last_byte = (uint32_t)((size_t)(found - output->data) + strlen(text) - 1);
-  return model_chunk(lens.model, count_up_to(lens.model->chunks, offsetof(struct chunk, end), last_byte))->moment;
+  return model_chunk(lens.model,
+                     count_up_to(lens.model->chunks, offsetof(struct chunk, end), last_byte))
+      ->moment;
 }
 
 static uint32_t search_after(struct lens lens, const char *text) {

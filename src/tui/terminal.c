@@ -14,7 +14,14 @@
 #define PASTE_MARKS_ON "\033[?2004h"
 #define PASTE_MARKS_OFF "\033[?2004l"
 
-enum { ESCAPE_DELAY_MS = 25, KEY_PASTE_START = KEY_MAX + 1000, KEY_PASTE_END, CONTROL_D = 4, ESCAPE = 27, DELETE = 127 };
+enum {
+  ESCAPE_DELAY_MS = 25,
+  KEY_PASTE_START = KEY_MAX + 1000,
+  KEY_PASTE_END,
+  CONTROL_D = 4,
+  ESCAPE = 27,
+  DELETE = 127
+};
 
 static const struct {
   int code;
@@ -53,11 +60,14 @@ static void send_sequence(const char *sequence) {
 }
 
 static void set_up_colours(void) {
-  static const short basic[STYLE_COLOUR_COUNT] = {-1, COLOR_CYAN, COLOR_RED, COLOR_GREEN, COLOR_MAGENTA};
+  static const short basic[STYLE_COLOUR_COUNT] = {-1, COLOR_CYAN, COLOR_RED, COLOR_GREEN,
+                                                  COLOR_MAGENTA};
   const char *no_colour = getenv("NO_COLOR");
-  has_colour = !(no_colour && *no_colour) && has_colors() && start_color() == OK && use_default_colors() == OK;
+  has_colour = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
+               use_default_colors() == OK;
   for (short colour = 1; has_colour && colour < STYLE_COLOUR_COUNT; colour++)
-    init_pair(colour, (short)(COLORS == 256 ? style_xterm_colour((unsigned)colour) : basic[colour]), -1);
+    init_pair(colour, (short)(COLORS == 256 ? style_xterm_colour((unsigned)colour) : basic[colour]),
+              -1);
 }
 
 bool terminal_open(GError **error) {
@@ -72,7 +82,9 @@ bool terminal_open(GError **error) {
   screen = newterm(NULL, output, input);
   if (!screen || !tigetstr("cup")) {
     terminal_close();
-    return fail(error, "the terminal '%s' is unknown or cannot move its cursor; set TERM, or use `loopscope print`",
+    return fail(error,
+                "the terminal '%s' is unknown or cannot move its cursor; set TERM, or use "
+                "`loopscope print`",
                 getenv("TERM") ? getenv("TERM") : "");
   }
   is_utf8 = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
@@ -178,7 +190,8 @@ static void put_cell(int x, int y, const struct cell *cell, int width) {
   if (!is_drawable || wcwidth(text[1]) != 0)
     text[1] = 0;
   cchar_t drawn;
-  setcchar(&drawn, text, attributes_of(cell->style), (short)(has_colour ? cell->style & STYLE_COLOUR_MASK : 0), NULL);
+  setcchar(&drawn, text, attributes_of(cell->style),
+           (short)(has_colour ? cell->style & STYLE_COLOUR_MASK : 0), NULL);
   mvadd_wch(y, x, &drawn);
 }
 

@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-  /* Keys typed this soon after the start keep their order while the first events are on their way. */
+  /* Keys typed this soon after the start keep their order while the first events are on their way.
+   */
   TYPE_AHEAD_MS = 1000,
   WAITING_FRAME_MS = 50,
   WHEEL_LINES = 3,
@@ -54,11 +55,13 @@ static void note_move(struct viewer *viewer, uint32_t from) {
   if (lens.at == from)
     return;
   memset(viewer->view.scroll, 0, sizeof viewer->view.scroll);
-  bool animates = viewer->options.animates && !viewer->cursor.is_following && view_move_is_animated(lens, from);
+  bool animates =
+      viewer->options.animates && !viewer->cursor.is_following && view_move_is_animated(lens, from);
   viewer->view.moved_from = from;
   viewer->moved_at = animates ? viewer->now : INT64_MIN / 2;
   if (viewer->cursor.is_playing)
-    viewer->cursor.next_beat_at = viewer->now + (int64_t)((view_reading_ms(lens) + ANIMATION_MS) / viewer->options.speed);
+    viewer->cursor.next_beat_at =
+        viewer->now + (int64_t)((view_reading_ms(lens) + ANIMATION_MS) / viewer->options.speed);
 }
 
 static void toggle_play(struct viewer *viewer) {
@@ -74,7 +77,8 @@ static void change_speed(struct viewer *viewer, double factor) {
   double before = viewer->options.speed;
   viewer->options.speed = CLAMP(before * factor, slowest_speed, fastest_speed);
   int64_t left = MAX(viewer->cursor.next_beat_at - viewer->now, 0);
-  viewer->cursor.next_beat_at = viewer->now + (int64_t)((double)left * before / viewer->options.speed);
+  viewer->cursor.next_beat_at =
+      viewer->now + (int64_t)((double)left * before / viewer->options.speed);
   viewer_say(viewer, "Speed %gx", viewer->options.speed);
 }
 
@@ -121,7 +125,8 @@ static void search(struct viewer *viewer, const char *text) {
   if (found)
     cursor_jump(&viewer->cursor, found);
   else if (viewer->last_search)
-    viewer_say(viewer, "No label or output%s has “%s”.", viewer->cursor.lens.model->has_ended ? "" : " so far", viewer->last_search);
+    viewer_say(viewer, "No label or output%s has “%s”.",
+               viewer->cursor.lens.model->has_ended ? "" : " so far", viewer->last_search);
 }
 
 static void prompt_key(struct viewer *viewer, const struct key *key) {
@@ -179,7 +184,8 @@ static void change_view(struct viewer *viewer, enum action action) {
 
 /* The first actions come in pairs, forwards and back. */
 static void move(struct viewer *viewer, enum action action) {
-  static const enum stride strides[] = {STRIDE_STEP, STRIDE_BEAT, STRIDE_LINE, STRIDE_PHASE, STRIDE_TURN};
+  static const enum stride strides[] = {STRIDE_STEP, STRIDE_BEAT, STRIDE_LINE, STRIDE_PHASE,
+                                        STRIDE_TURN};
   if (action % 2 == 0)
     cursor_forward(&viewer->cursor, strides[action / 2], 1, viewer->now);
   else
@@ -188,10 +194,14 @@ static void move(struct viewer *viewer, enum action action) {
 
 static void act(struct viewer *viewer, enum action action) {
   static void (*const plain[ACTION_COUNT + 1])(struct viewer *) = {
-      [ACTION_SLOWEST] = go_to_slowest,    [ACTION_PLAY] = toggle_play,
-      [ACTION_QUIZ] = toggle_quiz,         [ACTION_OTHER_SIDE] = runs_other_side,
-      [ACTION_EDIT] = runs_edit,           [ACTION_RERUN] = runs_again,
-      [ACTION_STRAIGHTEN] = runs_straighten, [ACTION_NEXT_LESSON] = runs_next_lesson,
+      [ACTION_SLOWEST] = go_to_slowest,
+      [ACTION_PLAY] = toggle_play,
+      [ACTION_QUIZ] = toggle_quiz,
+      [ACTION_OTHER_SIDE] = runs_other_side,
+      [ACTION_EDIT] = runs_edit,
+      [ACTION_RERUN] = runs_again,
+      [ACTION_STRAIGHTEN] = runs_straighten,
+      [ACTION_NEXT_LESSON] = runs_next_lesson,
       [ACTION_LESSONS] = runs_show_menu,
   };
   static const enum overlay overlays[ACTION_COUNT + 1] = {
@@ -220,9 +230,11 @@ static void use_mouse(struct viewer *viewer, const struct key *key) {
   struct view *view = &viewer->view;
   struct layout layout = view_layout(view, viewer->width, viewer->height);
   enum panel under = PANEL_NONE;
-  for (enum panel panel = PANEL_SOURCE; panel < PANEL_COUNT && view->overlay == OVERLAY_NONE; panel++) {
+  for (enum panel panel = PANEL_SOURCE; panel < PANEL_COUNT && view->overlay == OVERLAY_NONE;
+       panel++) {
     struct rectangle area = layout.panels[panel];
-    if (key->x >= area.x && key->x < area.x + area.width && key->y >= area.y && key->y < area.y + area.height)
+    if (key->x >= area.x && key->x < area.x + area.width && key->y >= area.y &&
+        key->y < area.y + area.height)
       under = panel;
   }
   if (!g_str_equal(key->name, "Click")) {
@@ -252,7 +264,8 @@ static bool quiz_key(struct viewer *viewer, const struct key *key, enum action a
 static void run_key(struct viewer *viewer, const struct key *key) {
   enum action action = action_for_key(key->name);
   struct view *view = &viewer->view;
-  if (view->overlay != OVERLAY_NONE && (action == ACTION_NEXT_LINE || action == ACTION_PREVIOUS_LINE))
+  if (view->overlay != OVERLAY_NONE &&
+      (action == ACTION_NEXT_LINE || action == ACTION_PREVIOUS_LINE))
     action = action == ACTION_NEXT_LINE ? ACTION_SCROLL_DOWN : ACTION_SCROLL_UP;
   if (g_str_equal(key->name, "Esc") || (view->overlay == OVERLAY_HELP && action <= ACTION_PLAY))
     view->overlay = OVERLAY_NONE;
@@ -294,12 +307,14 @@ void viewer_key(struct viewer *viewer, const struct key *key) {
   g_clear_pointer(&viewer->status, g_free);
   /* Text that is pasted where no text is wanted must not be taken for keys. */
   bool is_pasted = viewer->is_pasting;
-  viewer->is_pasting = (is_pasted || g_str_equal(key->name, "PasteStart")) && !g_str_equal(key->name, "PasteEnd");
+  viewer->is_pasting =
+      (is_pasted || g_str_equal(key->name, "PasteStart")) && !g_str_equal(key->name, "PasteEnd");
   bool is_text = viewer->prompting != ACTION_COUNT;
   if (viewer->shows_menu) {
     runs_menu_key(viewer, key);
   } else if (is_pasted && !is_text) {
-    viewer_say(viewer, "To run a snippet, press %s and paste it there.", action_key(ACTION_LESSONS));
+    viewer_say(viewer, "To run a snippet, press %s and paste it there.",
+               action_key(ACTION_LESSONS));
   } else if (action_for_key(key->name) == ACTION_QUIT && !is_text) {
     viewer->wants_to_quit = true;
   } else {
@@ -312,7 +327,8 @@ static char *status_line(const struct viewer *viewer) {
   g_autofree char *typed = text_printable(viewer->typed->str, -1);
   g_autofree char *default_name = default_recording_name(viewer);
   if (viewer->prompting == ACTION_SEARCH)
-    return g_strdup_printf("Search labels and output%s: %s_", viewer->last_search ? " (Enter: again)" : "", typed);
+    return g_strdup_printf("Search labels and output%s: %s_",
+                           viewer->last_search ? " (Enter: again)" : "", typed);
   if (viewer->prompting == ACTION_SAVE)
     return g_strdup_printf("Save as (%s): %s_", default_name, typed);
   if (viewer->status)
@@ -320,9 +336,10 @@ static char *status_line(const struct viewer *viewer) {
   if (session_error(viewer->session))
     return g_strdelimit(text_printable(session_error(viewer->session)->message, -1), "\n", ' ');
   if (viewer->target->demo && cursor_is_at_end(&viewer->cursor))
-    return g_strdup_printf("%s next lesson  %s all lessons  %s start again  %s quiz  %s edit  %s quit",
-                           action_key(ACTION_NEXT_LESSON), action_key(ACTION_LESSONS), action_key(ACTION_START),
-                           action_key(ACTION_QUIZ), action_key(ACTION_EDIT), action_key(ACTION_QUIT));
+    return g_strdup_printf(
+        "%s next lesson  %s all lessons  %s start again  %s quiz  %s edit  %s quit",
+        action_key(ACTION_NEXT_LESSON), action_key(ACTION_LESSONS), action_key(ACTION_START),
+        action_key(ACTION_QUIZ), action_key(ACTION_EDIT), action_key(ACTION_QUIT));
   return NULL;
 }
 
@@ -342,9 +359,14 @@ struct grid *viewer_draw(struct viewer *viewer) {
   view->status = status;
   view->narration = question;
   view->can_run_again = viewer->target->kind != TARGET_RECORDING;
- view->hides_outcome = viewer->quiz.is_on;
-  view->activity = cursor->is_playing ? "playing" : cursor->is_following ? "live" : cursor->moves_owed ? "waiting" : NULL;
-  view->asleep_us = cursor_is_waiting(cursor) && lens_moment(cursor->lens)->subject ? cursor_asleep_ms(cursor, viewer->now) * 1000 : 0;
+  view->hides_outcome = viewer->quiz.is_on;
+  view->activity = cursor->is_playing     ? "playing"
+                   : cursor->is_following ? "live"
+                   : cursor->moves_owed   ? "waiting"
+                                          : NULL;
+  view->asleep_us = cursor_is_waiting(cursor) && lens_moment(cursor->lens)->subject
+                        ? cursor_asleep_ms(cursor, viewer->now) * 1000
+                        : 0;
   view->remaining = MAX(1 - (double)(viewer->now - viewer->moved_at) / animation_ms(viewer), 0);
   struct grid *grid = view_draw(cursor->lens, view, viewer->width, viewer->height);
   view->status = view->narration = NULL;
@@ -361,7 +383,8 @@ int64_t viewer_deadline(const struct viewer *viewer) {
     return cursor->is_playing ? cursor->next_beat_at : INT64_MAX;
   /* At the edge there is nothing to do until events come, unless a sleep is to be counted down. */
   const struct moment *moment = lens_moment(cursor->lens);
-  bool is_still = cursor->lens.at == cursor->edge && !(moment->kind == MOMENT_WAIT && moment->subject) &&
+  bool is_still = cursor->lens.at == cursor->edge &&
+                  !(moment->kind == MOMENT_WAIT && moment->subject) &&
                   viewer->typed_ahead.length == 0;
   return is_still ? INT64_MAX : viewer->now + WAITING_FRAME_MS;
 }

@@ -66,11 +66,13 @@ char *actions_help(int width) {
       const struct binding *binding = &bindings[action];
       g_autofree char *keys = g_strjoin(" ", binding->keys[0], binding->keys[1], NULL);
       append_padded(text, keys, KEYS_WIDTH);
-      append_padded(text, binding->description, action + rows < ACTION_COUNT ? HELP_COLUMN_WIDTH - KEYS_WIDTH : 0);
+      append_padded(text, binding->description,
+                    action + rows < ACTION_COUNT ? HELP_COLUMN_WIDTH - KEYS_WIDTH : 0);
     }
     g_string_append_c(text, '\n');
   }
-  g_string_append(text, "\nMouse: the wheel scrolls a panel, and a click on its title enlarges it.");
+  g_string_append(text,
+                  "\nMouse: the wheel scrolls a panel, and a click on its title enlarges it.");
   return g_string_free(text, false);
 }
 
@@ -81,7 +83,8 @@ char *actions_key_bar(int width) {
   for (enum action action = 0; action < ACTION_COUNT; action++) {
     if (!bindings[action].in_key_bar)
       continue;
-    g_autofree char *entry = g_strdup_printf("%s %s  ", action_key(action), bindings[action].in_key_bar);
+    g_autofree char *entry =
+        g_strdup_printf("%s %s  ", action_key(action), bindings[action].in_key_bar);
     if (action >= ACTION_HELP || text_width(text->str) + text_width(entry) + reserved <= width)
       g_string_append(text, entry);
   }

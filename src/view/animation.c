@@ -40,7 +40,8 @@ enum phase animation_phase(const struct scene *scene) {
 
 static struct point source_point(const struct scene *scene, uint32_t id) {
   const struct landmarks *landmarks = &scene->landmarks;
-  const struct site *site = model_site(scene->lens.model, model_origin_of(scene->lens.model, id)->site);
+  const struct site *site =
+      model_site(scene->lens.model, model_origin_of(scene->lens.model, id)->site);
   if (!site->source || site->source != landmarks->source)
     return (struct point){0};
   struct rectangle area = landmarks->source_area;
@@ -120,8 +121,8 @@ static void draw_flight(struct scene *scene, const struct flight *flight, double
   struct label label = label_at(scene->lens, flight->id);
   int x = (int)(from.x + (to.x - from.x) * along + 0.5);
   unsigned colour = scene_queue_colour(kind_queue(model_kind(scene->lens.model, flight->id)));
-  grid_text(scene->grid, x, (int)(from.y + (to.y - from.y) * along + 0.5), scene->grid->width - x - 1,
-            colour | STYLE_BOLD | STYLE_REVERSE, label.text);
+  grid_text(scene->grid, x, (int)(from.y + (to.y - from.y) * along + 0.5),
+            scene->grid->width - x - 1, colour | STYLE_BOLD | STYLE_REVERSE, label.text);
 }
 
 void animation_draw(struct scene *scene) {

@@ -85,14 +85,17 @@ static const char *explain_joining(struct lens lens, enum kind kind, bool is_rea
     return is_ready ? "joins the promise queue at once, because its promise is already settled."
                     : "waits: its promise is still pending, so it is in no queue yet.";
   case KIND_AWAIT:
-    return is_ready ? "joins the promise queue: await suspends the function even when the value is there."
+    return is_ready ? "joins the promise queue: await suspends the function even when the value is "
+                      "there."
                     : "waits: the function is suspended until the awaited promise settles.";
   case KIND_ADOPT_CALL:
-    return "joins the promise queue: a promise was resolved with another, and following it costs jobs.";
+    return "joins the promise queue: a promise was resolved with another, and following it costs "
+           "jobs.";
   case KIND_ADOPT_SETTLE:
   case KIND_JOB:
-    return is_ready ? "joins the promise queue: V8 needs a job to pass a result from promise to promise."
-                    : "waits for the inner promise to settle.";
+    return is_ready
+               ? "joins the promise queue: V8 needs a job to pass a result from promise to promise."
+               : "waits for the inner promise to settle.";
   case KIND_IMMEDIATE:
     return lens_moment(lens)->phase == PHASE_CHECK
                ? "joins the check queue. Set during check, it has to wait for the next turn."
@@ -115,12 +118,14 @@ static char *explain_schedule(struct lens lens) {
   uint32_t id = lens_moment(lens)->subject;
   const struct occurrence *occurrence = subject_of(lens);
   if (!state_is_timer(lens.model, id))
-    return g_strdup_printf("%s %s%s", subject_label(lens).text,
-                           explain_joining(lens, model_kind(lens.model, id), occurrence->ready == lens.at),
-                           occurrence->is_inferred && occurrence->ready == lens.at ? " (Inferred.)" : "");
+    return g_strdup_printf(
+        "%s %s%s", subject_label(lens).text,
+        explain_joining(lens, model_kind(lens.model, id), occurrence->ready == lens.at),
+        occurrence->is_inferred && occurrence->ready == lens.at ? " (Inferred.)" : "");
   return g_strdup_printf("%s %s for %u ms%s. It joins the timers queue only when that has passed.",
                          subject_label(lens).text, occurrence->previous ? "waits again" : "waits",
-                         occurrence->delay_ms, occurrence->delay_ms == 1 ? ", the shortest delay there is" : "");
+                         occurrence->delay_ms,
+                         occurrence->delay_ms == 1 ? ", the shortest delay there is" : "");
 }
 
 static char *explain_ready(struct lens lens) {
@@ -131,12 +136,13 @@ static char *explain_ready(struct lens lens) {
     return g_strdup_printf("Its promise is %s, so %s joins the promise queue.%s",
                            occurrence->is_rejected ? "rejected" : "fulfilled", label.text,
                            occurrence->is_inferred ? " (Its place there is inferred.)" : "");
-  const char *patience = state_running(lens) ? " It cannot interrupt the code that is running." : "";
+  const char *patience =
+      state_running(lens) ? " It cannot interrupt the code that is running." : "";
   if (occurrence->lane == QUEUE_TIMERS)
     return g_strdup_printf("%s is due, and joins the timers queue.%s", label.text, patience);
   struct label result = label_of_result(lens.model, id);
-  return g_strdup_printf("The I/O is done%s%s%s, so %s joins the %s queue.%s", *result.text ? " (" : "",
-                         result.text, *result.text ? ")" : "", label.text,
+  return g_strdup_printf("The I/O is done%s%s%s, so %s joins the %s queue.%s",
+                         *result.text ? " (" : "", result.text, *result.text ? ")" : "", label.text,
                          queue_name(occurrence->lane), patience);
 }
 
@@ -188,7 +194,8 @@ static struct label function_label(struct lens lens, uint32_t frame) {
   if (model_frame(lens.model, frame)->is_call)
     frame = model_frame(lens.model, frame)->caller;
   struct label label = label_of_frame(lens.model, frame, state_running(lens));
-  if (*model_site(lens.model, model_frame(lens.model, frame)->site)->function && strrchr(label.text, ':'))
+  if (*model_site(lens.model, model_frame(lens.model, frame)->site)->function &&
+      strrchr(label.text, ':'))
     *strrchr(label.text, ':') = '\0';
   return label;
 }
@@ -202,8 +209,9 @@ static char *explain_line(struct lens lens) {
   if (moment->detail == LINE_RETURNED)
     return g_strdup_printf("%s has returned and left the stack. %s carries on.",
                            function_label(lens, moment->subject).text, function.text);
-  return g_strdup_printf("%s is at line %u.", function.text,
-                         model_site(lens.model, model_frame(lens.model, moment->frame)->site)->line);
+  return g_strdup_printf(
+      "%s is at line %u.", function.text,
+      model_site(lens.model, model_frame(lens.model, moment->frame)->site)->line);
 }
 
 static char *explain_output(struct lens lens) {
@@ -215,7 +223,8 @@ static char *explain_output(struct lens lens) {
   g_autoptr(GPtrArray) lines = text_wrap(text, 40);
   const char *first = lines->len ? lines->pdata[0] : "";
   if (moment->detail)
-    return g_strdup_printf("“%s%s” is printed, outside any callback.", first, lines->len > 1 ? "…" : "");
+    return g_strdup_printf("“%s%s” is printed, outside any callback.", first,
+                           lines->len > 1 ? "…" : "");
   return g_strdup_printf("%s prints “%s%s”.", label_at(lens, state_running(lens)).text, first,
                          lines->len > 1 ? "…" : "");
 }
@@ -231,14 +240,14 @@ static char *explain_note(struct lens lens) {
                            "full speed, and its lines are no longer shown.",
                            label_of_place(lens.model, note->site).text);
   case NOTE_UNREF:
-    return g_strdup_printf("%s is unreferenced: it runs only if something else keeps the loop alive.",
-                           label.text);
+    return g_strdup_printf(
+        "%s is unreferenced: it runs only if something else keeps the loop alive.", label.text);
   case NOTE_REF:
     return g_strdup_printf("%s is referenced again, and keeps the loop alive.", label.text);
   case NOTE_WAITED:
- return g_strdup("The program has been waiting on its own, and keeping the loop from turning.");
- default:
- return g_strdup_printf("The I/O for %s has finished.", label.text);
+    return g_strdup("The program has been waiting on its own, and keeping the loop from turning.");
+  default:
+    return g_strdup_printf("The I/O for %s has finished.", label.text);
   }
 }
 

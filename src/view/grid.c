@@ -25,7 +25,8 @@ int grid_put(struct grid *grid, int x, int y, unsigned style, gunichar character
   struct cell *cell = grid_cell(grid, x, y);
   if (width == 0) {
     /* Terminals disagree on the width of what a joiner or a variation selector touches. */
-    if (g_unichar_combining_class(character) != 0 || g_unichar_get_script(character) > G_UNICODE_SCRIPT_INHERITED)
+    if (g_unichar_combining_class(character) != 0 ||
+        g_unichar_get_script(character) > G_UNICODE_SCRIPT_INHERITED)
       cell[cell[-1].character ? -1 : -2].mark = character;
     return 0;
   }
@@ -78,9 +79,10 @@ struct rectangle grid_box(struct grid *grid, struct rectangle area, const char *
     }
   }
   g_autofree char *padded = g_strdup_printf(" %s ", title);
-  grid_text(grid, area.x + 1, area.y, area.width - 2, STYLE_BOLD | (highlighted ? STYLE_REVERSE : 0),
-            padded);
-  return (struct rectangle){area.x + 1, area.y + 1, MAX(area.width - 2, 0), MAX(area.height - 2, 0)};
+  grid_text(grid, area.x + 1, area.y, area.width - 2,
+            STYLE_BOLD | (highlighted ? STYLE_REVERSE : 0), padded);
+  return (struct rectangle){area.x + 1, area.y + 1, MAX(area.width - 2, 0),
+                            MAX(area.height - 2, 0)};
 }
 
 void grid_append_cell(GString *text, const struct cell *cell) {

@@ -52,7 +52,8 @@ int grid_put(struct grid *grid, int x, int y, unsigned style, gunichar character
 /* Draws valid UTF-8, cut with an ellipsis at `room` columns. Returns the columns used. */
 int grid_text(struct grid *grid, int x, int y, int room, unsigned style, const char *text);
 
-/* Wraps the text into the area, leaving out its first `skip` lines. Returns how many lines it has. */
+/* Wraps the text into the area, leaving out its first `skip` lines. Returns how many lines it has.
+ */
 int grid_paragraph(struct grid *grid, struct rectangle area, int skip, unsigned style,
                    const char *text);
 

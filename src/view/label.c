@@ -40,22 +40,49 @@ const char *label_of_resource(const struct model *model, uint32_t id) {
   static const struct {
     const char *type, *words;
   } types[] = {
-      {"TCPSERVERWRAP", "server"},    {"PIPESERVERWRAP", "server"},    {"TCPWRAP", "socket"},
-      {"TLSWRAP", "TLS socket"},      {"UDPWRAP", "UDP socket"},       {"PIPEWRAP", "pipe"},
-      {"TTYWRAP", "terminal"},        {"PROCESSWRAP", "child process"}, {"WORKER", "worker"},
-      {"MESSAGEPORT", "message port"}, {"SIGNALWRAP", "signal"},       {"FSEVENTWRAP", "file watch"},
-      {"STATWATCHER", "file watch"},  {"TCPCONNECTWRAP", "connect"},   {"PIPECONNECTWRAP", "connect"},
-      {"WRITEWRAP", "write"},         {"SHUTDOWNWRAP", "shutdown"},    {"UDPSENDWRAP", "send"},
-      {"QUERYWRAP", "DNS query"},     {"GETADDRINFOREQWRAP", "lookup"}, {"ZLIB", "zlib"},
-      {"HTTPINCOMINGMESSAGE", "HTTP parser"}, {"HTTPCLIENTREQUEST", "HTTP parser"},
+      {"TCPSERVERWRAP", "server"},
+      {"PIPESERVERWRAP", "server"},
+      {"TCPWRAP", "socket"},
+      {"TLSWRAP", "TLS socket"},
+      {"UDPWRAP", "UDP socket"},
+      {"PIPEWRAP", "pipe"},
+      {"TTYWRAP", "terminal"},
+      {"PROCESSWRAP", "child process"},
+      {"WORKER", "worker"},
+      {"MESSAGEPORT", "message port"},
+      {"SIGNALWRAP", "signal"},
+      {"FSEVENTWRAP", "file watch"},
+      {"STATWATCHER", "file watch"},
+      {"TCPCONNECTWRAP", "connect"},
+      {"PIPECONNECTWRAP", "connect"},
+      {"WRITEWRAP", "write"},
+      {"SHUTDOWNWRAP", "shutdown"},
+      {"UDPSENDWRAP", "send"},
+      {"QUERYWRAP", "DNS query"},
+      {"GETADDRINFOREQWRAP", "lookup"},
+      {"ZLIB", "zlib"},
+      {"HTTPINCOMINGMESSAGE", "HTTP parser"},
+      {"HTTPCLIENTREQUEST", "HTTP parser"},
   };
   static const char *const kinds[KIND_COUNT] = {
-      [KIND_SCRIPT] = "script",       [KIND_TICK] = "tick",          [KIND_MICROTASK] = "microtask",
-      [KIND_THEN] = "then",           [KIND_AWAIT] = "await",        [KIND_ADOPT_CALL] = "adopt 1/2",
-      [KIND_ADOPT_SETTLE] = "adopt 2/2", [KIND_JOB] = "promise job", [KIND_TIMEOUT] = "timer",
-      [KIND_INTERVAL] = "interval",   [KIND_IMMEDIATE] = "immediate", [KIND_POOL] = "pool work",
-      [KIND_REQUEST] = "request",     [KIND_HANDLE] = "I/O",         [KIND_CLOSE] = "close",
-      [KIND_IDLE] = "idle",           [KIND_PREPARE] = "prepare",    [KIND_HANDLER] = "handler",
+      [KIND_SCRIPT] = "script",
+      [KIND_TICK] = "tick",
+      [KIND_MICROTASK] = "microtask",
+      [KIND_THEN] = "then",
+      [KIND_AWAIT] = "await",
+      [KIND_ADOPT_CALL] = "adopt 1/2",
+      [KIND_ADOPT_SETTLE] = "adopt 2/2",
+      [KIND_JOB] = "promise job",
+      [KIND_TIMEOUT] = "timer",
+      [KIND_INTERVAL] = "interval",
+      [KIND_IMMEDIATE] = "immediate",
+      [KIND_POOL] = "pool work",
+      [KIND_REQUEST] = "request",
+      [KIND_HANDLE] = "I/O",
+      [KIND_CLOSE] = "close",
+      [KIND_IDLE] = "idle",
+      [KIND_PREPARE] = "prepare",
+      [KIND_HANDLER] = "handler",
   };
   const struct origin *origin = model_origin_of(model, id);
   for (size_t i = 0; *origin->type && i < G_N_ELEMENTS(types); i++)
@@ -99,7 +126,8 @@ static char *name_await(const struct site *site) {
 }
 
 static char *name_function(const struct site *start) {
-  return *start->function ? g_strdup(start->function) : syntax_gist(start->source, offset_of(start));
+  return *start->function ? g_strdup(start->function)
+                          : syntax_gist(start->source, offset_of(start));
 }
 
 /* The function that was running at this site, which need not be where it starts. */
@@ -107,7 +135,8 @@ static char *name_entry(const struct site *site) {
   uint32_t start;
   if (*site->function)
     return g_strdup(site->function);
-  char *gist = syntax_gist(site->source, offset_of(site)); /* an async function is entered at its start */
+  char *gist =
+      syntax_gist(site->source, offset_of(site)); /* an async function is entered at its start */
   if (!gist && syntax_enclosing_function(site->source, offset_of(site), &start))
     gist = syntax_gist(site->source, start);
   return gist ? gist : g_strdup(MODULE_BODY);
@@ -138,7 +167,8 @@ static char *name_users_callback(const struct model *model, uint32_t id, bool is
   case KIND_AWAIT:
     return name_await(site);
   case KIND_JOB:
-    return g_str_equal(label_of_scheduler(model, id).text, "finally") ? g_strdup("finally job") : NULL;
+    return g_str_equal(label_of_scheduler(model, id).text, "finally") ? g_strdup("finally job")
+                                                                      : NULL;
   case KIND_ADOPT_CALL:
   case KIND_ADOPT_SETTLE:
     return NULL;
@@ -166,7 +196,8 @@ static char *make_name(const struct model *model, uint32_t id, bool has_turn) {
   char *name = NULL;
   if (has_turn && is_named_by_entry(model, id))
     name = name_entry(model_site(model, occurrence->entry_site));
-  else if (origin->body || origin->kind == KIND_HANDLER || (occurrence->is_users && !occurrence->was_claimed))
+  else if (origin->body || origin->kind == KIND_HANDLER ||
+           (occurrence->is_users && !occurrence->was_claimed))
     name = name_users_callback(model, id, has_turn);
   else if (origin->kind == KIND_POOL)
     name = name_request(model, id);
@@ -190,11 +221,13 @@ static const char *name_of(const struct model *model, uint32_t id, bool has_turn
     return occurrence->is_users ? "main" : "start-up";
   if (occurrence->is_module)
     return MODULE_BODY;
-  if (occurrence->was_claimed && !occurrence->entry_site && !occurrence->is_stand_in && state_note(model, id, NOTE_ERROR))
+  if (occurrence->was_claimed && !occurrence->entry_site && !occurrence->is_stand_in &&
+      state_note(model, id, NOTE_ERROR))
     return "error report";
   unsigned variant = has_turn | occurrence->is_users << 1 | occurrence->was_claimed << 2 |
                      occurrence->is_rejected << 3 | (occurrence->ready != 0) << 4;
-  uint64_t key = (uint64_t)occurrence->entry_site << 32 ^ (uint64_t)occurrence->origin << 5 ^ variant;
+  uint64_t key =
+      (uint64_t)occurrence->entry_site << 32 ^ (uint64_t)occurrence->origin << 5 ^ variant;
   char *name = g_hash_table_lookup(model->memo, &key);
   if (!name) {
     name = make_name(model, id, has_turn);
@@ -214,17 +247,44 @@ uint32_t label_site(const struct model *model, uint32_t id) {
   return g_str_equal(name_of(model, id, true), MODULE_BODY) ? 0 : occurrence->entry_site;
 }
 
-static struct label compose(const struct model *model, const char *name, uint32_t site,
-                            uint32_t repeat) {
-  if (site == 0)
+static uint32_t first_line_of_function(const struct site *inside) {
+  uint32_t start;
+  /* The search knows no methods, and for one would find the function around it. */
+  bool is_found =
+      syntax_enclosing_function(inside->source, offset_of(inside), &start) &&
+      (!*inside->function || syntax_function_is_named(inside->source, start, inside->function));
+  g_autofree char *starts_here = syntax_gist(inside->source, offset_of(inside));
+  return is_found && !starts_here ? source_line_at(inside->source, start) : inside->line;
+}
+
+uint32_t label_line(const struct model *model, uint32_t id) {
+  uint32_t number = label_site(model, id);
+  struct site *site = model_site(model, number);
+  if (number == 0 || number != model_occurrence(model, id)->entry_site)
+    return site->line;
+  if (site->function_line == 0)
+    site->function_line = first_line_of_function(site);
+  return site->function_line;
+}
+
+static struct label compose(const char *name, uint32_t line, uint32_t repeat) {
+  if (line == 0)
     return repeat > 1 ? format_label("%s#%u", name, repeat) : format_label("%s", name);
-  uint32_t line = model_site(model, site)->line;
-  return repeat > 1 ? format_label("%s:%u#%u", name, line, repeat) : format_label("%s:%u", name, line);
+
+  return repeat > 1 ? format_label("%s:%u#%u", name, line, repeat)
+                    : format_label("%s:%u", name, line);
 }
 
 struct label label_of_step(const struct model *model, uint32_t id) {
-  return compose(model, name_of(model, id, true), label_site(model, id),
+  return compose(name_of(model, id, true), label_line(model, id),
                  model_occurrence(model, id)->repeat);
+}
+
+struct label label_with_place(const struct model *model, uint32_t id) {
+  const struct source *source = model_site(model, label_site(model, id))->source;
+  return source ? format_label("%s (%.100s:%u)", name_of(model, id, true), source->name,
+                               label_line(model, id))
+                : label_of_step(model, id);
 }
 
 struct label label_at(struct lens lens, uint32_t id) {
@@ -234,8 +294,9 @@ struct label label_at(struct lens lens, uint32_t id) {
   bool is_known = lens.at >= occurrence->visible_from;
   if (is_known && (has_turn || (occurrence->was_claimed && !occurrence->is_stand_in)))
     return label_of_step(lens.model, id);
-  return compose(lens.model, name_of(lens.model, id, false), model_origin_of(lens.model, id)->site,
-                 occurrence->was_claimed && model_kind(lens.model, id) != KIND_POOL ? 0 : occurrence->repeat);
+  return compose(
+      name_of(lens.model, id, false), site_of(lens.model, id)->line,
+      occurrence->was_claimed && model_kind(lens.model, id) != KIND_POOL ? 0 : occurrence->repeat);
 }
 
 struct label label_of_frame(const struct model *model, uint32_t number, uint32_t id) {
@@ -258,7 +319,8 @@ struct label label_of_frame(const struct model *model, uint32_t number, uint32_t
 
 struct label label_of_place(const struct model *model, uint32_t number) {
   const struct site *site = model_site(model, number);
-  return site->source ? format_label("%.100s:%u", site->source->name, site->line) : (struct label){""};
+  return site->source ? format_label("%.100s:%u", site->source->name, site->line)
+                      : (struct label){""};
 }
 
 struct label label_of_result(const struct model *model, uint32_t id) {

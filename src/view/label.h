@@ -17,8 +17,13 @@ struct label label_of_step(const struct model *model, uint32_t id);
 /* As it is known at the lens's moment: a server that waits is not yet its next listener. */
 struct label label_at(struct lens lens, uint32_t id);
 
-/* The site whose line is in the label, or 0. */
+/* Where the callback was scheduled or, for a listener, entered; or 0. */
 uint32_t label_site(const struct model *model, uint32_t id);
+/* The line in its label: that of the site, or that on which a listener starts. 0 if it has none. */
+uint32_t label_line(const struct model *model, uint32_t id);
+
+/* `hash (server.js:4)`. */
+struct label label_with_place(const struct model *model, uint32_t id);
 
 /* `id` is the running step, whose name stands in for a callback that has none. */
 struct label label_of_frame(const struct model *model, uint32_t frame, uint32_t id);

@@ -17,16 +17,18 @@ struct lane {
   { name, queues, queues, 1 }
 
 static const struct lane *const lanes_at_depth[DEPTH_COUNT] = {
-    [DEPTH_PHASES] = (const struct lane[]){OWN_LANE("nextTick", LANE(QUEUE_NEXT_TICK)),
-                                           OWN_LANE("promise", LANE(QUEUE_PROMISE)),
-                                           OWN_LANE("timers", LANE(QUEUE_TIMERS)),
-                                           OWN_LANE("pending", LANE(QUEUE_PENDING)),
-                                           OWN_LANE("idle/prep", LANE(QUEUE_IDLE) | LANE(QUEUE_PREPARE)),
-                                           OWN_LANE("poll", LANE(QUEUE_POLL)),
-                                           OWN_LANE("check", LANE(QUEUE_CHECK)),
-                                           OWN_LANE("close", LANE(QUEUE_CLOSE)),
-                                           {0}},
-    [DEPTH_BASIC] = (const struct lane[]){{"background", 0, LANES_ALL, 4}, {"callbacks", LANES_ALL, 0, 4}, {0}},
+    [DEPTH_PHASES] =
+        (const struct lane[]){OWN_LANE("nextTick", LANE(QUEUE_NEXT_TICK)),
+                              OWN_LANE("promise", LANE(QUEUE_PROMISE)),
+                              OWN_LANE("timers", LANE(QUEUE_TIMERS)),
+                              OWN_LANE("pending", LANE(QUEUE_PENDING)),
+                              OWN_LANE("idle/prep", LANE(QUEUE_IDLE) | LANE(QUEUE_PREPARE)),
+                              OWN_LANE("poll", LANE(QUEUE_POLL)),
+                              OWN_LANE("check", LANE(QUEUE_CHECK)),
+                              OWN_LANE("close", LANE(QUEUE_CLOSE)),
+                              {0}},
+    [DEPTH_BASIC] =
+        (const struct lane[]){{"background", 0, LANES_ALL, 4}, {"callbacks", LANES_ALL, 0, 4}, {0}},
     [DEPTH_TASKS] = (const struct lane[]){{"microtasks", LANES_MICRO, 0, 3},
                                           {"macrotasks", LANES_MACRO, 0, 3},
                                           {"waiting", 0, LANES_ALL, 2},
@@ -50,7 +52,8 @@ static char *item_text(const struct scene *scene, uint32_t id, bool is_ready) {
 
 static unsigned item_style(struct lens lens, uint32_t id, bool is_ready) {
   const struct occurrence *occurrence = model_occurrence(lens.model, id);
-  unsigned colour = scene_queue_colour(is_ready ? occurrence->lane : kind_queue(model_kind(lens.model, id)));
+  unsigned colour =
+      scene_queue_colour(is_ready ? occurrence->lane : kind_queue(model_kind(lens.model, id)));
   if (!occurrence->is_users && !occurrence->is_stand_in)
     return STYLE_DIM;
   return colour | (is_ready ? STYLE_BOLD : 0);
@@ -86,7 +89,8 @@ static int flow_row(struct scene *scene, struct flow *flow, int room, bool is_la
     used = start + MIN(text_width(text), space);
     if (!at)
       continue;
-    grid_text(scene->grid, at->x + start, at->y, space, item_style(scene->lens, id, flow->is_ready), text);
+    grid_text(scene->grid, at->x + start, at->y, space, item_style(scene->lens, id, flow->is_ready),
+              text);
     struct landmarks *landmarks = &scene->landmarks;
     if (landmarks->placed_count < MOST_PLACED) {
       landmarks->placed[landmarks->placed_count].id = id;
@@ -111,7 +115,8 @@ static void draw_items(struct scene *scene, const struct lane *lane, struct rect
   uint32_t limit = skipped + (uint32_t)area.height * MOST_ITEMS_IN_A_ROW;
   struct flow ready = {queues_ready(scene->lens, lane->ready, limit), true, skipped};
   struct flow waiting = {queues_waiting(scene->lens, lane->waiting, limit), false, skipped};
-  scene->landmarks.longest_lane = MAX(scene->landmarks.longest_lane, MAX(ready.listing.total, waiting.listing.total));
+  scene->landmarks.longest_lane =
+      MAX(scene->landmarks.longest_lane, MAX(ready.listing.total, waiting.listing.total));
   for (int row = 0; row < area.height; row++) {
     bool is_last = row == area.height - 1;
     /* Each side may have half the row, and whatever the other does not need. */
@@ -155,7 +160,8 @@ static void draw_lane(struct scene *scene, const struct lane *lane, struct recta
                         : STYLE_PLAIN;
   int indent = scene->view->depth == DEPTH_PHASES ? 2 : 1;
   grid_text(scene->grid, area.x + indent, area.y, MIN(NAME_WIDTH, area.width) - indent,
-            colour | (is_source ? STYLE_REVERSE : 0) | (is_source || is_present ? STYLE_BOLD : 0), lane->name);
+            colour | (is_source ? STYLE_REVERSE : 0) | (is_source || is_present ? STYLE_BOLD : 0),
+            lane->name);
 
   area.x += NAME_WIDTH;
   area.width -= NAME_WIDTH + 1;
@@ -163,7 +169,8 @@ static void draw_lane(struct scene *scene, const struct lane *lane, struct recta
     if (lane->ready & LANE(queue))
       scene->landmarks.queue_head[queue] = (struct point){area.x, area.y};
     if (lane->waiting & LANE(queue))
-      scene->landmarks.waiting_end[queue] = (struct point){area.x + (lane->ready ? area.width * 2 / 3 : 0), area.y};
+      scene->landmarks.waiting_end[queue] =
+          (struct point){area.x + (lane->ready ? area.width * 2 / 3 : 0), area.y};
   }
   if (is_present && moment->kind == MOMENT_WAIT) {
     int used = grid_text(scene->grid, area.x, area.y, area.width, STYLE_BOLD, "asleep ");
@@ -175,11 +182,11 @@ static void draw_lane(struct scene *scene, const struct lane *lane, struct recta
 
 static char *title_of(const struct scene *scene) {
   const struct moment *moment = lens_moment(scene->lens);
-  const char *state = moment->phase == PHASE_MAIN    ? "not started"
-                      : moment->phase == PHASE_EXIT  ? "stopped"
+  const char *state = moment->phase == PHASE_MAIN          ? "not started"
+                      : moment->phase == PHASE_EXIT        ? "stopped"
                       : scene->view->depth == DEPTH_PHASES ? phase_name(moment->phase)
-                      : moment->kind == MOMENT_WAIT  ? "asleep"
-                                                     : "turning";
+                      : moment->kind == MOMENT_WAIT        ? "asleep"
+                                                           : "turning";
   return g_strdup_printf("Loop: %s", state);
 }
 

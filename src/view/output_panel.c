@@ -18,8 +18,10 @@ static void clear_row(gpointer row) {
 
 static unsigned style_of_byte(struct lens lens, uint32_t offset, uint32_t fresh_since) {
   const GArray *chunks = lens.model->chunks;
-  const struct chunk *chunk = model_chunk(lens.model, count_up_to(chunks, offsetof(struct chunk, end), offset));
-  return (chunk->fd == 2 ? STYLE_ORANGE : STYLE_PLAIN) | (chunk->moment >= fresh_since ? STYLE_BOLD : 0);
+  const struct chunk *chunk =
+      model_chunk(lens.model, count_up_to(chunks, offsetof(struct chunk, end), offset));
+  return (chunk->fd == 2 ? STYLE_ORANGE : STYLE_PLAIN) |
+         (chunk->moment >= fresh_since ? STYLE_BOLD : 0);
 }
 
 /* The last `wanted` rows or so, last first. */
@@ -31,13 +33,15 @@ static GArray *last_rows(struct lens lens, int width, int wanted) {
   uint32_t fresh_since = step->ended && step->ended < lens.at ? lens.at : step->begun;
   for (uint32_t end = state_output_length(lens); end > 0 && (int)rows->len < wanted;) {
     uint32_t start = end - 1;
-    while (start > 0 && bytes[start - 1] != '\n' && (start % LONGEST_PIECE != 0 || end - start < LONGEST_PIECE))
+    while (start > 0 && bytes[start - 1] != '\n' &&
+           (start % LONGEST_PIECE != 0 || end - start < LONGEST_PIECE))
       start--;
     g_autofree char *line = text_printable(bytes + start, end - start);
     g_autoptr(GPtrArray) pieces = text_wrap(line, width);
     unsigned style = style_of_byte(lens, end - 1, fresh_since);
     while (pieces->len > 0)
-      g_array_append_vals(rows, &(struct row){g_ptr_array_steal_index(pieces, pieces->len - 1), style}, 1);
+      g_array_append_vals(
+          rows, &(struct row){g_ptr_array_steal_index(pieces, pieces->len - 1), style}, 1);
     end = start;
   }
   return rows;

@@ -20,11 +20,13 @@ static char *reason_for_microtask(struct lens lens, uint32_t id) {
   bool is_tick = model_occurrence(lens.model, id)->queue == QUEUE_NEXT_TICK;
   uint32_t other = first_ready(lens, LANE(is_tick ? QUEUE_PROMISE : QUEUE_NEXT_TICK));
   if (other && is_tick)
-    return g_strdup_printf("The nextTick queue is emptied before the promise queue, where %s waits.",
-                           label_at(lens, other).text);
+    return g_strdup_printf(
+        "The nextTick queue is emptied before the promise queue, where %s waits.",
+        label_at(lens, other).text);
   if (other)
-    return g_strdup_printf("Once begun, the promise queue is emptied; only then does the tick %s run.",
-                           label_at(lens, other).text);
+    return g_strdup_printf(
+        "Once begun, the promise queue is emptied; only then does the tick %s run.",
+        label_at(lens, other).text);
   uint32_t task = first_ready(lens, LANES_MACRO);
   if (task)
     return g_strdup_printf("Microtasks go first, even if %s is %s.", label_at(lens, task).text,
@@ -61,12 +63,15 @@ char *reason_for_step(struct lens lens, uint32_t id) {
   if (step->queue == QUEUE_MAIN)
     return g_strdup("The script runs to its end first: no callback can interrupt it.");
   if (kind == KIND_ADOPT_CALL)
-    return g_strdup("Adopting a returned promise, 1 of 2: a job of its own calls that promise's then.");
+    return g_strdup(
+        "Adopting a returned promise, 1 of 2: a job of its own calls that promise's then.");
   if (kind == KIND_ADOPT_SETTLE)
-    return g_strdup("Adopting a returned promise, 2 of 2: its outcome passes to the outer promise.");
+    return g_strdup(
+        "Adopting a returned promise, 2 of 2: its outcome passes to the outer promise.");
   if (label_is_passed_over(model, id))
-    return g_strdup_printf("Its promise was %s, so the handler is skipped; passing that on takes a job.",
-                           step->is_rejected ? "rejected" : "fulfilled");
+    return g_strdup_printf(
+        "Its promise was %s, so the handler is skipped; passing that on takes a job.",
+        step->is_rejected ? "rejected" : "fulfilled");
   if (g_str_equal(label_of_step(model, id).text, MODULE_BODY))
     return g_strdup(step->queue == QUEUE_PROMISE
                         ? "An ES module's body runs inside a promise job of Node's loader."
@@ -80,7 +85,8 @@ char *reason_for_step(struct lens lens, uint32_t id) {
                         ? "Its delay had passed when the loop came to the timers phase."
                         : "One of Node's own timers led to it.");
   case QUEUE_CHECK:
-    return g_strdup("Immediates run in the check phase, just after poll, in the order they were set.");
+    return g_strdup(
+        "Immediates run in the check phase, just after poll, in the order they were set.");
   case QUEUE_POLL:
     return reason_for_io(model, id, "Finished I/O is reported in the poll phase");
   case QUEUE_PENDING:
@@ -115,12 +121,8 @@ char *reason_for_lateness(const struct model *model, uint32_t id) {
   uint32_t blocker = state_blocker(model, id);
   int64_t blocked = blocker ? MIN((int64_t)state_duration_us(model, blocker), lateness) : 0;
   if (blocked * 4 >= lateness) {
-    struct label place = label_of_place(model, label_site(model, blocker));
-    g_string_append_printf(text, "; %s%s%s%s blocked for %s", label_of_step(model, blocker).text,
-                           *place.text ? " (" : "", place.text, *place.text ? ")" : "",
+    g_string_append_printf(text, "; %s blocked for %s", label_with_place(model, blocker).text,
                            text_duration(blocked).text);
-  } else if (blocker) {
-    g_string_append(text, "; no one callback held it up");
   }
   return g_string_free(g_string_append_c(text, '.'), false);
 }
@@ -136,12 +138,26 @@ bool reason_is_typography(const struct model *model, const struct note *error) {
 }
 
 static char *browser_name_in(const char *message) {
-  static const char *const names[] = {
-      "document",       "window",           "requestAnimationFrame", "cancelAnimationFrame",
-      "requestIdleCallback", "MutationObserver", "XMLHttpRequest",   "localStorage",
-      "sessionStorage", "alert",            "prompt",                "confirm",
-      "location",       "navigator",        "self",                  "addEventListener",
-      "postMessage",    "Image",            "$",                     NULL};
+  static const char *const names[] = {"document",
+                                      "window",
+                                      "requestAnimationFrame",
+                                      "cancelAnimationFrame",
+                                      "requestIdleCallback",
+                                      "MutationObserver",
+                                      "XMLHttpRequest",
+                                      "localStorage",
+                                      "sessionStorage",
+                                      "alert",
+                                      "prompt",
+                                      "confirm",
+                                      "location",
+                                      "navigator",
+                                      "self",
+                                      "addEventListener",
+                                      "postMessage",
+                                      "Image",
+                                      "$",
+                                      NULL};
   char name[32];
   int length = 0;
   bool matches = sscanf(message, "ReferenceError: %31s is not defined%n", name, &length) == 1;
@@ -149,17 +165,19 @@ static char *browser_name_in(const char *message) {
 }
 
 char *reason_for_error(const struct model *model, const struct note *error) {
-  g_autofree char *first_line = g_utf8_make_valid(error->text, (gssize)MIN(strcspn(error->text, "\n"), 300));
+  g_autofree char *first_line =
+      g_utf8_make_valid(error->text, (gssize)MIN(strcspn(error->text, "\n"), 300));
   g_autofree char *browser_name = browser_name_in(first_line);
   GString *text = g_string_new(NULL);
   if (error->site)
     g_string_printf(text, "%s: ", label_of_place(model, error->site).text);
-  g_string_append_printf(text, "%s%s.", g_str_has_prefix(first_line, "SyntaxError") ? "" : "uncaught ",
-                         first_line);
+  g_string_append_printf(
+      text, "%s%s.", g_str_has_prefix(first_line, "SyntaxError") ? "" : "uncaught ", first_line);
   if (reason_is_typography(model, error)) {
     uint32_t line;
     const char *found = typography_find(source_of_error(model, error), &line);
-    g_string_append_printf(text, " Line %u has %s, as text pasted from a web page often does.", line, found);
+    g_string_append_printf(text, " Line %u has %s, as text pasted from a web page often does.",
+                           line, found);
   } else if (browser_name) {
     g_string_append_printf(text, " Only a browser has %s, and this is Node's loop.", browser_name);
   }

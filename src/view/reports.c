@@ -5,7 +5,7 @@
 #include "view/reason.h"
 #include "view/text.h"
 
-enum { MOST_OVERTAKERS = 6, MOST_KEEPERS = 200 };
+enum { MOST_OVERTAKERS = 6, MOST_KEEPERS = 40 };
 
 uint32_t report_present_step(struct lens lens) {
   return state_step_id(state_steps(lens), state_steps_begun(lens) - 1);
@@ -32,7 +32,8 @@ static void describe_scheduling(GString *text, struct lens lens, uint32_t id) {
                          time_of(model, model_occurrence(model, first)->scheduled).text);
   const struct occurrence *step = model_occurrence(model, id);
   if (!step->ready)
-    g_string_append(text, "When it became ready cannot be observed; by inference, just before it ran.\n");
+    g_string_append(text,
+                    "When it became ready cannot be observed; by inference, just before it ran.\n");
   else
     g_string_append_printf(text, "Ready in the %s queue %s %s%s.\n", queue_name(step->lane),
                            step->ready == step->scheduled ? "at once, at" : "at",
@@ -66,7 +67,8 @@ static void describe_overtakers(GString *text, struct lens lens, uint32_t id) {
   uint32_t first = state_steps_begun(lens_at(lens, step->ready));
   first -= state_shows(lens, state_running(lens_at(lens, step->ready)));
   uint32_t end = state_steps_begun(lens_at(lens, step->begun)) - 1;
-  g_string_append(text, first < end ? "\nWhile it was ready, these ran:\n" : "\nNothing ran ahead of it once it was ready.\n");
+  g_string_append(text, first < end ? "\nWhile it was ready, these ran:\n"
+                                    : "\nNothing ran ahead of it once it was ready.\n");
   for (uint32_t i = first; i < end && i < first + MOST_OVERTAKERS; i++) {
     uint32_t ahead = state_step_id(steps, i);
     g_string_append_printf(text, "  %s: %s\n", label_of_step(lens.model, ahead).text,
@@ -84,7 +86,8 @@ char *report_why(struct lens lens) {
   const struct occurrence *step = model_occurrence(model, id);
   GString *text = g_string_new(NULL);
   g_string_printf(text, "%s ran at %s, in phase %s, for %s.\n", label_of_step(model, id).text,
-                  time_of(model, step->begun).text, phase_name(model_moment(model, step->begun)->phase),
+                  time_of(model, step->begun).text,
+                  phase_name(model_moment(model, step->begun)->phase),
                   text_duration((int64_t)state_duration_us(model, id)).text);
   append_line(text, reason_for_step(lens, id));
   append_line(text, reason_for_lateness(model, id));
@@ -106,7 +109,8 @@ static void describe_keeper(GString *text, struct lens lens, uint32_t id) {
     g_string_append_printf(text, " %s", label.text);
   if (state_is_timer(model, id))
     g_string_append_printf(text, ", due at %s", text_duration(state_due_us(model, id)).text);
-  g_string_append_printf(text, ", created %s%s\n", *place.text ? "at " : "by the runtime", place.text);
+  g_string_append_printf(text, ", created %s%s\n", *place.text ? "at " : "by the runtime",
+                         place.text);
 }
 
 char *report_alive(struct lens lens) {

@@ -1,4 +1,5 @@
-/* The source, coloured, with the present position and the callbacks that each line has scheduled. */
+/* The source, coloured, with the present position and the callbacks that each line has scheduled.
+ */
 #include "model/queues.h"
 #include "source/lesson.h"
 #include "source/sorted.h"
@@ -23,17 +24,19 @@ static uint32_t site_to_follow(struct lens lens) {
     site = model_origin_of(lens.model, moment->subject)->site;
   const struct occurrence *latest = model_occurrence(lens.model, report_present_step(lens));
   if (!site && latest->begun)
-    site = scene_site(lens_at(lens, latest->ended && latest->ended <= lens.at ? latest->ended : latest->begun));
+    site = scene_site(
+        lens_at(lens, latest->ended && latest->ended <= lens.at ? latest->ended : latest->begun));
   return site;
 }
 
 static unsigned style_at(const struct source *source, uint32_t offset, uint32_t position) {
-  static const unsigned styles[] = {[TOKEN_KEYWORD] = STYLE_PURPLE, [TOKEN_LITERAL] = STYLE_GREEN,
-                                    [TOKEN_COMMENT] = STYLE_DIM};
+  static const unsigned styles[] = {
+      [TOKEN_KEYWORD] = STYLE_PURPLE, [TOKEN_LITERAL] = STYLE_GREEN, [TOKEN_COMMENT] = STYLE_DIM};
   const GArray *lists[] = {source->code, source->comments};
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
     guint index = (guint)tokens_find(lists[i], offset);
-    const struct token *token = index < lists[i]->len ? &g_array_index(lists[i], struct token, index) : NULL;
+    const struct token *token =
+        index < lists[i]->len ? &g_array_index(lists[i], struct token, index) : NULL;
     if (token && token->offset <= offset)
       return styles[token->kind] | (position - token->offset < token->length ? STYLE_REVERSE : 0);
   }
@@ -47,8 +50,10 @@ static int draw_code(struct scene *scene, struct rectangle row, const struct sou
   const char *at = source_line(source, line, &length);
   const char *end = at + length;
   int used = 0;
-  if (position != UINT32_MAX && g_utf8_pointer_to_offset(at, source->text + position) > row.width - 8) {
-    at = g_utf8_offset_to_pointer(source->text + position, -MIN(CONTEXT_BEFORE_POSITION, MAX(row.width - 8, 0)));
+  if (position != UINT32_MAX &&
+      g_utf8_pointer_to_offset(at, source->text + position) > row.width - 8) {
+    at = g_utf8_offset_to_pointer(source->text + position,
+                                  -MIN(CONTEXT_BEFORE_POSITION, MAX(row.width - 8, 0)));
     used = grid_put(scene->grid, row.x, row.y, STYLE_DIM, U'…');
   }
   for (; at < end; at = g_utf8_next_char(at)) {
@@ -61,7 +66,8 @@ static int draw_code(struct scene *scene, struct rectangle row, const struct sou
     }
     unsigned style = style_at(source, (uint32_t)(at - source->text), position);
     if (character != '\t')
-      grid_put(scene->grid, row.x + used, row.y, style | (position != UINT32_MAX ? STYLE_BOLD : 0), character);
+      grid_put(scene->grid, row.x + used, row.y, style | (position != UINT32_MAX ? STYLE_BOLD : 0),
+               character);
     used += width;
   }
   return used;
@@ -72,16 +78,17 @@ static uint32_t first_from_line(struct lens lens, const struct listing *listing,
   for (uint32_t i = 0; i < listing->ids->len; i++) {
     uint32_t id = listing_id(listing, i);
     bool is_stand_in = !is_ready && model_occurrence(lens.model, id)->is_stand_in;
-    const struct site *site = model_site(
-        lens.model, is_stand_in ? model_origin_of(lens.model, id)->site : label_site(lens.model, id));
-    if (site->source == source && site->line == line)
+    const struct site *site =
+        model_site(lens.model, is_stand_in ? model_origin_of(lens.model, id)->site
+                                           : label_site(lens.model, id));
+    if (site->source == source && (is_stand_in ? site->line : label_line(lens.model, id)) == line)
       return id;
   }
   return 0;
 }
 
-static void draw_line(struct scene *scene, struct rectangle row, const struct listing_pair *scheduled,
-                      uint32_t line) {
+static void draw_line(struct scene *scene, struct rectangle row,
+                      const struct listing_pair *scheduled, uint32_t line) {
   struct lens lens = scene->lens;
   const struct source *source = scene->landmarks.source;
   const struct site *site = model_site(lens.model, scene_site(lens));
@@ -100,7 +107,11 @@ static void draw_line(struct scene *scene, struct rectangle row, const struct li
   char number[16];
   int digits = g_snprintf(number, sizeof number, "%2u", source_line_count(source));
   g_snprintf(number, sizeof number, "%*u", digits, line);
-  grid_text(scene->grid, row.x + 2, row.y, row.width - 2, id ? colour | STYLE_BOLD : is_current ? STYLE_BOLD : STYLE_DIM, number);
+  grid_text(scene->grid, row.x + 2, row.y, row.width - 2,
+            id           ? colour | STYLE_BOLD
+            : is_current ? STYLE_BOLD
+                         : STYLE_DIM,
+            number);
 
   row.x += digits + 3;
   row.width -= digits + 3;

@@ -25,13 +25,14 @@ const char *depth_name(enum depth depth) {
   return names[depth];
 }
 
-static void split_row(struct layout *layout, enum panel left, enum panel right, struct rectangle row,
-                      int right_width) {
+static void split_row(struct layout *layout, enum panel left, enum panel right,
+                      struct rectangle row, int right_width) {
   right_width = row.width >= WIDTH_FOR_RIGHT_COLUMN ? right_width : 0;
   if (row.height == 0)
     return;
   layout->panels[left] = (struct rectangle){0, row.y, row.width - right_width, row.height};
-  layout->panels[right] = (struct rectangle){row.width - right_width, row.y, right_width, row.height};
+  layout->panels[right] =
+      (struct rectangle){row.width - right_width, row.y, right_width, row.height};
 }
 
 /* As the screen shrinks, the order of loss is: stack and output, key bar, source, loop. */
@@ -48,7 +49,8 @@ struct layout view_layout(const struct view *view, int width, int height) {
     return layout;
   }
   int loop_height = rows >= 32 ? 2 * LOOP_HEIGHT - 2 : rows >= LOOP_HEIGHT ? LOOP_HEIGHT : 0;
-  int source_height = loop_height == 0 || rows - loop_height >= SHORTEST_SOURCE ? rows - loop_height : 0;
+  int source_height =
+      loop_height == 0 || rows - loop_height >= SHORTEST_SOURCE ? rows - loop_height : 0;
   split_row(&layout, PANEL_SOURCE, PANEL_STACK, (struct rectangle){0, 1, width, source_height},
             width * 3 / 10);
   split_row(&layout, PANEL_LOOP, PANEL_OUTPUT,
@@ -73,8 +75,8 @@ static char *describe_position(struct lens lens, const struct view *view) {
   if (view->activity)
     g_string_printf(text, "%s · ", view->activity);
   if (model->start_flags & START_NUDGED)
- g_string_append(text, "nudged · ");
- if (lens.internals)
+    g_string_append(text, "nudged · ");
+  if (lens.internals)
     g_string_append(text, "internals · ");
   g_string_append_printf(text, "turn %u · %s · step %u", state_turn(lens),
                          text_duration((int64_t)model_time(model, lens.at) + view->asleep_us).text,
@@ -88,13 +90,17 @@ static void draw_header(struct scene *scene) {
   const struct model *model = scene->lens.model;
   g_autofree char *position = describe_position(scene->lens, scene->view);
   const char *title = model->main_source ? lesson_of(model->main_source)->title : NULL;
-  g_autoptr(GString) left = g_string_new(title ? title : model->main_source ? model->main_source->name : "");
+  g_autoptr(GString) left = g_string_new(title                ? title
+                                         : model->main_source ? model->main_source->name
+                                                              : "");
   uint32_t uv = model->libuv_version;
   g_autofree char *libuv = g_strdup_printf("libuv %u.%u.%u", uv >> 16, uv >> 8 & 0xff, uv & 0xff);
   const char *details[] = {model->runtime, libuv};
   int room = scene->grid->width - MAX(text_width(position), 32) - 4;
-  for (size_t i = 0; model->runtime && i < G_N_ELEMENTS(details) && text_width(left->str) + text_width(details[i]) + 3 <= room; i++)
-      g_string_append_printf(left, " · %s", details[i]);
+  for (size_t i = 0; model->runtime && i < G_N_ELEMENTS(details) &&
+                     text_width(left->str) + text_width(details[i]) + 3 <= room;
+       i++)
+    g_string_append_printf(left, " · %s", details[i]);
   view_draw_header(scene->grid, left->str, position);
 }
 
@@ -110,8 +116,9 @@ static const char *caption_at(struct lens lens) {
   bool is_callback = kind == MOMENT_BEGIN || kind == MOMENT_END;
   uint32_t own = is_callback ? model_origin_of(lens.model, lens_moment(lens)->subject)->site : 0;
   const struct site *site = model_site(lens.model, is_callback ? own : scene_site(lens));
-  return site->source ? g_hash_table_lookup(lesson_of(site->source)->captions, GUINT_TO_POINTER(site->line))
-                      : NULL;
+  return site->source
+             ? g_hash_table_lookup(lesson_of(site->source)->captions, GUINT_TO_POINTER(site->line))
+             : NULL;
 }
 
 unsigned view_reading_ms(struct lens lens) {
@@ -149,7 +156,9 @@ static void draw_narration(struct scene *scene, struct rectangle area) {
   g_autofree char *explanation = explain_moment(scene->lens);
   g_autofree char *hint = scene->view->can_run_again ? hint_at(scene->lens) : NULL;
   g_autofree char *sentence = g_strconcat(explanation, hint, NULL);
-  int used = caption && scene->lens.at == 0 ? 0 : grid_paragraph(scene->grid, area, 0, STYLE_PLAIN, sentence);
+  int used = caption && scene->lens.at == 0
+                 ? 0
+                 : grid_paragraph(scene->grid, area, 0, STYLE_PLAIN, sentence);
   area.y += used;
   area.height -= used;
   if (caption && area.height > 0)

@@ -106,7 +106,7 @@ static void on_start(uv_loop_t *loop) {
     return;
   functions = g_hash_table_new(NULL, NULL);
   watched_events = g_hash_table_new(NULL, NULL);
- native_stack_start();
+  native_stack_start();
   probe_start(&engine, loop);
   atexit(on_process_exit);
 }
@@ -133,7 +133,7 @@ static void on_schedule(struct ls_event *event) {
   bool is_timer = event->kind == LS_TIMEOUT || event->kind == LS_INTERVAL;
   if (!event->note) {
     event->note = new_watch(event);
- g_hash_table_add(watched_events, event);
+    g_hash_table_add(watched_events, event);
     if (is_timer)
       timers_prepare(true);
   }
@@ -184,7 +184,7 @@ static void on_release(struct ls_event *event) {
   if (watch->timer.id)
     record_drop(timers_disarm(&watch->timer), DROP_CLEARED, sample_stack());
   g_hash_table_remove(watched_events, event);
- g_free(watch);
+  g_free(watch);
   probe_leave();
 }
 

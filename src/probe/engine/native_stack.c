@@ -41,7 +41,8 @@ static const char *attribute(Dwarf_Die *entry, unsigned name) {
 
 /* clang writes no index of addresses, so the units are asked one by one. */
 static bool find_unit(Dwarf_Addr address, Dwarf_Die *unit) {
-  for (Dwarf_CU *each = NULL; dwarf && !dwarf_get_units(dwarf, each, &each, NULL, NULL, unit, NULL);)
+  for (Dwarf_CU *each = NULL;
+       dwarf && !dwarf_get_units(dwarf, each, &each, NULL, NULL, unit, NULL);)
     if (dwarf_haspc(unit, address) > 0)
       return true;
   return false;

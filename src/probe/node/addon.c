@@ -118,7 +118,7 @@ static napi_value add_function(const napi_value *arguments) {
 static napi_value start(const napi_value *arguments) {
   static struct runtime node = {.catch_up = catch_up,
                                 .follow_steps = follow_steps,
-.leave_phase = leave_phase,
+                                .leave_phase = leave_phase,
                                 .sample_stack = sample_stack,
                                 .request_ready = io_request_ready,
                                 .handle_ready = io_handle_ready};
@@ -151,7 +151,8 @@ static const struct export {
   const char *name;
   napi_value (*run)(const napi_value *arguments);
   bool only_from_program; /* what the probe's own work sets off is not the program's doing */
-} exports[] = {
+}
+exports[] = {
     {"init", on_init, true},
     {"before", on_before, true},
     {"after", on_after, true},
@@ -162,7 +163,7 @@ static const struct export {
     {"aside", aside, false},
     {"isUsersScript", is_users_script, false},
     {"scriptCompiled", on_script_compiled, false},
- {"addFunction", add_function, false},
+    {"addFunction", add_function, false},
     {"start", start, false},
 };
 

@@ -27,11 +27,12 @@ void io_start(void) {
 }
 
 bool io_kind_of(const char *type, enum kind *kind) {
-  static const char *const pool[] = {"FSREQCALLBACK",      "FSREQPROMISE",       "FILEHANDLECLOSEREQ",
-                                     "GETADDRINFOREQWRAP", "GETNAMEINFOREQWRAP", NULL};
-  static const char *const requests[] = {"TCPCONNECTWRAP", "PIPECONNECTWRAP", "WRITEWRAP",
-                                         "SHUTDOWNWRAP",   "UDPSENDWRAP",     "QUERYWRAP",
-                                         NULL};
+  static const char *const pool[] = {"FSREQCALLBACK",      "FSREQPROMISE",
+                                     "FILEHANDLECLOSEREQ", "GETADDRINFOREQWRAP",
+                                     "GETNAMEINFOREQWRAP", NULL};
+  static const char *const requests[] = {
+      "TCPCONNECTWRAP", "PIPECONNECTWRAP", "WRITEWRAP", "SHUTDOWNWRAP",
+      "UDPSENDWRAP",    "QUERYWRAP",       NULL};
   bool is_crypto = g_str_has_suffix(type, "REQUEST") && !g_str_has_prefix(type, "HTTP");
   if (is_crypto || g_strv_contains(pool, type))
     *kind = KIND_POOL;

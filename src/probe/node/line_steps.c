@@ -8,7 +8,6 @@
 
 #include <glib.h>
 
-
 /* V8 compiles the condition afresh at every hit, partly before and partly after our callback, so
  * that cost cannot be timed directly. But between two positions with no call between them the
  * program does next to nothing: such a gap is all cost, and tells what the others hold. */
@@ -34,8 +33,6 @@ static struct gap {
 } gap;
 
 static int64_t latest_cost_ns = FIRST_ESTIMATE_NS;
-
-
 
 void line_steps_consider_demand(const struct sample *sample) {
   if (sample->frame && (sample->callee == OWNER_NODE || sample->callee == OWNER_PACKAGE))

@@ -6,28 +6,31 @@ const PROCESS_EVENTS = new Set([
   'exit', 'beforeExit', 'uncaughtException', 'uncaughtExceptionMonitor',
   'unhandledRejection', 'rejectionHandled',
 ]);
-// Setting a breakpoint takes longer the more its function has, and V8 lists 1,000 at a time.
+// Setting a breakpoint takes longer the more its function has and the longer its script is.
 const POSITIONS_PER_FUNCTION = 400;
 const POSITIONS_PER_SCRIPT = 20000;
-const PAGE = 1000;
+const POSITIONS_TIMES_LENGTH = 4e9;
+const PAGE = 1000; // of positions, as V8 lists them
 
 let probe;
 let ask;
 const breakpoints = [];
 const idKeys = [];
 
-function watchScript({ scriptId, url, isModule, executionContextAuxData }) {
+function watchScript({ scriptId, url, length, isModule, executionContextAuxData }) {
   if (!executionContextAuxData?.isDefault || !probe.isUsersScript(url)) return;
   if (!isModule) probe.scriptCompiled();
   const keyOf = (place) => `${place.lineNumber}:${place.columnNumber}`;
-  const placesFrom = (start, restrictToFunction) => {
+  const most = Math.min(POSITIONS_PER_SCRIPT, POSITIONS_TIMES_LENGTH / length);
+  const placesFrom = (start, restrictToFunction, wanted) => {
     const page = ask('getPossibleBreakpoints', { start, restrictToFunction })?.locations ?? [];
-    return page.length < PAGE ? page : page.concat(placesFrom(page.pop(), restrictToFunction));
+    if (page.length < PAGE || wanted <= PAGE) return page;
+    return page.concat(placesFrom(page.pop(), restrictToFunction, wanted - PAGE));
   };
   const seen = new Set();
-  for (const first of placesFrom({ scriptId, lineNumber: 0, columnNumber: 0 }, false)) {
-    if (seen.has(keyOf(first)) || seen.size > POSITIONS_PER_SCRIPT) continue;
-    const places = [first, ...placesFrom(first, true)]
+  for (const first of placesFrom({ scriptId, lineNumber: 0, columnNumber: 0 }, false, most)) {
+    if (seen.has(keyOf(first)) || seen.size > most) continue;
+    const places = [first, ...placesFrom(first, true, most)]
       .filter((place) => !seen.has(keyOf(place)) && seen.add(keyOf(place)));
     const watched = places.slice(0, POSITIONS_PER_FUNCTION);
     const number = probe.addFunction(places.length, watched.length);

@@ -1,4 +1,5 @@
-/* The events of `process` whose handlers no queue holds, and the errors that lead to some of them. */
+/* The events of `process` whose handlers no queue holds, and the errors that lead to some of them.
+ */
 #ifndef PROBE_NODE_PROCESS_EVENTS_H
 #define PROBE_NODE_PROCESS_EVENTS_H
 

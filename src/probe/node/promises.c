@@ -39,7 +39,8 @@ static struct promise *promise_numbered(uint32_t number) {
 /* 0, whose entry is blank, for a promise that has no number. */
 static uint32_t number_of(napi_value promise) {
   uint32_t number = 0;
-  napi_value tag = v8.get_private(promise, v8.current_context(v8.isolate), js_kept_primitive(private_key));
+  napi_value tag =
+      v8.get_private(promise, v8.current_context(v8.isolate), js_kept_primitive(private_key));
   napi_get_value_uint32(v8.env, tag, &number);
   return number;
 }
@@ -47,7 +48,8 @@ static uint32_t number_of(napi_value promise) {
 static uint32_t give_number(napi_value promise, struct promise known) {
   uint32_t number = promises->len;
   g_array_append_val(promises, known);
-  v8.set_private(promise, v8.current_context(v8.isolate), js_kept_primitive(private_key), js_integer(number));
+  v8.set_private(promise, v8.current_context(v8.isolate), js_kept_primitive(private_key),
+                 js_integer(number));
   return number;
 }
 
@@ -116,8 +118,8 @@ static void release_dependents(uint32_t number, enum promise_state state, uint32
   uint32_t known = 0;
   for (uint32_t each = first; each; each = promise_numbered(each)->next_sibling)
     known++;
-  uint32_t flags = (state == PROMISE_REJECTED ? READY_REJECTED : 0) |
-                   (known < joined ? READY_INFERRED : 0);
+  uint32_t flags =
+      (state == PROMISE_REJECTED ? READY_REJECTED : 0) | (known < joined ? READY_INFERRED : 0);
   for (uint32_t each = first; each; each = promise_numbered(each)->next_sibling) {
     struct promise *dependent = promise_numbered(each);
     if (joined == 0) { /* it went to the queue of a vm context */

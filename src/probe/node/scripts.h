@@ -10,7 +10,7 @@ enum owner {
   OWNER_CALLBACK_API, /* its requests end by calling the callback that it was given */
   OWNER_HOUSEKEEPING, /* its own callbacks never call the user's listeners */
   OWNER_LOADER,
- OWNER_PACKAGE,
+  OWNER_PACKAGE,
   OWNER_USER,
 };
 

@@ -26,7 +26,7 @@ static struct sample capture(int depth, int skip) {
     napi_value frame = v8.frame_at(stack, v8.isolate, (uint32_t)i);
     const struct script *script = scripts_of_frame(frame);
     enum owner caller = sample.top;
- sample.top = script->owner;
+    sample.top = script->owner;
     if (script->owner != OWNER_USER) {
       if (!others_since_user)
         sample.callee = script->owner;
@@ -40,7 +40,7 @@ static struct sample capture(int depth, int skip) {
     if (sample.frame == 0) {
       sample.entry_site = site;
       sample.entered_from_stdin = script->is_stdin;
- sample.entered_from_loader = caller == OWNER_LOADER;
+      sample.entered_from_loader = caller == OWNER_LOADER;
       if (count == depth) /* a frame with no site stands for those beyond the limit */
         sample.frame = record_frame(0, 0, false);
     } else if (others_since_user) {
@@ -48,7 +48,7 @@ static struct sample capture(int depth, int skip) {
     }
     sample.frame = record_frame(sample.frame, site, false);
     sample.site = site;
-    
+
     others_since_user = false;
     only_schedulers = true;
   }
@@ -58,7 +58,8 @@ static struct sample capture(int depth, int skip) {
 
 struct sample stack_sample(int depth, int skip) {
   /* A breakpoint's condition is new code each time, so its stack is never seen twice. */
-  return depth == STACK_LINE_DEPTH ? capture(depth, skip) : stack_cache_sample(capture, depth, skip);
+  return depth == STACK_LINE_DEPTH ? capture(depth, skip)
+                                   : stack_cache_sample(capture, depth, skip);
 }
 
 uint32_t stack_calling_frame(const struct sample *sample) {

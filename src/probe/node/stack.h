@@ -12,7 +12,7 @@ struct sample {
   uint32_t frame;      /* the user's innermost; 0 if the user's code is not on the stack */
   uint32_t site;       /* of that frame */
   uint32_t entry_site; /* of the user's outermost frame */
-  
+
   bool entered_from_stdin, entered_from_loader;
   enum owner top; /* of the innermost frame */
   bool only_schedulers_above;

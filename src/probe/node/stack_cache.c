@@ -67,11 +67,13 @@ static uint64_t fingerprint_stack(uint64_t hash) {
   for (int length = 0; length < LONGEST_CHAIN; length++) {
     const uintptr_t *caller = frame[0];
     hash = mix(hash, (uintptr_t)frame[1]);
-    if ((uintptr_t)caller <= (uintptr_t)frame || (uintptr_t)caller + 2 * sizeof *caller > stack_top ||
+    if ((uintptr_t)caller <= (uintptr_t)frame ||
+        (uintptr_t)caller + 2 * sizeof *caller > stack_top ||
         (uintptr_t)caller % sizeof *caller != 0)
       return hash;
     /* The interpreter is one of V8's builtins; in the others these slots rarely look so. */
-    uintptr_t offset = (uintptr_t)frame[1] - builtins_start < builtins_size ? caller[BYTECODE_OFFSET_SLOT] : 0;
+    uintptr_t offset =
+        (uintptr_t)frame[1] - builtins_start < builtins_size ? caller[BYTECODE_OFFSET_SLOT] : 0;
     if (offset != 0 && (uint32_t)offset == 0 && (caller[BYTECODE_ARRAY_SLOT] & 1))
       hash = mix(mix(hash, offset), caller[BYTECODE_ARRAY_SLOT]);
     frame = (const uintptr_t *const *)caller;
@@ -84,7 +86,8 @@ static bool same_sample(const struct sample *a, const struct sample *b) {
          a->callee == b->callee && a->only_schedulers_above == b->only_schedulers_above;
 }
 
-struct sample stack_cache_sample(struct sample (*capture)(int depth, int skip), int depth, int skip) {
+struct sample stack_cache_sample(struct sample (*capture)(int depth, int skip), int depth,
+                                 int skip) {
   static unsigned samples;
   if (samples <= SAMPLES_BEFORE_USE && samples++ == SAMPLES_BEFORE_USE)
     start();

@@ -5,9 +5,8 @@
 
 #include "probe/node/stack.h"
 
-
-
 /* Returns what `capture(depth, skip)` would. */
-struct sample stack_cache_sample(struct sample (*capture)(int depth, int skip), int depth, int skip);
+struct sample stack_cache_sample(struct sample (*capture)(int depth, int skip), int depth,
+                                 int skip);
 
 #endif

@@ -61,7 +61,9 @@ struct sample steps_sample(int depth, int skip) {
   /* Node runs a script from standard input inside the callback that saw the input end. */
   bool is_script = running.kind == KIND_SCRIPT || (sample.entered_from_stdin && !stdin_has_run);
   stdin_has_run = stdin_has_run || sample.entered_from_stdin;
-  record_claim(sample.entry_site, is_script ? ENTRY_SCRIPT : sample.entered_from_loader ? ENTRY_MODULE : ENTRY_FUNCTION);
+  record_claim(sample.entry_site, is_script                    ? ENTRY_SCRIPT
+                                  : sample.entered_from_loader ? ENTRY_MODULE
+                                                               : ENTRY_FUNCTION);
   return sample;
 }
 

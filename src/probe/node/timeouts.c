@@ -44,11 +44,10 @@ static bool arm(struct resource *resource, uint32_t frame) {
   if (isnan(resource->started))
     return false;
   read_delay(resource, object);
-  
 
   struct schedule *schedule = &resource->schedule;
   schedule->frame = frame;
-  
+
   schedule->flags &= SCHEDULE_USER;
   if (!has_ref(object))
     schedule->flags |= SCHEDULE_UNREF;
@@ -82,14 +81,14 @@ static uint32_t no_frame(void) {
 /* Node's own modules clear timers with functions that the preload cannot reach. */
 static bool confirm(struct timer *timer) {
   HANDLE_SCOPE;
- return reconcile(CONTAINER_OF(timer, struct resource, timer), no_frame);
+  return reconcile(CONTAINER_OF(timer, struct resource, timer), no_frame);
 }
 
 void timeouts_add(struct resource *resource, napi_value object) {
-  timers_prepare( resource->step.is_users);
+  timers_prepare(resource->step.is_users);
   read_delay(resource, object);
- announced_at = clock_now();
- resource->object = js_keep(object);
+  announced_at = clock_now();
+  resource->object = js_keep(object);
   if (!unstarted)
     unstarted = g_array_new(false, false, sizeof resource->step.async_id);
   g_array_append_val(unstarted, resource->step.async_id);

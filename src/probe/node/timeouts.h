@@ -1,5 +1,5 @@
-/* Follows Node's Timeout and Immediate objects as they are set, refreshed, unreferenced and cleared.
- * async_hooks reports none of that in time, so it is read from the objects. */
+/* Follows Node's Timeout and Immediate objects as they are set, refreshed, unreferenced and
+ * cleared. async_hooks reports none of that in time, so it is read from the objects. */
 #ifndef PROBE_NODE_TIMEOUTS_H
 #define PROBE_NODE_TIMEOUTS_H
 

@@ -16,9 +16,10 @@ static const struct {
     {&v8.current_context, "_ZN2v87Isolate17GetCurrentContextEv"},
     {&v8.set_promise_hook, "_ZN2v87Isolate14SetPromiseHookEPFvNS_15PromiseHookTypeENS_5LocalINS_"
                            "7PromiseEEENS2_INS_5ValueEEEE"},
-    {&v8.add_collection_callback, "_ZN2v87Isolate21AddGCEpilogueCallbackEPFvPS0_NS_6GCTypeENS_15GCCallbackFlagsEES2_"},
- {&v8.builtins_range, "_ZN2v87Isolate20GetEmbeddedCodeRangeEPPKvPm"},
- {&v8.promise_state, "_ZN2v87Promise5StateEv"},
+    {&v8.add_collection_callback,
+     "_ZN2v87Isolate21AddGCEpilogueCallbackEPFvPS0_NS_6GCTypeENS_15GCCallbackFlagsEES2_"},
+    {&v8.builtins_range, "_ZN2v87Isolate20GetEmbeddedCodeRangeEPPKvPm"},
+    {&v8.promise_state, "_ZN2v87Promise5StateEv"},
     {&v8.promise_has_handler, "_ZNK2v87Promise10HasHandlerEv"},
     {&v8.new_private, "_ZN2v87Private3NewEPNS_7IsolateENS_5LocalINS_6StringEEE"},
     {&v8.get_private, "_ZN2v86Object10GetPrivateENS_5LocalINS_7ContextEEENS1_INS_7PrivateEEE"},
@@ -28,7 +29,8 @@ static const struct {
     {&v8.enqueue_microtask, "_ZN2v87Isolate16EnqueueMicrotaskEPFvPvES1_"},
     {&v8.run_microtasks, "_ZN2v815MicrotasksScope17PerformCheckpointEPNS_7IsolateE"},
     {&v8.is_running_microtasks, "_ZN2v815MicrotasksScope19IsRunningMicrotasksEPNS_7IsolateE"},
-    {&v8.current_stack, "_ZN2v810StackTrace17CurrentStackTraceEPNS_7IsolateEiNS0_17StackTraceOptionsE"},
+    {&v8.current_stack,
+     "_ZN2v810StackTrace17CurrentStackTraceEPNS_7IsolateEiNS0_17StackTraceOptionsE"},
     {&v8.frame_count, "_ZNK2v810StackTrace13GetFrameCountEv"},
     {&v8.frame_at, "_ZNK2v810StackTrace8GetFrameEPNS_7IsolateEj"},
     {&v8.frame_location, "_ZNK2v810StackFrame11GetLocationEv"},
@@ -136,7 +138,8 @@ napi_value js_get(napi_value object, napi_value key) {
   return unless_thrown(status, value);
 }
 
-napi_value js_call(napi_value receiver, napi_value function, size_t count, const napi_value *values) {
+napi_value js_call(napi_value receiver, napi_value function, size_t count,
+                   const napi_value *values) {
   napi_value result = NULL;
   napi_status status = napi_call_function(v8.env, receiver, function, count, values, &result);
   return unless_thrown(status, result);

@@ -26,7 +26,8 @@ struct v8 {
   napi_value (*current_context)(void *isolate);
 
   void (*builtins_range)(void *isolate, uintptr_t *start, size_t *size);
-  void (*add_collection_callback)(void *isolate, void (*callback)(void *isolate, int type, int flags), int types);
+  void (*add_collection_callback)(void *isolate,
+                                  void (*callback)(void *isolate, int type, int flags), int types);
 
   void (*set_promise_hook)(void *isolate, v8_promise_hook *hook);
   enum promise_state (*promise_state)(napi_value promise);
@@ -88,13 +89,15 @@ napi_value js_key(const char *name, napi_ref *cache);
 napi_value js_get(napi_value object, napi_value key);
 
 /* NULL if it throws; the exception is discarded. */
-napi_value js_call(napi_value receiver, napi_value function, size_t count, const napi_value *values);
+napi_value js_call(napi_value receiver, napi_value function, size_t count,
+                   const napi_value *values);
 /* Calls one of the functions that the preload handed over. */
 napi_value js_call_preload(const char *name, size_t count, const napi_value *values);
 void js_set_preload(napi_value functions);
 
 /* Opens a handle scope for the rest of the block. Markers and write() reach the probe with none. */
-#define HANDLE_SCOPE __attribute__((cleanup(js_close_scope), unused)) napi_handle_scope scope = js_open_scope()
+#define HANDLE_SCOPE                                                                               \
+  __attribute__((cleanup(js_close_scope), unused)) napi_handle_scope scope = js_open_scope()
 napi_handle_scope js_open_scope(void);
 void js_close_scope(napi_handle_scope *scope);
 
