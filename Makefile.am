@@ -127,7 +127,8 @@ dist_man_MANS = man/loopscope.1 man/loopscope.3
 dist_doc_DATA = README.md CHANGELOG.md
 manualdir = $(docdir)/docs
 dist_manual_DATA = \
-  docs/x.md
+  docs/architecture.md docs/event-loop.md docs/fidelity.md docs/performance.md \
+  docs/recordings.md docs/teaching.md docs/loopscope.svg
 
 bashcompletiondir = $(datadir)/bash-completion/completions
 dist_bashcompletion_DATA = completions/loopscope
@@ -191,6 +192,6 @@ clean-local:
 	rm -rf fuzz-corpus
 .PHONY: bench check-nodes fuzz
 
-EXTRA_DIST = bootstrap $(bats_tests) tests/bench/run.js tests/cases tests/fuzz \
+EXTRA_DIST = bootstrap docs/make-picture $(bats_tests) tests/bench/run.js tests/cases tests/fuzz \
   tests/fuzz-recording.c tests/helpers.bash tests/oracles tests/programs tests/recordings \
   tests/styled-cells.awk

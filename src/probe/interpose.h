@@ -9,14 +9,14 @@
 /* The function that ours hides. It is found on first use, because other libraries' constructors
  * call it before ours has run. glibc keeps an obsolete version of the condition variables, which
  * plain dlsym may pick. */
-#define REAL(name)                                                                                 \
-  __extension__({                                                                                  \
-    static __typeof__(name) *_Atomic real;                                                         \
-    if (!real) {                                                                                   \
-      void *versioned = dlvsym(RTLD_NEXT, #name, "GLIBC_2.3.2");                                   \
-      real = (__typeof__(name) *)(versioned ? versioned : dlsym(RTLD_NEXT, #name));                \
-    }                                                                                              \
-    real;                                                                                          \
-  })
+#define REAL(name) __extension__({ static void *_Atomic real; (__typeof__(name) *)find_real(#name, &real); })
+
+static inline void *find_real(const char *name, void *_Atomic *cache) {
+  if (!*cache) {
+    void *versioned = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2");
+    *cache = versioned ? versioned : dlsym(RTLD_NEXT, name);
+  }
+  return *cache;
+}
 
 #endif

@@ -37,9 +37,8 @@ void loop_queues_for_new_handles(void (*visit)(uv_handle_t *handle)) {
 static uv_handle_t *socket_of(uv__io_t *watcher) {
   void *stream = CONTAINER_OF(watcher, uv_stream_t, io_watcher);
   void *udp = CONTAINER_OF(watcher, uv_udp_t, io_watcher);
-  if (g_hash_table_contains(open_handles, stream))
-    return stream;
-  return g_hash_table_contains(open_handles, udp) ? udp : NULL;
+  uv_handle_t *found = g_hash_table_lookup(open_handles, stream);
+  return found ? found : g_hash_table_lookup(open_handles, udp);
 }
 
 static void report_pending_stream(uv_stream_t *stream) {

@@ -84,6 +84,13 @@ uint32_t record_file(const char *path, const char *text, size_t length) {
   return ++file_count;
 }
 
+uint32_t record_file_from_disk(const char *path) {
+  g_autofree char *text = NULL;
+  gsize length = 0;
+  bool is_read = g_path_is_absolute(path) && g_file_get_contents(path, &text, &length, NULL);
+  return record_file(path, is_read ? text : "", length);
+}
+
 uint32_t record_site(uint32_t file, uint32_t line, uint32_t column, const char *function) {
   record(&(struct event){.type = EVENT_SITE,
                          .site = {.file = file, .line = line, .column = column},

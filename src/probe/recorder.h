@@ -11,6 +11,8 @@ void recorder_start(struct channel *channel);
 void record(struct event *event);
 
 uint32_t record_file(const char *path, const char *text, size_t length);
+/* With no text if it cannot be read. */
+uint32_t record_file_from_disk(const char *path);
 uint32_t record_site(uint32_t file, uint32_t line, uint32_t column, const char *function);
 
 /* These two send a definition only the first time that they see it. */

@@ -34,14 +34,13 @@ struct probe_settings {
 };
 
 struct channel {
+  _Atomic uint64_t written;
+  uint8_t ring[CHANNEL_CAPACITY];
+  _Atomic uint64_t read; /* far from `written`, so that the two share no cache line */
+  sem_t filled, emptied;
   struct probe_settings settings;
   char refusal[256]; /* why the probe could not attach */
-  atomic_bool has_writer;
-  sem_t filled, emptied;
-  atomic_bool reader_sleeps, writer_sleeps;
-  _Alignas(64) _Atomic uint64_t written;
-  _Alignas(64) _Atomic uint64_t read;
-  _Alignas(64) uint8_t ring[CHANNEL_CAPACITY];
+  atomic_bool has_writer, reader_sleeps, writer_sleeps;
 };
 
 /* Maps the channel in the file `fd`; `create` sizes and initialises it. NULL and errno on failure.

@@ -159,7 +159,7 @@ static const char *read_mouse(struct key *key) {
 
 bool terminal_read_key(struct key *key) {
   int code = getch();
-  *key = (struct key){.name = {code <= UCHAR_MAX ? (char)code : '\0'}};
+  *key = (struct key){.name = {(char)(code <= UCHAR_MAX ? code : 0)}};
   if (code == KEY_MOUSE)
     g_strlcpy(key->name, read_mouse(key), sizeof key->name);
   for (size_t i = 0; i < G_N_ELEMENTS(named_keys); i++)

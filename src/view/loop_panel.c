@@ -155,7 +155,7 @@ static void draw_lane(struct scene *scene, const struct lane *lane, struct recta
   bool is_source = state_shows(scene->lens, step) &&
                    (lane->ready & LANE(model_occurrence(scene->lens.model, step)->queue));
   bool is_present = is_phase && (lane->ready & LANE(moment->phase));
-  unsigned colour = scene->view->depth == DEPTH_PHASES
+  unsigned colour = scene->view->depth == DEPTH_PHASES && is_source
                         ? scene_queue_colour((enum queue)g_bit_nth_lsf(lane->ready, -1))
                         : STYLE_PLAIN;
   int indent = scene->view->depth == DEPTH_PHASES ? 2 : 1;

@@ -74,10 +74,7 @@ static uint32_t file_of(Dwarf_Die *unit, const char *name) {
   uint32_t file = GPOINTER_TO_UINT(g_hash_table_lookup(files, path));
   if (file != 0)
     return file;
-  g_autofree char *text = NULL;
-  gsize length = 0;
-  g_file_get_contents(path, &text, &length, NULL);
-  file = record_file(path, text ? text : "", length);
+  file = record_file_from_disk(path);
   g_hash_table_insert(files, g_steal_pointer(&path), GUINT_TO_POINTER(file));
   return file;
 }

@@ -1,5 +1,6 @@
 #include "probe/node/scripts.h"
 
+#include "probe/probe.h"
 #include "probe/recorder.h"
 
 #include <glib.h>
@@ -31,7 +32,7 @@ static char *path_of(const char *name) {
   char *decoded = g_uri_unescape_segment(path, path + strcspn(path, "?#"), NULL);
   decoded = decoded ? decoded : g_strdup(path);
   if (g_str_has_suffix(decoded, "/[eval1]")) /* -e or -, run as a module */
-    strcpy(decoded, "[eval]"); // NOLINT(clang-analyzer-security.insecureAPI.strcpy): it is shorter
+    g_strlcpy(decoded, probe_settings()->script_is_argument ? "[eval]" : "[stdin]", strlen(decoded));
   return decoded;
 }
 
@@ -82,20 +83,15 @@ static bool is_typescript(const char *path) {
          g_str_has_suffix(path, ".cts");
 }
 
-static char *read_source(const char *path) {
-  char *text;
-  return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
-}
+
 
 static void record_source(struct script *script, const char *name, napi_value frame) {
   g_autofree char *path = path_of(name);
-  g_autofree char *compiled = js_string(v8.frame_script_source(frame));
+  g_autoptr(GString) compiled = js_text(v8.frame_script_source(frame));
+  script->starts_with_bom = g_str_has_prefix(compiled->str, BOM);
+  script->is_stdin = strcmp(name, "[stdin]") == 0;
   /* Node blanks out types where they stand, so positions hold for the file as it was written. */
-  g_autofree char *written = is_typescript(path) ? read_source(path) : NULL;
-  const char *text = written ? written : compiled;
-  script->starts_with_bom = g_str_has_prefix(compiled, BOM);
-  script->is_stdin = strcmp(path, "[stdin]") == 0;
-  script->file = record_file(path, text, strlen(text));
+  script->file = is_typescript(path) ? record_file_from_disk(path) : record_file(path, compiled->str, compiled->len);
 }
 
 const struct script *scripts_of_frame(napi_value frame) {
@@ -151,6 +147,5 @@ uint32_t scripts_named_site(const char *name, uint32_t line, uint32_t column) {
   if (line == 0 || scripts_owner(name) != OWNER_USER)
     return 0;
   g_autofree char *path = path_of(name);
-  g_autofree char *text = path[0] == '/' ? read_source(path) : g_strdup("");
-  return record_site(record_file(path, text, strlen(text)), line, column, "");
+  return record_site(record_file_from_disk(path), line, column, "");
 }

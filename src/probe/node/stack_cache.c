@@ -91,7 +91,7 @@ struct sample stack_cache_sample(struct sample (*capture)(int depth, int skip), 
   static unsigned samples;
   if (samples <= SAMPLES_BEFORE_USE && samples++ == SAMPLES_BEFORE_USE)
     start();
-  uint64_t fingerprint = stack_top ? fingerprint_stack((uint64_t)(depth * 2 + skip)) : 0;
+  uint64_t fingerprint = stack_top ? fingerprint_stack((uint64_t)depth * 2 + (uint64_t)skip) : 0;
   if (fingerprint == 0)
     return capture(depth, skip);
 

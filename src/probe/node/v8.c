@@ -65,12 +65,16 @@ const char *v8_bind(napi_env env) {
   return NULL;
 }
 
-char *js_string(napi_value value) {
+GString *js_text(napi_value value) {
   size_t length = 0;
   napi_get_value_string_utf8(v8.env, value, NULL, 0, &length);
-  char *text = g_malloc(length + 1);
-  js_short_string(value, text, length + 1);
+  GString *text = g_string_set_size(g_string_new(NULL), length);
+  js_short_string(value, text->str, length + 1);
   return text;
+}
+
+char *js_string(napi_value value) {
+  return g_string_free(js_text(value), false);
 }
 
 void js_short_string(napi_value value, char *buffer, size_t size) {

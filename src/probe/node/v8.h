@@ -4,6 +4,7 @@
 #define PROBE_NODE_V8_H
 
 #define NAPI_VERSION 8
+#include <glib.h>
 #include <node_api.h>
 #include <stdbool.h>
 
@@ -71,6 +72,8 @@ const char *v8_bind(napi_env env);
 
 /* "" for anything but a string. The caller frees it. */
 char *js_string(napi_value value);
+/* The same, for a string that may hold a NUL. */
+GString *js_text(napi_value value);
 /* For names: at most `size` - 1 bytes, with no allocation. */
 void js_short_string(napi_value value, char *buffer, size_t size);
 /* NAN for anything but a number. */
