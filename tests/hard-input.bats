@@ -60,6 +60,12 @@ survives() {
   survives 'process.on("SIGTERM", () => {}); require("child_process").spawn("sleep", ["600"]);' "child process:2"
 }
 
+@test "a child that leaves the process group" {
+  survives 'const { pid } = require("child_process").spawn("sleep", ["600"], { detached: true });
+    require("fs").writeFileSync("child", String(pid));' "child process:2"
+  eventually is_gone "$(cat child)"
+}
+
 @test "a program that closes its descriptors" {
   survives 'for (const fd of [0, 1, 2, 63]) try { require("fs").closeSync(fd); } catch {} setImmediate(() => {});' "step 2 of 2"
 }

@@ -148,6 +148,20 @@ END
   equal "$(steps 'map(.name)' -e "$code")" '["main","silent:1"]'
 }
 
+@test "--internal adds steps, and changes none of the others" {
+  needs_node
+  for file in "$TESTS"/cases/{unchanged/stdout-ways,order/promise-chains-interleave}.js; do
+    equal "$(steps 'map(select(.internal == false or .stdout != "") | [.name, .stdout])' --internal "$file")" \
+      "$(steps 'map([.name, .stdout])' "$file")"
+  done
+}
+
+@test "a stream's listener is named for itself, not for the request behind it" {
+  needs_node
+  echo "require('fs').createReadStream(__filename).on('data', function chunk() {});" >stream.js
+  equal "$(steps 'map(.name)' stream.js)" '["main","chunk:1"]'
+}
+
 @test "an express server shows only the user's callbacks" {
   needs_node
   cp "$TESTS/programs/express-server.js" .

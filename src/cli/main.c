@@ -42,8 +42,9 @@ static int run(const struct options *options) {
     return opens_viewer ? command_view(options, NULL) : command_demos();
 
   g_autoptr(GError) error = NULL;
-  struct target *target = options->code ? target_from_code(options->code, options->arguments)
-                                        : target_resolve(options->target, options->arguments, &error);
+  struct target *target = options->code
+                              ? target_from_code(options->code, options->arguments)
+                              : target_resolve(options->target, options->arguments, &error);
   if (error)
     return complain("%s", error->message);
   if (opens_viewer)

@@ -50,16 +50,23 @@ static void print_steps(struct printer *printer, struct session *session, readin
     session_interrupt(session);
 }
 
+/* Neither more output nor a claim can come to it. */
+static bool is_complete(const struct model *model, const GArray *steps, uint32_t index) {
+  uint32_t id = state_step_id(steps, index);
+  return model_occurrence(model, id)->is_users ? state_next_users_step(model, id) != 0
+                                               : index + 1 < steps->len;
+}
+
 static bool is_left_behind(const struct model *model, const GArray *steps, uint32_t index) {
   uint64_t begun = model_time(model, model_occurrence(model, state_step_id(steps, index))->begun);
-  return index + 1 < steps->len &&
+  return is_complete(model, steps, index) &&
          model_time(model, model_last_moment(model)) > begun + RACE_HORIZON_US;
 }
 
 /* In a lull the latest step is written too, unless output that belongs to it may yet come. */
 static bool is_settled_by_lull(const struct model *model, const GArray *steps, uint32_t index) {
   struct lens now = {model, model_last_moment(model), true};
-  if (index + 1 < steps->len)
+  if (is_complete(model, steps, index))
     return true;
   g_auto(listing_t) awaited = queues_waiting(now, LANE(QUEUE_POLL), LISTING_UNLIMITED);
   for (uint32_t i = 0; i < awaited.ids->len; i++) {

@@ -15,16 +15,15 @@ bool export_next_step(struct step_cursor *cursor, const struct model *model, boo
   if (id == 0)
     return false;
   uint32_t ended = model_occurrence(model, id)->ended;
-  uint32_t next =
-      model_occurrence(model, state_step_id(state_steps(lens), ++cursor->steps_done))->begun;
-  *step = (struct exported_step){
-      .lens = lens_at(lens, ended ? ended : model_last_moment(model)),
-      .number = cursor->steps_done,
-      .id = id,
-      .first_chunk = cursor->chunks_done + 1,
-      .end_chunk =
-          count_up_to(model->chunks, offsetof(struct chunk, moment), next ? next : UINT32_MAX),
-  };
+  *step = (struct exported_step){.lens = lens_at(lens, ended ? ended : model_last_moment(model)),
+                                 .number = ++cursor->steps_done,
+                                 .id = id,
+                                 .first_chunk = cursor->chunks_done + 1,
+                                 .end_chunk = cursor->chunks_done + 1};
+  uint32_t next = model_occurrence(model, state_next_users_step(model, id))->begun;
+  if (model_occurrence(model, id)->is_users)
+    step->end_chunk =
+        count_up_to(model->chunks, offsetof(struct chunk, moment), next ? next : UINT32_MAX);
   cursor->chunks_done = step->end_chunk - 1;
   return true;
 }

@@ -15,7 +15,8 @@ struct export_options {
   void (*progress)(double fraction);
 };
 
-/* One step, with the output that belongs to it: its own, and what came before the next began. */
+/* One step, with the output that belongs to it: its own and, if it is the user's, what came before
+ * the next of those began. */
 struct exported_step {
   struct lens lens; /* as it ends */
   uint32_t number, id;

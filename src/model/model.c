@@ -294,7 +294,7 @@ static bool apply_claim(struct model *model, const struct event *event) {
   if (event->claim.entry == ENTRY_SCRIPT) {
     occurrence->queue = QUEUE_MAIN;
     occurrence->visible_from = occurrence->begun;
-  } else if (model_kind(model, model->running) != KIND_POOL || !occurrence->is_stand_in) {
+  } else if (model_kind(model, model->running) != KIND_POOL || occurrence->repeat == 0) {
     /* One socket has many listeners, so these are counted by the code that they enter. */
     occurrence->repeat = event->claim.site ? ++model_site(model, event->claim.site)->entries
                                            : ++model_origin(model, occurrence->origin)->repeats;

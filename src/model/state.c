@@ -23,6 +23,11 @@ uint32_t state_step_id(const GArray *steps, uint32_t index) {
   return index < steps->len ? g_array_index(steps, struct step_entry, index).id : 0;
 }
 
+uint32_t state_next_users_step(const struct model *model, uint32_t id) {
+  struct lens lens = {.model = model, .at = model_occurrence(model, id)->begun};
+  return state_step_id(model->users_steps, state_steps_begun(lens));
+}
+
 uint32_t state_running(struct lens lens) {
   lens.internals = true;
   uint32_t id = state_step_id(lens.model->steps, state_steps_begun(lens) - 1);

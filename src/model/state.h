@@ -27,6 +27,9 @@ const GArray *state_steps(struct lens lens);
 uint32_t state_steps_begun(struct lens lens);
 uint32_t state_step_id(const GArray *steps, uint32_t index);
 
+/* The first of the user's steps to begin after this step, or 0. */
+uint32_t state_next_users_step(const struct model *model, uint32_t id);
+
 /* The callback that is on the stack, shown or not; or 0. */
 uint32_t state_running(struct lens lens);
 uint32_t state_turn(struct lens lens);

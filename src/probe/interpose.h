@@ -9,7 +9,11 @@
 /* The function that ours hides. It is found on first use, because other libraries' constructors
  * call it before ours has run. glibc keeps an obsolete version of the condition variables, which
  * plain dlsym may pick. */
-#define REAL(name) __extension__({ static void *_Atomic real; (__typeof__(name) *)find_real(#name, &real); })
+#define REAL(name)                                                                                 \
+  __extension__({                                                                                  \
+    static void *_Atomic real;                                                                     \
+    (__typeof__(name) *)find_real(#name, &real);                                                   \
+  })
 
 static inline void *find_real(const char *name, void *_Atomic *cache) {
   if (!*cache) {

@@ -51,8 +51,12 @@ void probe_refuse(const char *reason) {
   _exit(EXIT_FAILURE);
 }
 
+/* In a fork. Even a child that leaves the process group is to end with a program that is only being
+ * looked at. The signal follows the thread, so a worker's children are left alone. */
 static void deactivate(void) {
   active = false;
+  if (is_main_thread && channel->settings.swallow_output)
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
 void probe_start(const struct runtime *watched, uv_loop_t *loop) {

@@ -59,6 +59,9 @@ enum kind {
   KIND_COUNT
 };
 
+/* The name in the origin of a request whose last argument was the user's callback. */
+#define ORIGIN_TAKES_CALLBACK "callback"
+
 enum start_flag {
   START_TIMERS_LAST = 1,
   START_NUDGED = 2,

@@ -91,6 +91,11 @@ const char *label_of_resource(const struct model *model, uint32_t id) {
   return kinds[origin->kind];
 }
 
+static bool passes_handler(const struct site *call, int argument) {
+  g_autofree char *handler = syntax_callback(call->source, offset_of(call), argument);
+  return handler && strcmp(handler, "null") != 0 && strcmp(handler, "undefined") != 0;
+}
+
 /* Which argument of `then`, `catch` or `finally` is called; -1 if none is. */
 static int reaction_argument(const struct model *model, uint32_t id) {
   struct label method = label_of_scheduler(model, id);
@@ -100,9 +105,7 @@ static int reaction_argument(const struct model *model, uint32_t id) {
     return is_rejected || !model_occurrence(model, id)->ready ? 0 : -1;
   if (strcmp(method.text, "then") != 0)
     return 0;
-  g_autofree char *handler = syntax_callback(site->source, offset_of(site), is_rejected);
-  bool is_given = handler && strcmp(handler, "null") != 0 && strcmp(handler, "undefined") != 0;
-  return is_given ? is_rejected : -1;
+  return passes_handler(site, is_rejected) ? is_rejected : -1;
 }
 
 bool label_is_passed_over(const struct model *model, uint32_t id) {
@@ -114,7 +117,7 @@ static char *name_reaction(const struct model *model, uint32_t id, bool is_settl
   struct label method = label_of_scheduler(model, id);
   if (!g_strv_contains((const char *[]){"then", "catch", "finally", NULL}, method.text))
     return g_strdup_printf("%s job", *method.text ? method.text : "promise");
-  int argument = is_settled ? reaction_argument(model, id) : 0;
+  int argument = is_settled ? reaction_argument(model, id) : !passes_handler(site, 0);
   if (argument < 0)
     return g_strdup_printf("skip %s", method.text);
   return syntax_callback(site->source, offset_of(site), argument);
@@ -142,11 +145,14 @@ static char *name_entry(const struct site *site) {
   return gist ? gist : g_strdup(MODULE_BODY);
 }
 
+static bool takes_callback(const struct origin *origin) {
+  return g_str_equal(origin->name, ORIGIN_TAKES_CALLBACK);
+}
+
 static char *name_request(const struct model *model, uint32_t id) {
   const struct site *site = site_of(model, id);
   g_autofree char *callee = callee_at(site);
-  const char *type = model_origin_of(model, id)->type;
-  if (!callee || g_str_equal(type, "FSREQPROMISE") || g_str_equal(type, "FILEHANDLECLOSEREQ"))
+  if (!callee || !takes_callback(model_origin_of(model, id)))
     return g_steal_pointer(&callee);
   char *named = syntax_named_callback(site->source, offset_of(site), -1);
   return named ? named : g_strconcat(callee, " callback", NULL);
@@ -186,7 +192,7 @@ static char *name_users_callback(const struct model *model, uint32_t id, bool is
 static bool is_named_by_entry(const struct model *model, uint32_t id) {
   const struct occurrence *occurrence = model_occurrence(model, id);
   const struct origin *origin = model_origin_of(model, id);
-  return occurrence->entry_site && !(origin->kind == KIND_POOL && origin->site) &&
+  return occurrence->entry_site && !(origin->kind == KIND_POOL && takes_callback(origin)) &&
          !(origin->kind == KIND_HANDLER && *origin->type);
 }
 

@@ -45,7 +45,9 @@ bool io_kind_of(const char *type, enum kind *kind) {
 
 static void schedule(struct resource *resource, enum kind kind, uint32_t flags) {
   struct step *step = &resource->step;
-  resource->schedule.origin = record_origin(kind, step->site, 0, "", resource->type);
+  resource->schedule.origin =
+      record_origin(kind, step->site, 0, resource->calls_user_at_end ? ORIGIN_TAKES_CALLBACK : "",
+                    resource->type);
   resource->schedule.flags = flags;
   step->id = record_schedule(resource->schedule);
   resource->schedule.frame = 0;

@@ -32,7 +32,8 @@ static char *path_of(const char *name) {
   char *decoded = g_uri_unescape_segment(path, path + strcspn(path, "?#"), NULL);
   decoded = decoded ? decoded : g_strdup(path);
   if (g_str_has_suffix(decoded, "/[eval1]")) /* -e or -, run as a module */
-    g_strlcpy(decoded, probe_settings()->script_is_argument ? "[eval]" : "[stdin]", strlen(decoded));
+    g_strlcpy(decoded, probe_settings()->script_is_argument ? "[eval]" : "[stdin]",
+              strlen(decoded));
   return decoded;
 }
 
@@ -83,15 +84,14 @@ static bool is_typescript(const char *path) {
          g_str_has_suffix(path, ".cts");
 }
 
-
-
 static void record_source(struct script *script, const char *name, napi_value frame) {
   g_autofree char *path = path_of(name);
   g_autoptr(GString) compiled = js_text(v8.frame_script_source(frame));
   script->starts_with_bom = g_str_has_prefix(compiled->str, BOM);
   script->is_stdin = strcmp(name, "[stdin]") == 0;
   /* Node blanks out types where they stand, so positions hold for the file as it was written. */
-  script->file = is_typescript(path) ? record_file_from_disk(path) : record_file(path, compiled->str, compiled->len);
+  script->file = is_typescript(path) ? record_file_from_disk(path)
+                                     : record_file(path, compiled->str, compiled->len);
 }
 
 const struct script *scripts_of_frame(napi_value frame) {
