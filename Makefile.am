@@ -1,4 +1,5 @@
 AM_CPPFLAGS = -I$(srcdir)/src $(UV_CFLAGS) $(GLIB_CFLAGS)
+ARFLAGS = cr
 COMMON_CFLAGS = -std=gnu11 $(WARNINGS)
 
 # The program. All but its command line is a library, so that tests can link it.
@@ -52,7 +53,7 @@ probedir = $(pkglibdir)
 probe_PROGRAMS = probe-engine.so
 probe_cflags = $(COMMON_CFLAGS) $(PROBE_SANITIZERS) -fPIC -fvisibility=hidden -fplt \
   -ftls-model=initial-exec -fno-omit-frame-pointer
-probe_link = $(AM_V_CCLD)$(CC) $(probe_cflags) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,lazy -o $@
+probe_link = $(CC) $(probe_cflags) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,lazy -o $@
 probe_sources = src/trace/channel.c src/trace/codec.c src/trace/event.c \
   src/probe/allowance.c src/probe/allowance.h src/probe/clock.c src/probe/clock.h \
   src/probe/interpose.h src/probe/loop_queues.c src/probe/loop_queues.h src/probe/output.c \

@@ -96,7 +96,8 @@ HOSTILE='console.log("\x1b]0;title\x07\x1b[2J\x9b31m <script>x</script> | `tick`
   needs_node
   for command in cast handout; do
     run -3 loopscope $command -o out --max-steps 5 -e 'setInterval(() => {}, 1)'
-    contains "$(cat out)" "limit"
+    contains "$output" "limit of steps"
+    grep -q "noop:1#4" out
     echo old >out
     rm -f started
     loopscope $command -o out -e 'require("fs").writeFileSync("started", ""); setInterval(() => {}, 1000)' 3>&- &

@@ -144,7 +144,7 @@ survives() {
     printf '\xef\xbb\xbf1;\r\n\t%s\r\n' "$second" >"a b%20/bom.$extension"
     printf '#!/usr/bin/env node\n%s' "$second" >"shebang.$extension"
     printf '1;\r%s\r' "$second" >"mac.$extension"
-    printf '// \xff\xfe\0\n%100000s%s\n' '' "$second" >"long.$extension"
+    printf '// \xff\xfe%70s\0\n%100000s%s\n' '' '' "$second" >"long.$extension"
     for file in "a b%20/bom" shebang mac long; do check "$file.$extension"; done
   done
   printf '\n%s\n' "$second" >UPPER.JS

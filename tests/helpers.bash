@@ -95,6 +95,7 @@ press() {
   terminal send-keys "$@"
 }
 
+# shellcheck disable=SC2120
 screen() {
   terminal capture-pane -p "$@"
 }

@@ -50,9 +50,8 @@ installed() {
 }
 
 @test "bash completes commands, options and demos" {
-  PATH=$PREFIX/bin:$PATH
   complete_line() {
-    bash -c '. "$1"; COMP_LINE=$2; COMP_POINT=${#2}; _loopscope; echo "${COMPREPLY[*]}"' - \
+    PATH=$PREFIX/bin:$PATH bash -c '. "$1"; COMP_LINE=$2; COMP_POINT=${#2}; _loopscope; echo "${COMPREPLY[*]}"' - \
       "$PREFIX/share/bash-completion/completions/loopscope" "$1"
   }
   equal "$(complete_line 'loopscope han')" handout
@@ -63,8 +62,7 @@ installed() {
 
 @test "fish completes demos" {
   needs fish
-  PATH=$PREFIX/bin:$PATH
-  contains "$(HOME=$PWD fish -c "source $PREFIX/share/fish/vendor_completions.d/loopscope.fish; complete -C 'loopscope print demo:c-to'")" demo:c-tour
+  contains "$(PATH=$PREFIX/bin:$PATH HOME=$PWD fish -c "source $PREFIX/share/fish/vendor_completions.d/loopscope.fish; complete -C 'loopscope print demo:c-to'")" demo:c-tour
 }
 
 @test "zsh completes demos" {

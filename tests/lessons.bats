@@ -19,11 +19,11 @@ check_first_six() {
 }
 
 check_claims() {
-  local file=$ROOT/demos/$1 printed
+  local file=$ROOT/demos/$1 said
   echo "$1"
   loopscope print --json "demo:${1%.*}" >steps.json
-  printed=$(jq -rs "$PRINTED"' | rtrimstr("\n") | gsub("\n"; " | ")' steps.json)
-  grep -Fx "/// Prints: $printed" "$file"
+  said=$(jq -rs "$PRINTED"' | rtrimstr("\n") | gsub("\n"; " | ")' steps.json)
+  grep -Fx "/// Prints: $said" "$file"
   if grep -q '^/// Steps:' "$file"; then
     equal "$(jq -rs "$OUTLINE" steps.json)" "$(sed -n 's|^/// Steps: ||p' "$file" | xargs)"
   fi

@@ -4,7 +4,6 @@
 load helpers
 
 # One line a step: its name, then each queue that is not empty, by the names of its callbacks.
-# shellcheck disable=SC2016
 QUEUES='(map({key: (.id | tostring), value: .name}) | from_entries) as $names | .[]
   | [.name + " ->", ((.queues + {waiting}) | to_entries[] | select(.value != [])
       | .key + "=" + (.value | map($names[tostring] // "never") | join(",")))] | join(" ")'
@@ -43,7 +42,6 @@ PHASE_OF_LINES='.[] | select(.queue != "process") | .phase as $phase | .stdout |
 @test "overdue timers are queued by Node's lists, not by due time" {
   needs_node
   file=$TESTS/cases/order/timer-lists-by-duration.js
-  # shellcheck disable=SC2016
   equal "$(steps '. as $all | .[0].queues.timers[] as $id | $all[] | select(.id == $id) | .stdout' --queues "$file" | grep .)" \
     "$(node "$file" | tail -n 3)"
 }

@@ -134,6 +134,7 @@ equal_width() {
   needs_node
   open_terminal loopscope
   sees Lessons
+  # shellcheck disable=SC1112
   printf 'setTimeout(() => console.log(‘it’s late’))\nconsole.log(“now”)\n' | terminal load-buffer -
   terminal paste-buffer -p
   press Right

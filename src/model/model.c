@@ -314,6 +314,7 @@ static bool apply_end(struct model *model, const struct event *event) {
   struct occurrence *occurrence = model_occurrence(model, id);
   occurrence->ended = add_moment(model, MOMENT_END, id, event->end.reason, model->known_frame);
   model->running = model->line_frame = model->known_frame = 0;
+  model->was_told_to_exit = model->was_told_to_exit || event->end.reason == END_EXITED;
   if (state_duration_us(model, id) >= 1000)
     g_array_append_vals(model->long_steps, &(struct step_entry){occurrence->begun, id}, 1);
   if (occurrence->is_users &&

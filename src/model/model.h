@@ -117,7 +117,7 @@ struct model {
   uint32_t slowest_step; /* of the user's */
   uint32_t last_error;   /* a note */
 
-  bool has_ended;
+  bool has_ended, was_told_to_exit;
   uint32_t exit_status, exit_signal;
   enum cut_reason cut;
 

@@ -9,7 +9,7 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 
-enum { RESTRAINT_NS = 100 * NS_PER_MS };
+enum { RESTRAINT_NS = NS_PER_S };
 
 static atomic_bool started;
 static int64_t epoch;                 /* CLOCK_REALTIME less CLOCK_MONOTONIC */
@@ -73,13 +73,17 @@ int64_t clock_paused_at(void) {
   return paused_at - lag;
 }
 
-void clock_shift(int64_t ns) {
-  lag -= ns;
+void clock_discount(int64_t ns) {
+  lag += ns;
+}
+
+void clock_skip(int64_t ns) {
+  lag = paused_at - (clock_now() + ns);
 }
 
 void clock_restrain(void) {
   restraint_end = paused_at + RESTRAINT_NS;
-  clock_shift(NS_PER_MS - clock_now() % NS_PER_MS);
+  clock_skip(NS_PER_MS - clock_now() % NS_PER_MS);
   ceiling = clock_now() + NS_PER_MS / 2;
 }
 
@@ -88,7 +92,7 @@ bool clock_is_restrained(void) {
 }
 
 void clock_release(void) {
-  lag = paused_at - clock_now();
+  clock_skip(0);
   ceiling = 0;
 }
 

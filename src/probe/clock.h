@@ -18,14 +18,17 @@ int64_t clock_now(void);
 void clock_pause(void);
 void clock_resume(void);
 bool clock_is_paused(void);
-/* While paused: the time as shifted, which may be behind what clock_now has given. */
+/* While paused: the time as discounted, which may be behind what clock_now has given. */
 int64_t clock_paused_at(void);
 
-/* While paused: moves the clock. If it is moved back it stands still until the time is made up. */
-void clock_shift(int64_t ns);
+/* While paused: takes time off the clock. If some of that has been read already, the clock stands
+ * still until it is made up. */
+void clock_discount(int64_t ns);
+/* While paused: moves the clock forward from its latest reading. */
+void clock_skip(int64_t ns);
 
-/* While paused: keeps the clock within the present millisecond until clock_release, or for a tenth
- * of a second. */
+/* While paused: keeps the clock within the present millisecond until clock_release, or for a
+ * second. */
 void clock_restrain(void);
 void clock_release(void);
 bool clock_is_restrained(void);

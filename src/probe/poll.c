@@ -28,6 +28,8 @@ EXPORTED int epoll_pwait(int epoll, struct epoll_event *events, int capacity, in
     return REAL(epoll_pwait)(epoll, events, capacity, timeout_ms, signals);
 
   phases_enter_poll();
+  if (clock_is_restrained() && timeout_ms != 0 && loop->active_reqs.count == 0)
+    clock_release(); /* no rival is left to wait for */
   bool skip = may_skip_wait(loop, timeout_ms);
   if (timeout_ms != 0)
     record(
@@ -39,7 +41,7 @@ EXPORTED int epoll_pwait(int epoll, struct epoll_event *events, int capacity, in
   probe_enter();
   skip = skip && count == 0;
   if (skip)
-    clock_shift((int64_t)timeout_ms * NS_PER_MS);
+    clock_skip((int64_t)timeout_ms * NS_PER_MS);
   if (timeout_ms != 0)
     record(&(struct event){.type = EVENT_WAKE, .wake = {.skipped = skip}});
   probe_catch_up();

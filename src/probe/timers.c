@@ -44,7 +44,7 @@ void timers_arm(struct timer *timer, struct schedule schedule, uint64_t started_
   earliest_due_ms = MIN(earliest_due_ms, timer->due_ms);
   if (hasten_next) {
     int64_t remaining = (int64_t)timer->due_ms * NS_PER_MS - clock_now();
-    clock_shift(MAX(remaining, 0) + NS_PER_MS);
+    clock_skip(MAX(remaining, 0) + NS_PER_MS);
     hasten_next = false;
   }
 }

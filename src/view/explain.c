@@ -117,6 +117,10 @@ static const char *explain_joining(struct lens lens, enum kind kind, bool is_rea
 static char *explain_schedule(struct lens lens) {
   uint32_t id = lens_moment(lens)->subject;
   const struct occurrence *occurrence = subject_of(lens);
+  if (occurrence->is_module)
+    return g_strdup_printf("Node's loader will run the %s from one of its own jobs, which now %s.",
+                           MODULE_BODY,
+                           occurrence->ready == lens.at ? "joins the promise queue" : "waits");
   if (!state_is_timer(lens.model, id))
     return g_strdup_printf(
         "%s %s%s", subject_label(lens).text,

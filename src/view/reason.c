@@ -222,6 +222,9 @@ char *reason_for_end(const struct model *model) {
   if (left.total > 0 || first_ready(end, LANES_MICRO))
     return g_strdup_printf("The process exits with status %u. What is still queued never runs.",
                            model->exit_status);
+  if (model->was_told_to_exit)
+    return g_strdup_printf("The process exits with status %u, as the program told it to.",
+                           model->exit_status);
   return g_strdup_printf("Nothing keeps the loop alive, so the process exits with status %u.",
                          model->exit_status);
 }

@@ -70,7 +70,7 @@ void line_steps_discount(uint32_t number, bool is_call) {
 
   int64_t noise = gap.may_hold_work ? estimate * 5 / 2 : estimate * 8 + LONGEST_COLLECTION_NS;
   int64_t work = busy <= noise ? MIN(busy, REAL_STEP_NS) : busy - estimate;
-  clock_shift(work - elapsed);
+  clock_discount(elapsed - work);
   if (!gap.may_hold_work && busy <= noise)
     latest_cost_ns = function->cost_ns = (estimate * 3 + MIN(busy, estimate * 4)) / 4;
 

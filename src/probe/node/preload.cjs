@@ -47,8 +47,10 @@ function reportChanges(owner, key, targetOf) {
     apply(original, receiver, args) {
       const result = apply(original, receiver, args);
       const target = targetOf(receiver, args);
-      const isObject = typeof target === 'object';
-      probe.timerChanged(isObject ? target?.[idKeys[0]] ?? target?.[idKeys[1]] : +target, target);
+      const id = typeof target === 'string' || typeof target === 'number'
+        ? Number(target)
+        : target?.[idKeys[0]] ?? target?.[idKeys[1]];
+      probe.timerChanged(id, target);
       return result;
     },
   });
@@ -64,7 +66,8 @@ const forProbe = {
       return answer;
     };
     // A lexical global, unlike a property of globalThis, cannot be found by reflection.
-    require('vm').runInThisContext('let loopscope$line; (f) => { loopscope$line = f; }')(probe.line);
+    const declaration = 'let loopscope$line; (f) => { loopscope$line = f; }';
+    require('vm').runInThisContext(declaration)(probe.line);
     session.on('Debugger.scriptParsed', ({ params }) => probe.aside(watchScript, params));
     session.on('Debugger.paused', () => ask('resume')); // a `debugger` statement
     ask('enable');
@@ -124,12 +127,13 @@ function enableAsyncHooks() {
 
 function attach() {
   const addon = { exports: {} };
-  process.dlopen(addon, process.env.LD_PRELOAD.split(':').find((p) => p.endsWith('/probe-node.so')));
+  const preloaded = process.env.LD_PRELOAD.split(':');
+  process.dlopen(addon, preloaded.find((path) => path.endsWith('/probe-node.so')));
   probe = addon.exports;
   if (!probe.start) return;
   const timers = require('timers');
   for (const name of ['clearTimeout', 'clearInterval', 'clearImmediate']) {
-    reportChanges(timers, name, (receiver, [timer]) => (typeof timer === 'symbol' ? null : timer));
+    reportChanges(timers, name, (receiver, [timer]) => timer);
     globalThis[name] = timers[name];
   }
   watchProcessEvents();
