@@ -117,7 +117,11 @@ for (let i = 0; i < 10000; i++) {
   Promise.resolve(7).then(say);
 }
 END
-  equal "$(steps '.[1:] | [length, all(.stdout == (.line | tostring))]' many.js)" "[30000,true]"
+  # Interpreted code, and each of V8's compilers, leaves frames of its own kind.
+  for options in "" "--lines=0" "--lines=0 --node-option=--jitless" "--lines=0 --node-option=--no-opt"; do
+    # shellcheck disable=SC2086
+    equal "$(steps '.[1:] | [length, all(.stdout == (.line | tostring))]' $options many.js)" "[30000,true]"
+  done
 }
 
 @test "a race is marked, and a guaranteed order never is" {

@@ -5,6 +5,7 @@
 #include "probe/node/line_steps.h"
 #include "probe/node/process_events.h"
 #include "probe/node/promises.h"
+#include "probe/node/stack_cache.h"
 #include "probe/node/timeouts.h"
 #include "probe/probe.h"
 
@@ -136,6 +137,7 @@ static napi_value start(const napi_value *arguments) {
   napi_get_uv_event_loop(v8.env, &loop);
   js_set_preload(arguments[0]);
   scripts_start(preload_path, main_path);
+  stack_cache_start();
   resources_start();
   io_start();
   probe_start(&node, loop);

@@ -67,7 +67,7 @@ static void drop(struct resource *resource, enum drop_reason reason) {
 }
 
 void io_add(struct resource *resource, const char *type, napi_value object) {
-  struct sample sample = steps_sample(STACK_SAMPLE_DEPTH, 0);
+  struct sample sample = steps_sample();
   line_steps_consider_demand(&sample);
   resource->type = g_intern_string(type);
   resource->step.site = steps_responsible_site(&sample);

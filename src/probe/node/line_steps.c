@@ -82,7 +82,8 @@ void line_steps_discount(uint32_t number, bool is_call) {
 
 void line_steps_report(uint32_t number) {
   struct function *function = function_numbered(number);
-  struct sample sample = steps_sample(STACK_LINE_DEPTH, 1); /* the condition has a frame too */
+  struct sample sample =
+      steps_notice(stack_capture(STACK_LINE_DEPTH, 1)); /* the condition has a frame too */
   if (sample.frame == 0 || function->is_used_up)
     return;
   record_line(sample.frame);

@@ -70,7 +70,7 @@ bool process_events_before(const char *name, napi_value listeners, napi_value ar
   if (strcmp(name, "uncaughtExceptionMonitor") == 0) {
     report_uncaught(argument);
   } else if (strcmp(name, "exit") == 0) {
-    bool is_called = steps_sample(STACK_SAMPLE_DEPTH, 1).frame != 0;
+    bool is_called = steps_notice(stack_capture(STACK_SAMPLE_DEPTH, 1)).frame != 0;
     steps_end(is_called ? END_EXITED : END_RETURNED);
     phases_enter_exit(true);
   } else if (strcmp(name, "beforeExit") == 0) {

@@ -180,7 +180,7 @@ static void on_init(napi_value promise, napi_value parent) {
   struct sample sample = stack_sample(likely_users ? STACK_SAMPLE_DEPTH : STACK_TOP_ONLY, 0);
   /* V8 makes a module's promise when it links the module, before any of that has run. */
   if (has_parent && sample.top == OWNER_USER && !recorder_running_is_users())
-    sample = steps_sample(STACK_SAMPLE_DEPTH, 0);
+    sample = steps_sample();
 
   struct promise known = {.is_users = sample.top == OWNER_USER, .site = sample.site};
   /* With only the runner of the queue below it, V8 itself is at work on the running job. */

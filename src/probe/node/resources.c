@@ -32,7 +32,7 @@ static struct resource *add_resource(uint64_t async_id, enum kind kind) {
 
 /* Fills in whose callback this is and where it comes from. `callback` may be NULL. */
 static void describe(struct step *step, struct schedule *schedule, napi_value callback) {
-  struct sample sample = steps_sample(STACK_SAMPLE_DEPTH, 0);
+  struct sample sample = steps_sample();
   bool is_function = js_is(callback, napi_function);
   uint32_t body = is_function ? scripts_function_site(callback) : 0;
   char name[64] = "";

@@ -15,7 +15,7 @@ static bool is_linking(napi_value loader_frame) {
   return strstr(name, "instantiate") != NULL;
 }
 
-static struct sample capture(int depth, int skip) {
+struct sample stack_capture(int depth, int skip) {
   napi_value stack = v8.current_stack(v8.isolate, depth, DETAILED);
   int count = v8.frame_count(stack);
   struct sample sample = {.has_frames = count > skip};
@@ -57,9 +57,7 @@ static struct sample capture(int depth, int skip) {
 }
 
 struct sample stack_sample(int depth, int skip) {
-  /* A breakpoint's condition is new code each time, so its stack is never seen twice. */
-  return depth == STACK_LINE_DEPTH ? capture(depth, skip)
-                                   : stack_cache_sample(capture, depth, skip);
+  return stack_cache_sample(stack_capture, depth, skip);
 }
 
 uint32_t stack_calling_frame(const struct sample *sample) {

@@ -17,7 +17,8 @@ enum {
   LONGEST_CHAIN = 200,
   BYTECODE_ARRAY_SLOT = -4,
   BYTECODE_OFFSET_SLOT = -5,
-  SMALL_INTEGER_SHIFT = 32,
+  FRAMES_OF_PROOF = 3,
+  SMALLEST_PAGE = 4096,
   GC_SCAVENGE = 1,
   GC_ANY = 31,
 };
@@ -28,10 +29,15 @@ struct entry {
   unsigned sightings;
 };
 
+/* What a frame pointer points at. */
+struct link {
+  const struct link *caller;
+  uintptr_t return_address;
+};
+
 static struct entry entries[1024];
-static uintptr_t builtins_start;
-static size_t builtins_size;
-static uintptr_t stack_top; /* 0: the cache is not in use */
+static uintptr_t stack_top;
+static uintptr_t interpreter_return; /* 0: the cache is not in use */
 
 static void on_collection(void *isolate, int type, int flags) {
   (void)isolate, (void)flags;
@@ -39,19 +45,47 @@ static void on_collection(void *isolate, int type, int flags) {
     memset(entries, 0, sizeof entries);
 }
 
-static void start(void) {
+static bool has_caller(const struct link *link) {
+  uintptr_t caller = (uintptr_t)link->caller;
+  return caller > (uintptr_t)link && caller <= stack_top - sizeof *link &&
+         caller % sizeof caller == 0;
+}
+
+static uintptr_t slot_of_caller(const struct link *link, int slot) {
+  return ((const uintptr_t *)link->caller)[slot];
+}
+
+/* Every call that the interpreter makes returns to one address. It is known by the run of frames
+ * that return there, each with a pointer and a small integer where they should be. A V8 that lays
+ * its frames out otherwise has no such run. */
+static uintptr_t find_interpreter_return(void) {
+  uintptr_t address = 0;
+  int run = 0;
+  for (const struct link *link = __builtin_frame_address(0); has_caller(link);
+       link = link->caller) {
+    uintptr_t offset = slot_of_caller(link, BYTECODE_OFFSET_SLOT);
+    bool fits =
+        offset != 0 && (uint32_t)offset == 0 && (slot_of_caller(link, BYTECODE_ARRAY_SLOT) & 1);
+    run = fits && link->return_address == address ? run + 1 : fits;
+    address = link->return_address;
+    if (run == FRAMES_OF_PROOF)
+      return address;
+  }
+  return 0;
+}
+
+void stack_cache_start(void) {
 #ifdef __x86_64__
   pthread_attr_t attributes;
   void *bottom;
   size_t size;
-  /* A V8 with compressed pointers lays its slots out differently. */
-  if (*(const uintptr_t *)js_integer(1) >> SMALL_INTEGER_SHIFT != 1 ||
-      pthread_getattr_np(pthread_self(), &attributes) != 0)
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0)
     return;
-  if (pthread_attr_getstack(&attributes, &bottom, &size) == 0)
+  if (pthread_attr_getstack(&attributes, &bottom, &size) == 0) {
     stack_top = (uintptr_t)bottom + size;
+    interpreter_return = find_interpreter_return();
+  }
   pthread_attr_destroy(&attributes);
-  v8.builtins_range(v8.isolate, &builtins_start, &builtins_size);
   v8.add_collection_callback(v8.isolate, on_collection, GC_ANY);
 #endif
 }
@@ -63,20 +97,15 @@ static uint64_t mix(uint64_t hash, uintptr_t word) {
 
 /* 0 if the chain is too long to be worth it. */
 static uint64_t fingerprint_stack(uint64_t hash) {
-  const uintptr_t *const *frame = __builtin_frame_address(0);
-  for (int length = 0; length < LONGEST_CHAIN; length++) {
-    const uintptr_t *caller = frame[0];
-    hash = mix(hash, (uintptr_t)frame[1]);
-    if ((uintptr_t)caller <= (uintptr_t)frame ||
-        (uintptr_t)caller + 2 * sizeof *caller > stack_top ||
-        (uintptr_t)caller % sizeof *caller != 0)
+  const struct link *link = __builtin_frame_address(0);
+  for (int length = 0; length < LONGEST_CHAIN; length++, link = link->caller) {
+    hash = mix(hash, link->return_address);
+    if (!has_caller(link))
       return hash;
-    /* The interpreter is one of V8's builtins; in the others these slots rarely look so. */
-    uintptr_t offset =
-        (uintptr_t)frame[1] - builtins_start < builtins_size ? caller[BYTECODE_OFFSET_SLOT] : 0;
-    if (offset != 0 && (uint32_t)offset == 0 && (caller[BYTECODE_ARRAY_SLOT] & 1))
-      hash = mix(mix(hash, offset), caller[BYTECODE_ARRAY_SLOT]);
-    frame = (const uintptr_t *const *)caller;
+    /* V8 may map the interpreter twice, a whole number of pages apart. */
+    if ((link->return_address - interpreter_return) % SMALLEST_PAGE == 0)
+      hash = mix(mix(hash, slot_of_caller(link, BYTECODE_OFFSET_SLOT)),
+                 slot_of_caller(link, BYTECODE_ARRAY_SLOT));
   }
   return 0;
 }
@@ -89,9 +118,10 @@ static bool same_sample(const struct sample *a, const struct sample *b) {
 struct sample stack_cache_sample(struct sample (*capture)(int depth, int skip), int depth,
                                  int skip) {
   static unsigned samples;
-  if (samples <= SAMPLES_BEFORE_USE && samples++ == SAMPLES_BEFORE_USE)
-    start();
-  uint64_t fingerprint = stack_top ? fingerprint_stack((uint64_t)depth * 2 + (uint64_t)skip) : 0;
+  samples += samples < SAMPLES_BEFORE_USE;
+  uint64_t fingerprint = interpreter_return && samples == SAMPLES_BEFORE_USE
+                             ? fingerprint_stack((uint64_t)depth * 2 + (uint64_t)skip)
+                             : 0;
   if (fingerprint == 0)
     return capture(depth, skip);
 
@@ -104,7 +134,7 @@ struct sample stack_cache_sample(struct sample (*capture)(int depth, int skip), 
 
   struct sample sample = capture(depth, skip);
   if (entry->sightings > 1 && !same_sample(&sample, &entry->sample)) /* a collection zeroes it */
-    stack_top = 0;
+    interpreter_return = 0;
   entry->sample = sample;
   return sample;
 }

@@ -5,6 +5,9 @@
 
 #include "probe/node/stack.h"
 
+/* Call it from the preload, whose callers are all interpreted. */
+void stack_cache_start(void);
+
 /* Returns what `capture(depth, skip)` would. */
 struct sample stack_cache_sample(struct sample (*capture)(int depth, int skip), int depth,
                                  int skip);

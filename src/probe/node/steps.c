@@ -48,9 +48,8 @@ void steps_end(enum end_reason reason) {
   running = (struct step){0};
 }
 
-struct sample steps_sample(int depth, int skip) {
+struct sample steps_notice(struct sample sample) {
   static bool stdin_has_run;
-  struct sample sample = stack_sample(depth, skip);
   if (sample.frame == 0)
     return sample;
   /* V8 calls some code, such as a FinalizationRegistry's, outside any of Node's scopes. */
@@ -67,8 +66,12 @@ struct sample steps_sample(int depth, int skip) {
   return sample;
 }
 
+struct sample steps_sample(void) {
+  return steps_notice(stack_sample(STACK_SAMPLE_DEPTH, 0));
+}
+
 uint32_t steps_calling_frame(void) {
-  struct sample sample = steps_sample(STACK_SAMPLE_DEPTH, 0);
+  struct sample sample = steps_notice(stack_capture(STACK_SAMPLE_DEPTH, 0));
   return stack_calling_frame(&sample);
 }
 

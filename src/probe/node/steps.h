@@ -26,10 +26,13 @@ void steps_end(enum end_reason reason);
 /* Its id is 0 between steps. */
 const struct step *steps_running(void);
 
-/* Samples the stack. If the user's code is on it, the running step is the user's. */
-struct sample steps_sample(int depth, int skip);
+/* If the user's code is on this stack, the running step is the user's. Returns the sample. */
+struct sample steps_notice(struct sample sample);
 
-/* The same, reduced to the frame of the user's call into Node. */
+/* steps_notice of the present stack, for a hook. */
+struct sample steps_sample(void);
+
+/* The same from anywhere, reduced to the frame of the user's call into Node. */
 uint32_t steps_calling_frame(void);
 
 /* The user's line on whose behalf something is being scheduled, or 0. */

@@ -18,7 +18,7 @@ static const struct {
                            "7PromiseEEENS2_INS_5ValueEEEE"},
     {&v8.add_collection_callback,
      "_ZN2v87Isolate21AddGCEpilogueCallbackEPFvPS0_NS_6GCTypeENS_15GCCallbackFlagsEES2_"},
-    {&v8.builtins_range, "_ZN2v87Isolate20GetEmbeddedCodeRangeEPPKvPm"},
+
     {&v8.promise_state, "_ZN2v87Promise5StateEv"},
     {&v8.promise_has_handler, "_ZNK2v87Promise10HasHandlerEv"},
     {&v8.new_private, "_ZN2v87Private3NewEPNS_7IsolateENS_5LocalINS_6StringEEE"},

@@ -26,7 +26,6 @@ struct v8 {
   void *(*current_isolate)(void);
   napi_value (*current_context)(void *isolate);
 
-  void (*builtins_range)(void *isolate, uintptr_t *start, size_t *size);
   void (*add_collection_callback)(void *isolate,
                                   void (*callback)(void *isolate, int type, int flags), int types);
 
