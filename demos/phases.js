@@ -7,12 +7,12 @@
 /// Moral: From poll, the ring reaches check before it reaches timers.
 
 const fs = require('node:fs');
-
+const buffer = Buffer.alloc(4096);
 setImmediate(() => console.log(1));
 Promise.resolve().then(() => console.log(2));
 process.nextTick(() => console.log(3));
-/// Reading a file takes several turns, so the immediate is sure to be first.
-fs.readFile(__filename, () => {
+/// Reading into a buffer takes several turns, so the immediate is first.
+fs.readFile(__filename, { buffer }, () => {
   console.log(4);
   setTimeout(() => console.log(5), 0);
   /// Check comes straight after poll.

@@ -7,7 +7,8 @@
 
 const fs = require('node:fs');
 
-fs.readFile(__filename, () => console.log('read'));
+/// Node 26 reads a small file in one trip, unless it is given a buffer.
+fs.readFile(__filename, { buffer: Buffer.alloc(4096) }, () => console.log('read'));
 function turn(n) {
   console.log('turn', n);
   /// An immediate that is set during check runs in the next turn.

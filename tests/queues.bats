@@ -70,7 +70,7 @@ moved:1#2 ->"
 
 @test "readFile keeps one identity through its four trips, and shows its result" {
   needs_node
-  echo "require('fs').readFile(process.argv[2], function done() {});" >read.js
+  echo "require('fs').readFile(process.argv[2], { buffer: Buffer.alloc(999) }, function done() {});" >read.js
   equal "$(steps "$QUEUES" --queues read.js read.js)" "main -> waiting=done:1
 done:1 ->"
   equal "$(steps 'map(select(.queue == "poll") | .result)' --internal read.js read.js)" \

@@ -3,9 +3,17 @@
 
 load helpers
 
+# Where readFile is a single trip, as in Node 26, it races with an immediate.
+reads_in_several_trips() {
+  node -e 'let trips = 0;
+    async_hooks.createHook({ init: (id, type) => { trips += type.startsWith("FSREQ"); } }).enable();
+    fs.readFile(process.argv[1], () => process.exit(trips > 1 ? 0 : 1));' "$BATS_TEST_FILENAME"
+}
+
 check_cases() {
   needs_node
   for file in "$TESTS/cases/$1"/*; do
+    [[ $file != */readfile-after-immediates.js ]] || reads_in_several_trips || continue
     behaves_as_under_node "$file"
   done
 }
