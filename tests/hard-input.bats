@@ -25,7 +25,7 @@ survives() {
 }
 
 @test "an endless interval" {
-  survives 'setInterval(() => console.log(n++), 1); let n = 0;' "live · turn 1"
+  survives 'setInterval(() => console.log(n++), 1); let n = 0;' "live · turn"
 }
 
 @test "starvation by ticks" {

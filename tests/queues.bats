@@ -100,6 +100,13 @@ END
     "promise promise promise nextTick check"
 }
 
+@test "a job that runs once the loop has returned is in none of its phases" {
+  needs_node
+  # Node waits for the compiler outside uv_run, unless that has finished in time for a poll.
+  run steps 'last.phase' -e 'setImmediate(() => WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])).then(() => {}))'
+  [[ $output == exit || $output == poll ]]
+}
+
 @test "three nested functions that print nothing are all on the stack" {
   needs_node
   equal "$(steps 'last.max_depth' -e 'const c = () => 1, b = () => c(); setImmediate(function a() { b(); })')" 3

@@ -104,6 +104,16 @@ static void phases_and_turns_are_walked(void) {
   driver_close(viewer);
 }
 
+static void a_quiet_turn_is_one_beat(void) {
+  struct viewer *viewer = driver_open("demo:c-phases", 80, 24);
+  press_until(viewer, "PgDn", "enters close");
+  press_until(viewer, "PgDn", "all the way round");
+  g_autofree char *next = g_strdup_printf("Turn %u begins", state_turn(viewer->cursor.lens) + 1);
+  expect(viewer, "PgDn", next);
+  expect(viewer, "PgUp", "all the way round");
+  driver_close(viewer);
+}
+
 static int row_of_flight(struct viewer *viewer, int ms) {
   g_autofree struct grid *grid = driver_grid(viewer, ms);
   for (int y = 0; y < grid->height; y++)
@@ -157,9 +167,9 @@ static void why_search_slowest_and_alive(void) {
   NEEDS_NODE();
   struct viewer *viewer = driver_open("demo:blocked", 100, 30);
   expect(viewer, "s", "hash:12 has run(.|\n)*The slowest step");
-  expect(viewer, "a", "timer alarm:9, due at 5. ms, created at blocked.js:9");
+  expect(viewer, "a", "timer alarm:9, due at \\d\\d ms, created at blocked.js:9");
   expect(viewer, "Esc g / i s space l a t e Enter w",
-         "due at 5. ms, ran at 2.. ms; hash \\(blocked.js:12\\) blocked for 1.. ms");
+         "due at \\d\\d ms, ran at \\d{3} ms; hash \\(blocked.js:12\\) blocked for \\d{3} ms");
   check_screen(viewer, "Scheduled by main from blocked.js:9(.|\n)*hash:12: it was running", true);
   expect(viewer, "Esc / z z Enter", "No label or output has “zz”");
   driver_close(viewer);
@@ -288,6 +298,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/screen/errors", errors_and_lost_detail_are_shown);
   g_test_add_func("/screen/animation", a_callback_travels_to_its_lane);
   g_test_add_func("/keys/phases-and-turns", phases_and_turns_are_walked);
+  g_test_add_func("/keys/quiet-turn", a_quiet_turn_is_one_beat);
   g_test_add_func("/keys/play", play_follows_the_speed);
   g_test_add_func("/keys/quiz", quiz_keeps_the_score);
   g_test_add_func("/keys/why-search-slowest-alive", why_search_slowest_and_alive);

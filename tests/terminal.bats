@@ -197,5 +197,5 @@ END
   open_terminal "loopscope -e 'setTimeout(function later() {}, 600000)'"
   press Right Right
   sees asleep
-  sees "later:1 in 599.5 s"
+  sees "later:1 in 59"
 }

@@ -80,7 +80,8 @@ static void callbacks_are_named_from_their_source(void) {
       {"f(this.handlers.done)", "done"},
       {"f(x => { const y = await load(x); })", "load(x)"},
       {"f(() => { /* ) */ g(/[)]/, ')') })", "g(/[)]/, ')')"},
-      {"f(() => {\n  n++\n  other()\n})", "n++"},
+      {"f(() => {\n  n++\n  m++\n})", "n++"},
+      {"f(() => { let s = 1; if (s) a.b(s); })", "a.b(s)"},
       {"f((): void => run(() => 1))", "run(…)"},
       {"f(() => console.log('a rather long message'))", "log('a rather long …"},
   };

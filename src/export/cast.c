@@ -27,9 +27,8 @@ static void write_event(struct cast *cast, const char *code, const char *data) {
 }
 
 static void set_style(GString *bytes, unsigned style) {
-  g_string_append_printf(bytes, "\033[0%s%s%s%s", style & STYLE_BOLD ? ";1" : "",
-                         style & STYLE_DIM ? ";2" : "", style & STYLE_UNDERLINE ? ";4" : "",
-                         style & STYLE_REVERSE ? ";7" : "");
+  g_string_append_printf(bytes, "\033[0%s%s%s", style & STYLE_BOLD ? ";1" : "",
+                         style & STYLE_DIM ? ";2" : "", style & STYLE_REVERSE ? ";7" : "");
   if (style & STYLE_COLOUR_MASK)
     g_string_append_printf(bytes, ";38;5;%d", style_xterm_colour(style & STYLE_COLOUR_MASK));
   g_string_append_c(bytes, 'm');

@@ -4,6 +4,7 @@
 
 /* After this many beats in one step, or in one stretch between steps, play moves on. */
 enum { PATIENCE = 30 };
+enum { LONGEST_QUIET_TURN = 200 }; /* in moments */
 
 /* A handle sets itself up for its next event, and a chain of requests for its next trip, silently.
  */
@@ -28,11 +29,11 @@ static bool is_sleep_beat(struct lens lens) {
   return lens.internals || model_time(lens.model, lens.at + 1) - lens_moment(lens)->time_us >= 500;
 }
 
-bool navigate_is_beat(struct lens lens, bool phase_beats) {
+static bool is_news(struct lens lens) {
   const struct moment *moment = lens_moment(lens);
   switch ((enum moment_kind)moment->kind) {
   case MOMENT_PHASE:
-    return phase_beats;
+    return false;
   case MOMENT_WAIT:
     return is_sleep_beat(lens);
   case MOMENT_WAKE:
@@ -51,6 +52,27 @@ bool navigate_is_beat(struct lens lens, bool phase_beats) {
   default:
     return true;
   }
+}
+
+bool navigate_is_in_quiet_turn(struct lens lens) {
+  const GArray *turns = lens.model->turns;
+  uint32_t turn = state_turn(lens);
+  /* The first turn is always walked, to show the ring; the last is not known to be over. */
+  if (turn <= 1 || turn >= turns->len)
+    return false;
+  uint32_t start = g_array_index(turns, uint32_t, turn - 1);
+  uint32_t end = g_array_index(turns, uint32_t, turn);
+  for (lens.at = start; lens.at < end; lens.at++)
+    if (lens.at - start > LONGEST_QUIET_TURN || is_news(lens))
+      return false;
+  return true;
+}
+
+bool navigate_is_beat(struct lens lens, bool phase_beats) {
+  const struct moment *moment = lens_moment(lens);
+  if (moment->kind != MOMENT_PHASE)
+    return is_news(lens);
+  return phase_beats && (moment->detail || !navigate_is_in_quiet_turn(lens));
 }
 
 static bool is_stop(struct lens lens, enum stride stride, bool phase_beats) {

@@ -22,4 +22,7 @@ uint32_t navigate_back(struct lens lens, enum stride stride, bool phase_beats);
 
 bool navigate_is_beat(struct lens lens, bool phase_beats);
 
+/* Nothing that is shown happens in this turn, so that all its phases make one beat. */
+bool navigate_is_in_quiet_turn(struct lens lens);
+
 #endif

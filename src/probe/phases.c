@@ -31,6 +31,7 @@ static enum phase current = PHASE_MAIN;
 static bool in_pending_after_poll;
 /* Passes that are reported only if they run a callback or the loop goes on beyond them. */
 static bool pending_follows_poll, timers_follow_close;
+static bool has_run_callback; /* in the current phase */
 static bool ended;
 
 bool phases_run_timers_last(void) {
@@ -48,7 +49,7 @@ bool phases_have_ended(void) {
 static void report(enum phase phase, bool starts_turn) {
   probe_runtime()->leave_phase(current);
   in_pending_after_poll = phase == PHASE_PENDING && current == PHASE_POLL;
-  pending_follows_poll = timers_follow_close = false;
+  pending_follows_poll = timers_follow_close = has_run_callback = false;
   current = phase;
   record(
       &(struct event){.type = EVENT_PHASE, .phase = {.phase = phase, .starts_turn = starts_turn}});
@@ -155,7 +156,15 @@ enum phase phases_before_callback(void) {
     report(PHASE_PENDING, false);
   else if (timers_follow_close || current == PHASE_MAIN || current == PHASE_EXIT)
     advance_to(PHASE_TIMERS);
+  has_run_callback = true;
   return current;
+}
+
+/* When uv_run has returned, Node waits for V8's background tasks, which may settle a promise. */
+void phases_before_microtask(void) {
+  bool turn_is_over = timers_follow_close || (current == PHASE_TIMERS && !has_run_callback);
+  if (turn_is_over && !uv_loop_alive(loop))
+    phases_enter_exit(false);
 }
 
 void phases_enter_poll(void) {

@@ -20,6 +20,9 @@ void phases_place_markers(void);
 /* The loop is about to run a callback that is no microtask. Returns the phase that it is in. */
 enum phase phases_before_callback(void);
 
+/* A microtask is about to run. */
+void phases_before_microtask(void);
+
 void phases_enter_poll(void);
 
 /* The loop has returned. If `for_good`, the turns that the runtime takes to clean up are ignored.

@@ -205,7 +205,7 @@ static void on_program_exit(void *data, int status, int signal, const char *refu
   else if (!session->has_started)
     fail(first_error(session),
          "cannot probe %s: it ended (%s %d) without loading the probe, which needs a dynamically "
-         "linked program and, in Node, addons%s%.*s",
+         "linked program and, for JavaScript, Node 18 or later with addons allowed%s%.*s",
          session->program_name, signal ? "signal" : "status", signal ? signal : status,
          said->len ? ". It said:\n" : "", (int)MIN(said->len, 2000), said->data);
   end_run(session,

@@ -110,14 +110,18 @@ static char *abridge_call(const struct source *source, int32_t first, int32_t op
   return g_strconcat(callee, "(…)", NULL);
 }
 
+static int32_t callee_start(const struct source *source, int32_t open) {
+  int32_t first = open - (is_name(source, open - 1) || is(source, open - 1, "import"));
+  while (is(source, first - 1, ".") && is_name(source, first - 2))
+    first -= 2;
+  return first - is(source, first - 1, "new");
+}
+
 char *syntax_call(struct source *source, uint32_t offset) {
   int32_t open = call_parenthesis(source, offset);
   if (open == NO_TOKEN)
     return NULL;
-  int32_t first = open - (is_name(source, open - 1) || is(source, open - 1, "import"));
-  while (is(source, first - 1, ".") && is_name(source, first - 2))
-    first -= 2;
-  return abridge_call(source, first - is(source, first - 1, "new"), open, LONGEST_CALL);
+  return abridge_call(source, callee_start(source, open), open, LONGEST_CALL);
 }
 
 /* The first token of the body of the function that starts at `index`, or NO_TOKEN. */
@@ -145,26 +149,19 @@ static char *gist_of_body(const struct source *source, int32_t body) {
   struct range range = body_range(source, body);
   if (range.first >= range.end)
     return g_strdup("noop");
-  /* What a callback prints identifies it best. */
-  for (int32_t i = range.first; i < range.end && !is(source, i, "=>"); i = skip(source, i))
-    if (is(source, i, "console") && is(source, i + 1, ".") && is(source, i + 3, "("))
-      return abridge_call(source, i + 2, i + 3, LONGEST_GIST);
-
-  /* Otherwise the first statement, from where it says something. */
-  int32_t first = range.first;
-  bool declares =
-      is(source, first, "const") || is(source, first, "let") || is(source, first, "var");
-  if (declares && is(source, skip(source, first + 1), "="))
-    first = skip(source, first + 1) + 1;
-  while ((is(source, first, "return") || is(source, first, "await")) &&
-         !ends_expression(source, first + 1))
-    first++;
-  int32_t open = first;
-  while (is_name(source, open) || is(source, open, "."))
-    open++;
-  if (open > first && is(source, open, "("))
-    return abridge_call(source, first, open, LONGEST_GIST);
-  return text_of(source, expression_from(source, first), LONGEST_GIST);
+  /* What a callback prints identifies it best; then its first call; then its first statement. */
+  int32_t call = NO_TOKEN;
+  for (int32_t i = range.first; i < range.end && !is(source, i, "=>"); i = skip(source, i)) {
+    if (!is_name(source, i) || !is(source, i + 1, "(") || is(source, i - 1, "function"))
+      continue;
+    if (is(source, i - 1, ".") && is(source, i - 2, "console"))
+      return abridge_call(source, i, i + 1, LONGEST_GIST);
+    call = call == NO_TOKEN ? i + 1 : call;
+  }
+  if (call != NO_TOKEN)
+    return abridge_call(source, callee_start(source, call), call, LONGEST_GIST);
+  bool returns = is(source, range.first, "return") && !ends_expression(source, range.first + 1);
+  return text_of(source, expression_from(source, range.first + returns), LONGEST_GIST);
 }
 
 char *syntax_gist(struct source *source, uint32_t offset) {

@@ -178,7 +178,7 @@ static wchar_t in_ascii(gunichar character) {
 
 static attr_t attributes_of(unsigned style) {
   return (style & STYLE_BOLD ? A_BOLD : 0) | (style & STYLE_DIM ? A_DIM : 0) |
-         (style & STYLE_REVERSE ? A_REVERSE : 0) | (style & STYLE_UNDERLINE ? A_UNDERLINE : 0);
+         (style & STYLE_REVERSE ? A_REVERSE : 0);
 }
 
 static void put_cell(int x, int y, const struct cell *cell, int width) {

@@ -1,5 +1,6 @@
 #include "view/explain.h"
 
+#include "model/navigate.h"
 #include "model/queues.h"
 #include "view/label.h"
 #include "view/reason.h"
@@ -29,6 +30,10 @@ static char *explain_phase(struct lens lens) {
   const struct moment *moment = lens_moment(lens);
   if (moment->phase == PHASE_EXIT)
     return g_strdup("The loop has stopped turning.");
+  if (moment->detail && navigate_is_in_quiet_turn(lens))
+    return g_strdup_printf(
+        "Turn %u begins. The loop goes all the way round without running any of your code.",
+        state_turn(lens));
   GString *text = g_string_new(NULL);
   if (moment->detail)
     g_string_printf(text, "Turn %u begins. ", state_turn(lens));

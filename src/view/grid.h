@@ -18,7 +18,7 @@ enum style {
   STYLE_BOLD = 8,
   STYLE_DIM = 16,
   STYLE_REVERSE = 32,
-  STYLE_UNDERLINE = 64,
+
 };
 
 /* Its number among xterm's 256. Each reads on both light and dark backgrounds. */

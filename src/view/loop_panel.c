@@ -35,7 +35,7 @@ static const struct lane *const lanes_at_depth[DEPTH_COUNT] = {
                                           {0}},
 };
 
-static char *item_text(const struct scene *scene, uint32_t id, bool is_ready) {
+static char *item_text(const struct scene *scene, uint32_t id, bool is_ready, bool is_crowded) {
   struct lens lens = scene->lens;
   struct label label = label_at(lens, id);
   const struct occurrence *occurrence = model_occurrence(lens.model, id);
@@ -47,6 +47,10 @@ static char *item_text(const struct scene *scene, uint32_t id, bool is_ready) {
     return g_strdup(label.text);
   int64_t now = (int64_t)model_time(lens.model, lens.at) + scene->view->asleep_us;
   int64_t left = MAX(state_due_us(lens.model, id) - now, SHORTEST_SHOWN_US);
+  if (is_crowded)
+    return left < 1000000
+               ? g_strdup_printf("%s %dms%s", label.text, (int)((left + 999) / 1000), unref)
+               : g_strdup_printf("%s %.1fs%s", label.text, (double)left / 1e6, unref);
   return g_strdup_printf("%s in %s%s", label.text, text_duration(left).text, unref);
 }
 
@@ -80,7 +84,7 @@ static int flow_row(struct scene *scene, struct flow *flow, int room, bool is_la
   int gap = flow->is_ready ? 1 : 2;
   int used = 0;
   for (uint32_t id; (id = listing_id(&flow->listing, flow->next)) != 0; flow->next++) {
-    g_autofree char *text = item_text(scene, id, flow->is_ready);
+    g_autofree char *text = item_text(scene, id, flow->is_ready, flow->listing.total > 2);
     g_autofree char *rest = count_text(flow, left_over(flow) - 1);
     int start = used + (used ? gap : 0);
     int space = room - start - (is_last_row && left_over(flow) > 1 ? text_width(rest) + 1 : 0);

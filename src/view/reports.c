@@ -26,10 +26,11 @@ static void describe_scheduling(GString *text, struct lens lens, uint32_t id) {
   uint32_t first = state_first_trip(model, id);
   uint32_t parent = state_parent(lens, id);
   struct label place = label_of_place(model, model_origin_of(model, id)->site);
-  g_string_append_printf(text, "Scheduled by %s%s%s, at %s.\n",
-                         parent ? label_of_step(model, parent).text : "the runtime",
-                         *place.text ? " from " : "", place.text,
-                         time_of(model, model_occurrence(model, first)->scheduled).text);
+  bool is_direct = model_occurrence(model, first)->parent == parent;
+  g_string_append_printf(
+      text, "Scheduled by %s%s%s%s, at %s.\n", parent && !is_direct ? "the runtime, for " : "",
+      parent ? label_of_step(model, parent).text : "the runtime", *place.text ? " from " : "",
+      place.text, time_of(model, model_occurrence(model, first)->scheduled).text);
   const struct occurrence *step = model_occurrence(model, id);
   if (!step->ready)
     g_string_append(text,

@@ -153,7 +153,7 @@ void source_panel_draw(struct scene *scene, struct rectangle area) {
   listing_clear(&scheduled.waiting);
 
   int below = (int)lines->len - first - inside.height;
-  g_autofree char *more = g_strdup_printf(" %d more lines ", below);
+  g_autofree char *more = g_strdup_printf(" %d more line%s ", below, below == 1 ? "" : "s");
   if (below > 0)
     grid_text(scene->grid, area.x + area.width - 2 - text_width(more), area.y + area.height - 1,
               text_width(more), STYLE_DIM, more);

@@ -48,7 +48,7 @@ struct layout view_layout(const struct view *view, int width, int height) {
     layout.panels[view->focus] = (struct rectangle){0, 1, width, rows};
     return layout;
   }
-  int loop_height = rows >= 32 ? 2 * LOOP_HEIGHT - 2 : rows >= LOOP_HEIGHT ? LOOP_HEIGHT : 0;
+  int loop_height = rows >= 38 ? 2 * LOOP_HEIGHT - 2 : rows >= LOOP_HEIGHT ? LOOP_HEIGHT : 0;
   int source_height =
       loop_height == 0 || rows - loop_height >= SHORTEST_SOURCE ? rows - loop_height : 0;
   split_row(&layout, PANEL_SOURCE, PANEL_STACK, (struct rectangle){0, 1, width, source_height},

@@ -171,6 +171,11 @@ static void on_begin(struct ls_event *event) {
 static void on_end(struct ls_event *event) {
   if (!probe_enter_and_catch_up())
     return;
+  uint32_t frame = event->kind == LS_SCRIPT && probe_settings()->line_allowance > 0
+                       ? native_stack_sample(&(uint32_t){0})
+                       : 0;
+  if (frame && recorder_running()) /* the call of ls_run */
+    record_line(frame);
   record_end(END_RETURNED);
   if (event->kind == LS_SCRIPT)
     native_stack_set_floor(true);

@@ -17,6 +17,8 @@ void steps_begin(struct step step) {
   enum queue queue = kind_queue(step.kind);
   if (queue != QUEUE_MAIN && queue < QUEUE_PROCESS)
     queue = (enum queue)phases_before_callback();
+  else if (queue > QUEUE_PROCESS)
+    phases_before_microtask();
   running = step;
   line_steps_before_step();
   record_begin(step.id, queue, step.is_users);
