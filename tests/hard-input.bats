@@ -133,6 +133,14 @@ survives() {
   equal "$(steps 'first.max_depth' --lines 100000 -e '(function f(n) { if (n) f(n - 1); })(1100)')" 1023
 }
 
+@test "at the limit of a recording's size the program goes on" {
+  needs_node
+  code='const block = Buffer.alloc(1 << 20); for (let i = 0; i < 1100; i++) require("fs").writeSync(1, block); console.error("went on")'
+  run -1 sh -c 'loopscope record -o /dev/null -e "$0" >/dev/null' "$code"
+  contains "$output" "went on"
+  contains "$output" "limit of 1 GiB"
+}
+
 @test "a source keeps its lines however it was saved" {
   needs_node
   mkdir "a b%20"

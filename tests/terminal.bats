@@ -26,6 +26,18 @@ is_restored() {
   is_restored
 }
 
+@test "takes its keys from the terminal when standard input is the source, or the program's" {
+  needs_node
+  open_terminal "echo 'console.log(6 * 7)' | loopscope -; echo piped | loopscope -e 'process.stdin.pipe(process.stdout)'"
+  sees "step 0"
+  press G
+  sees "│ 42"
+  press q
+  sees "process.stdin.pipe"
+  press G
+  sees "│ piped"
+}
+
 @test "follows a resize, down to one cell and back" {
   open_terminal "loopscope demo:c-phases"
   sees "step 0 of 8"
