@@ -110,6 +110,16 @@ END
   equal "$(steps 'map(.max_depth)' --lines 0 hot.js)" "[null,null]"
 }
 
+@test "slow line steps in a long source stay off the clock" {
+  needs_node
+  {
+    echo "setTimeout(() => console.log('long'), 300);"
+    seq 3000 | sed 's/.*/var x& = Math.max(&, 1);/'
+    echo "setTimeout(() => console.log('short'), 1);"
+  } >long.js
+  behaves_as_under_node long.js
+}
+
 @test "TypeScript keeps its lines, where Node runs it" {
   needs_node
   printf 'const n: number = 1;\nsetImmediate((): void => console.log(n));\n' >typed.ts

@@ -1,7 +1,7 @@
 #include "model/queues.h"
 
 /* How far beyond the limit a queue is counted, so that a key costs the same in any run. */
-enum { COUNTED_BEYOND_LIMIT = 100 };
+enum { COUNTED_BEYOND_LIMIT = 30 };
 
 struct entry {
   uint32_t id;

@@ -5,7 +5,13 @@
 #include "view/scene.h"
 #include "view/text.h"
 
-enum { NAME_WIDTH = 12, MOST_ITEMS_IN_A_ROW = 12, NARROWEST_ITEM = 6, SHORTEST_SHOWN_US = 100 };
+enum {
+  NAME_WIDTH = 12,
+  MOST_ITEMS_IN_A_ROW = 12,
+
+  NARROWEST_ITEM = 6,
+  SHORTEST_SHOWN_US = 100
+};
 
 struct lane {
   const char *name;

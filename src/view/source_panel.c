@@ -8,7 +8,7 @@
 #include "view/scene.h"
 #include "view/text.h"
 
-enum { TAB_WIDTH = 4, MOST_MARKED = 40, CONTEXT_BEFORE_POSITION = 12 };
+enum { TAB_WIDTH = 4, MOST_MARKED = 24, CONTEXT_BEFORE_POSITION = 12 };
 
 struct listing_pair {
   struct listing ready, waiting;

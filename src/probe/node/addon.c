@@ -112,8 +112,8 @@ static napi_value on_script_compiled(const napi_value *arguments) {
 }
 
 static napi_value add_function(const napi_value *arguments) {
-  return js_integer(
-      line_steps_add_function((uint32_t)to_id(arguments[0]), (uint32_t)to_id(arguments[1])));
+  return js_integer(line_steps_add_function(
+      (uint32_t)to_id(arguments[0]), (uint32_t)to_id(arguments[1]), (uint32_t)to_id(arguments[2])));
 }
 
 static napi_value start(const napi_value *arguments) {

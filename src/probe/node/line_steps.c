@@ -14,12 +14,13 @@
 enum {
   FIRST_ESTIMATE_NS = 300 * NS_PER_US,
   REAL_STEP_NS = 50,
+  LONG_SCRIPT_LENGTH = 20000,
   LONGEST_COLLECTION_NS = 5 * NS_PER_MS, /* of the garbage that the conditions leave */
 };
 
 struct function {
   uint32_t positions, watched, spent;
-  bool is_used_up;
+  bool is_in_long_script, is_used_up;
   int64_t cost_ns;
 };
 
@@ -49,8 +50,10 @@ void line_steps_before_step(void) {
   gap = (struct gap){.program_time = clock_paused_at(), .sleeps = -1, .may_hold_work = true};
 }
 
-uint32_t line_steps_add_function(uint32_t positions, uint32_t watched) {
-  struct function function = {.positions = positions, .watched = watched};
+uint32_t line_steps_add_function(uint32_t positions, uint32_t watched, uint32_t script_length) {
+  struct function function = {.positions = positions,
+                              .watched = watched,
+                              .is_in_long_script = script_length > LONG_SCRIPT_LENGTH};
   g_array_append_val(functions, function);
   return functions->len - 1;
 }
@@ -61,18 +64,26 @@ static struct function *function_numbered(uint32_t number) {
 
 void line_steps_discount(uint32_t number, bool is_call) {
   struct function *function = function_numbered(number);
-  int64_t estimate = function->cost_ns ? function->cost_ns : latest_cost_ns;
+
   int64_t elapsed = MAX(clock_paused_at() - gap.program_time, 0);
   int64_t cpu_time = clock_real(CLOCK_THREAD_CPUTIME_ID);
   long sleeps = clock_count_sleeps();
   /* Unless the thread chose to sleep, time off the processor is the doing of our own load. */
   int64_t busy = sleeps == gap.sleeps ? MIN(elapsed, cpu_time - gap.cpu_time) : elapsed;
 
+  /* For a position in a long function V8 parses all of it again, which can take a thousand times as
+   * long as usual. The way in to a function holds little else, and shows how long. */
+  if (function->cost_ns == 0)
+    function->cost_ns = function->is_in_long_script ? busy + 1 : latest_cost_ns;
+  int64_t estimate = function->cost_ns = MIN(function->cost_ns, busy * 2 + 1);
+
   int64_t noise = gap.may_hold_work ? estimate * 5 / 2 : estimate * 8 + LONGEST_COLLECTION_NS;
   int64_t work = busy <= noise ? MIN(busy, REAL_STEP_NS) : busy - estimate;
   clock_discount(elapsed - work);
-  if (!gap.may_hold_work && busy <= noise)
-    latest_cost_ns = function->cost_ns = (estimate * 3 + MIN(busy, estimate * 4)) / 4;
+  if (!gap.may_hold_work && busy <= noise) {
+    function->cost_ns = (estimate * 3 + MIN(busy, estimate * 4)) / 4 + 1;
+    latest_cost_ns = MIN(function->cost_ns, NS_PER_MS);
+  }
 
   gap = (struct gap){.program_time = clock_paused_at(),
                      .cpu_time = cpu_time,
@@ -87,10 +98,14 @@ void line_steps_report(uint32_t number) {
   if (sample.frame == 0 || function->is_used_up)
     return;
   record_line(sample.frame);
+  /* A slow step counts for as many as it takes milliseconds, which bounds the time in all. */
+  function->spent += (uint32_t)(function->cost_ns / NS_PER_MS);
   if (!allowance_spend(&function->spent, function->watched, sample.site)) {
     function->is_used_up = true;
+    clock_discount(function->cost_ns / 2); /* what V8 has yet to do for this last one */
     js_call_preload("stopLineSteps", 1, (napi_value[]){js_integer(number)});
-  } else if (function->spent == function->watched && function->watched < function->positions) {
+  } else if (function->spent >= function->watched && function->watched < function->positions) {
+    function->positions = function->watched; /* so that it is said once */
     record_note(NOTE_LINES_USED_UP, recorder_running(), sample.site, "");
   }
   /* What follows has no breakpoint, and so is real work however short. */

@@ -12,7 +12,7 @@ void line_steps_consider_demand(const struct sample *sample);
 void line_steps_before_step(void);
 
 /* Returns the function's number. Of its positions, the first `watched` have a breakpoint. */
-uint32_t line_steps_add_function(uint32_t positions, uint32_t watched);
+uint32_t line_steps_add_function(uint32_t positions, uint32_t watched, uint32_t script_length);
 
 /* Takes the cost of the breakpoint off the clock. Nothing may read the clock before this. */
 void line_steps_discount(uint32_t function, bool is_call);

@@ -33,7 +33,7 @@ function watchScript({ scriptId, url, length, isModule, executionContextAuxData 
     const places = [first, ...placesFrom(first, true, most)]
       .filter((place) => !seen.has(keyOf(place)) && seen.add(keyOf(place)));
     const watched = places.slice(0, POSITIONS_PER_FUNCTION);
-    const number = probe.addFunction(places.length, watched.length);
+    const number = probe.addFunction(places.length, watched.length, length);
     breakpoints[number] = watched.map((location) => ask('setBreakpoint', {
       location,
       condition: `loopscope$line(${number},${location.type !== undefined})`,
