@@ -24,7 +24,8 @@ PHASE_OF_LINES='.[] | select(.queue != "process") | .phase as $phase | .stdout |
   needs_node
   needs gdb
   [ "$(uname -m)" = x86_64 ] || skip "the script reads x86-64 registers"
-  grep -q uv__io_poll "$(command -v node)" || skip "this Node has no symbols for libuv's phases"
+  libuv=$(ldd "$(command -v node)" | awk '$1 ~ /^libuv/ { print $3 }')
+  grep -q uv__io_poll "${libuv:-$(command -v node)}" || skip "this Node has no symbols for libuv's phases"
   cp "$TESTS"/cases/order/* "$TESTS/cases/phases/sockets.js" .
   # Whether a child's exit or the end of its pipes comes last is a race, and decides the phase.
   rm child-exit-then-close.js
