@@ -120,6 +120,17 @@ END
   behaves_as_under_node long.js
 }
 
+@test "pool work goes on while a line-stepped callback blocks" {
+  needs_node
+  cat >blocked.js <<'END'
+let done = 0;
+for (let i = 0; i < 40; i++) require('fs').stat('.', () => done++);
+require('crypto').pbkdf2Sync('a', 'b', 200000, 32, 'sha512');
+setImmediate(() => console.log(done));
+END
+  behaves_as_under_node blocked.js
+}
+
 @test "TypeScript keeps its lines, where Node runs it" {
   needs_node
   printf 'const n: number = 1;\nsetImmediate((): void => console.log(n));\n' >typed.ts

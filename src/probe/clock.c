@@ -9,7 +9,7 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 
-enum { RESTRAINT_NS = NS_PER_S };
+enum { RESTRAINT_NS = NS_PER_S, LONGEST_DOUBT_NS = 100 * NS_PER_MS };
 
 static atomic_bool started;
 static int64_t epoch;                 /* CLOCK_REALTIME less CLOCK_MONOTONIC */
@@ -17,6 +17,8 @@ static _Atomic int64_t lag;           /* real time less the program's */
 static _Atomic int64_t paused_at;     /* real time; 0 while running */
 static _Atomic int64_t ceiling;       /* the program's time; 0 unless restrained */
 static _Atomic int64_t restraint_end; /* real time */
+static clockid_t main_processor_clock;
+static _Atomic int64_t doubt_since, processor_time_then; /* 0 while there is no doubt */
 static _Thread_local int64_t latest_reading;
 static _Thread_local unsigned readings;
 static _Thread_local int64_t first_reading;
@@ -37,6 +39,7 @@ int64_t clock_real(clockid_t id) {
 
 void clock_start(void) {
   epoch = clock_real(CLOCK_REALTIME) - clock_real(CLOCK_MONOTONIC);
+  pthread_getcpuclockid(pthread_self(), &main_processor_clock);
   started = true;
 }
 
@@ -79,6 +82,23 @@ void clock_discount(int64_t ns) {
 
 void clock_skip(int64_t ns) {
   lag = paused_at - (clock_now() + ns);
+}
+
+void clock_set_doubt(bool is_doubtful) {
+  if (is_doubtful)
+    processor_time_then = clock_real(main_processor_clock);
+  doubt_since = is_doubtful ? clock_paused_at() : 0;
+}
+
+/* Time for which the main thread has not run is either a wait of its own, which will count, or the
+ * doing of a busy machine, which will not. It is left out until it is too long for the latter. */
+int64_t clock_now_for_certain(void) {
+  int64_t since = doubt_since;
+  int64_t paused = paused_at;
+  int64_t now = (paused ? paused : clock_real(CLOCK_MONOTONIC)) - lag;
+  if (since == 0 || now - since > LONGEST_DOUBT_NS)
+    return now;
+  return MIN(now, since + clock_real(main_processor_clock) - processor_time_then);
 }
 
 void clock_restrain(void) {

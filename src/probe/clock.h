@@ -27,6 +27,11 @@ void clock_discount(int64_t ns);
 /* While paused: moves the clock forward from its latest reading. */
 void clock_skip(int64_t ns);
 
+/* While paused: says whether the time from here on may yet be discounted, as between line steps. */
+void clock_set_doubt(bool is_doubtful);
+/* For other threads: the time, leaving out what is likely to be discounted. It may go back. */
+int64_t clock_now_for_certain(void);
+
 /* While paused: keeps the clock within the present millisecond until clock_release, or for a
  * second. */
 void clock_restrain(void);

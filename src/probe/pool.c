@@ -17,13 +17,13 @@ static _Thread_local int64_t started_real, started_program;
 
 static void note_start_of_job(void) {
   started_real = clock_real(CLOCK_MONOTONIC);
-  started_program = clock_now();
+  started_program = clock_now_for_certain();
 }
 
 static void wait_for_program_clock(void) {
   int64_t finish = started_program + clock_real(CLOCK_MONOTONIC) - started_real;
   int64_t nap = 0;
-  for (int64_t left; (left = finish - clock_now()) > 0 && !clock_is_restrained();) {
+  for (int64_t left; (left = finish - clock_now_for_certain()) > 0 && !clock_is_restrained();) {
     /* A held program may stay paused for an hour; do not spin meanwhile. */
     nap = clock_is_paused() ? MAX(left, nap + nap / 4) : left;
     nap = MIN(nap, LONGEST_NAP_NS);

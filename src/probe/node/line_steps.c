@@ -89,6 +89,7 @@ void line_steps_discount(uint32_t number, bool is_call) {
                      .cpu_time = cpu_time,
                      .sleeps = sleeps,
                      .may_hold_work = is_call};
+  clock_set_doubt(true);
 }
 
 void line_steps_report(uint32_t number) {
@@ -102,6 +103,7 @@ void line_steps_report(uint32_t number) {
   function->spent += (uint32_t)(function->cost_ns / NS_PER_MS);
   if (!allowance_spend(&function->spent, function->watched, sample.site)) {
     function->is_used_up = true;
+    clock_set_doubt(false);
     clock_discount(function->cost_ns / 2); /* what V8 has yet to do for this last one */
     js_call_preload("stopLineSteps", 1, (napi_value[]){js_integer(number)});
   } else if (function->spent >= function->watched && function->watched < function->positions) {

@@ -1,5 +1,6 @@
 #include "probe/node/steps.h"
 
+#include "probe/clock.h"
 #include "probe/node/line_steps.h"
 #include "probe/output.h"
 #include "probe/phases.h"
@@ -45,6 +46,7 @@ void steps_end(enum end_reason reason) {
   if (running.kind == KIND_SCRIPT && !recorder_running_is_users() &&
       (probe_settings()->script_is_argument || js_is_true(js_call_preload("ranScript", 0, NULL))))
     record_claim(0, ENTRY_SCRIPT);
+  clock_set_doubt(false);
   output_await_children();
   record_end(reason);
   running = (struct step){0};
