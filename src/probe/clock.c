@@ -2,6 +2,7 @@
 
 #include "probe/interpose.h"
 
+#include <errno.h>
 #include <glib.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -21,6 +22,7 @@ static clockid_t main_processor_clock;
 static _Atomic int64_t doubt_since, processor_time_then; /* 0 while there is no doubt */
 static _Thread_local int64_t latest_reading;
 static _Thread_local unsigned readings;
+static _Thread_local long waits_run_out;
 static _Thread_local int64_t first_reading;
 
 static int64_t from_timespec(const struct timespec *time) {
@@ -129,7 +131,7 @@ int64_t clock_first_reading(void) {
 long clock_count_sleeps(void) {
   struct rusage usage;
   getrusage(RUSAGE_THREAD, &usage);
-  return usage.ru_nvcsw;
+  return usage.ru_nvcsw + waits_run_out;
 }
 
 static int64_t read_for_program(void) {
@@ -167,7 +169,10 @@ EXPORTED int pthread_cond_timedwait(pthread_cond_t *restrict condition,
                                     pthread_mutex_t *restrict mutex,
                                     const struct timespec *restrict deadline) {
   struct timespec real_time = real_deadline(deadline);
-  return REAL(pthread_cond_timedwait)(condition, mutex, &real_time);
+  int status = REAL(pthread_cond_timedwait)(condition, mutex, &real_time);
+  /* On a busy machine a short wait can run out without the thread ever going to sleep. */
+  waits_run_out += status == ETIMEDOUT;
+  return status;
 }
 
 EXPORTED int pthread_cond_clockwait(pthread_cond_t *restrict condition,

@@ -43,7 +43,7 @@ unsigned clock_take_readings(void);
 /* The first of those readings, or 0. */
 int64_t clock_first_reading(void);
 
-/* How often this thread has given up the processor of its own accord. */
+/* How often this thread has waited of its own accord. Only differences mean anything. */
 long clock_count_sleeps(void);
 
 #endif
