@@ -23,6 +23,9 @@ run_sources = \
   src/model/state.c src/model/state.h src/session/bounds.h src/session/command.c \
   src/session/command.h src/session/course.c src/session/course.h src/session/cursor.c \
   src/session/cursor.h src/session/installation.c src/session/installation.h \
+  src/session/forward.c src/session/forward.h src/session/outlet.c src/session/outlet.h \
+  src/session/privacy.c src/session/privacy.h src/session/warden.c src/session/warden.h \
+  src/warden/family.c src/warden/family.h \
   src/session/program.c src/session/program.h src/session/session.c src/session/session.h \
   src/session/target.c src/session/target.h src/view/actions.c src/view/actions.h \
   src/view/animation.c src/view/explain.c src/view/explain.h src/view/grid.c src/view/grid.h \
@@ -35,16 +38,26 @@ run_sources = \
 libviewer_a_SOURCES = $(run_sources) \
   src/tui/app.c src/tui/app.h src/tui/menu.c src/tui/menu.h src/tui/quiz.c src/tui/quiz.h \
   src/tui/runs.c src/tui/scratch.c src/tui/scratch.h src/tui/search.c src/tui/search.h \
+  src/tui/suspend.c src/tui/suspend.h \
   src/tui/terminal.c src/tui/terminal.h src/tui/viewer.c src/tui/viewer.h
 libviewer_a_CPPFLAGS = $(viewer_cppflags)
 libviewer_a_CFLAGS = $(viewer_cflags)
 
 loopscope_SOURCES = \
   src/cli/batch.c src/cli/commands.h src/cli/demos.c src/cli/main.c src/cli/options.c \
-  src/cli/options.h src/cli/output.c src/cli/print.c src/cli/record.c
+  src/cli/options.h src/cli/destination.c src/cli/destination.h src/cli/export.c \
+  src/cli/print.c src/cli/record.c
 loopscope_CPPFLAGS = $(viewer_cppflags)
 loopscope_CFLAGS = $(viewer_cflags)
 loopscope_LDADD = $(viewer_libs)
+
+# It stands by while a program runs.
+
+helperdir = $(pkglibdir)
+helper_PROGRAMS = warden
+warden_SOURCES = src/warden/family.c src/warden/family.h src/warden/main.c
+warden_CFLAGS = $(COMMON_CFLAGS)
+warden_LDADD =
 
 # The probes. They take libuv and Node-API from the process that they are loaded into, and bind
 # lazily, since that process may be a shell script that only goes on to start Node.
@@ -56,6 +69,9 @@ probe_cflags = $(COMMON_CFLAGS) $(PROBE_SANITIZERS) -fPIC -fvisibility=hidden -f
 probe_link = $(CC) $(probe_cflags) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,lazy -o $@
 probe_sources = src/trace/channel.c src/trace/codec.c src/trace/event.c \
   src/probe/allowance.c src/probe/allowance.h src/probe/clock.c src/probe/clock.h \
+  src/probe/children.c src/probe/children.h src/probe/deadlines.c src/probe/hold.c \
+  src/probe/hold.h src/probe/pool.h src/probe/standard_io.c src/probe/standard_io.h \
+  src/probe/streams.c src/probe/streams.h src/probe/uring.c src/probe/uring.h \
   src/probe/interpose.h src/probe/loop_queues.c src/probe/loop_queues.h src/probe/output.c \
   src/probe/output.h src/probe/phases.c src/probe/phases.h src/probe/poll.c src/probe/pool.c \
   src/probe/probe.c src/probe/probe.h src/probe/recorder.c src/probe/recorder.h \
@@ -71,6 +87,8 @@ if HAVE_NODE
 probe_PROGRAMS += probe-node.so
 endif
 probe_node_so_SOURCES = $(probe_sources) \
+  src/probe/node/breakpoints.c src/probe/node/breakpoints.h src/probe/node/debug_hooks.c \
+  src/probe/node/debug_hooks.h src/probe/node/errors.c src/probe/node/errors.h \
   src/probe/node/addon.c src/probe/node/io.c src/probe/node/io.h src/probe/node/job_queue.c \
   src/probe/node/job_queue.h src/probe/node/line_steps.c src/probe/node/line_steps.h \
   src/probe/node/process_events.c src/probe/node/process_events.h src/probe/node/promises.c \
@@ -154,9 +172,9 @@ engine_test_CFLAGS = $(viewer_cflags)
 engine_test_LDADD = $(UV_LIBS) $(GLIB_LIBS) $(DL_LIBS)
 
 bats_tests = \
-  tests/cli.bats tests/docs.bats tests/exports.bats tests/hard-input.bats tests/install.bats \
-  tests/lessons.bats tests/queues.bats tests/recordings.bats tests/terminal.bats \
-  tests/unchanged.bats
+  tests/cli.bats tests/docs.bats tests/engine.bats tests/exports.bats tests/files.bats \
+  tests/hard-input.bats tests/install.bats tests/lessons.bats tests/process.bats \
+  tests/queues.bats tests/recordings.bats tests/terminal.bats tests/unchanged.bats
 TESTS = $(check_PROGRAMS) $(bats_tests)
 TEST_EXTENSIONS = .bats
 AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)';
@@ -166,10 +184,11 @@ BATS_LOG_DRIVER = $(tap_driver)
 BATS_LOG_COMPILER = bats --tap
 
 # make check-nodes NODES='/path/to/node …'
+node_tests = screen-test tests/cli.bats tests/lessons.bats tests/process.bats tests/queues.bats \
+  tests/unchanged.bats
 check-nodes: all
 	for node in $(NODES); do \
-	  PATH="$$(dirname $$node):$$PATH" $(MAKE) check \
-	    TESTS='screen-test tests/lessons.bats tests/queues.bats tests/unchanged.bats' || exit; \
+	  PATH="$$(dirname $$node):$$PATH" $(MAKE) check TESTS='$(node_tests)' || exit; \
 	done
 
 EXTRA_PROGRAMS = bench-viewer

@@ -8,5 +8,5 @@ module.exports = [
   { files: ['**/*.js', '**/*.cjs'], languageOptions: { sourceType: 'commonjs' } },
   { languageOptions: { globals: node } },
   // These do odd things on purpose.
-  { files: ['tests/cases/**'], rules: { 'no-empty': 'off', 'no-unused-vars': 'off' } },
+  { files: ['tests/cases/**'], rules: { 'no-empty': 'off', 'no-unused-vars': 'off', 'no-unused-private-class-members': 'off' } },
 ];

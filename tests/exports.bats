@@ -98,13 +98,14 @@ HOSTILE='console.log("\x1b]0;title\x07\x1b[2J\x9b31m <script>x</script> | `tick`
     run -3 loopscope $command -o out --max-steps 5 -e 'setInterval(() => {}, 1)'
     contains "$output" "limit of steps"
     grep -q "noop:1#4" out
-    echo old >out
+    cp out old
     rm -f started
     loopscope $command -o out -e 'require("fs").writeFileSync("started", ""); setInterval(() => {}, 1000)' 3>&- &
     eventually test -e started
     kill -TERM $!
     wait $! || true
-    equal "$(cat out)" old
+    cmp out old
+    rm out
   done
 }
 

@@ -29,7 +29,8 @@ static void show(const struct model *model, bool internals) {
     json_write_step(out, &step, &options);
   }
   text_write_end(out, model, &cursor);
-  handout_write(out, model, &options);
+  g_autoptr(GPtrArray) sources = g_ptr_array_new();
+  handout_write(&(struct document){out, sources}, model, &options);
 
   uint32_t last = model_last_moment(model);
   for (uint32_t at = last % 7; at <= last; at += last / MOST_MOMENTS_DRAWN + 1) {

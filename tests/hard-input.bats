@@ -80,12 +80,12 @@ survives() {
   echo 'let n = 0; (function again() { if (++n < 3e5) setImmediate(again); else console.log("all", "done"); })();' >long.js
   open_terminal "loopscope long.js"
   sees "node "
-  child=$(pgrep -P "$(viewer_pid)")
-  is_held() { contains "$(cat "/proc/$child/wchan")" futex; }
-  eventually is_held
+  sees "held · "
+  contains "$(cat "/proc/$(pgrep -P "$(viewer_pid)")/wchan")" futex
   lacks "$(screen)" "step 0 of"
   press G
   sees "all done"
+  lacks "$(screen)" "held"
 }
 
 @test "a terminal that hangs up leaves no process" {
@@ -130,7 +130,7 @@ survives() {
   contains "$(capped -e 'for (;;) console.log("x".repeat(5000))')" "limit of output"
   contains "$(capped -e '(function again() { process.nextTick(again); })()')" "limit of steps"
   contains "$(capped -e 'for (;;) clearImmediate(setImmediate(() => {}))')" "limit of events"
-  equal "$(steps 'first.max_depth' --lines 100000 -e '(function f(n) { if (n) f(n - 1); })(1100)')" 1023
+  equal "$(steps 'first.max_depth' --lines 100000 -e '(function f(n) { if (n) f(n - 1); })(1100)')" 1024
 }
 
 @test "at the limit of a recording's size the program goes on" {

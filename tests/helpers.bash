@@ -76,7 +76,7 @@ behaves_as_under_node() {
   echo "$*"
   equal "$actual" "$expected"
   diff plain.out probed.out
-  diff <(sed 's/(node:[0-9]*)//' plain.err) <(sed 's/(node:[0-9]*)//' probed.err)
+  diff <(sed 's/(node:[0-9]*)//' plain.err) <(sed 's/(node:[0-9]*)//; /^loopscope: .* also holds source/d' probed.err)
 }
 
 # A real terminal.

@@ -25,9 +25,12 @@ STABLE='map(del(.time_ms, .duration_ms, .late_ms, .turn, .joined, .race, .id, .p
 }
 
 @test "the sample of each format version opens whole" {
-  equal "$(steps "$OUTLINE" "$TESTS/recordings/version-1.loop")" \
-    "main/main nextTick/main promise/main check/check poll/poll nextTick/poll check/check timers/timers"
-  equal "$(steps "$PRINTED" "$TESTS/recordings/version-1.loop" | xargs)" "8 3 2 1 4 7 6 5"
+  loopscope record -o saved-again.loop "$TESTS/recordings/version-1.loop"
+  for sample in "$TESTS"/recordings/version-{1,2}.loop saved-again.loop; do
+    equal "$(steps "$OUTLINE" "$sample")" \
+      "main/main nextTick/main promise/main check/check poll/poll nextTick/poll check/check timers/timers"
+    equal "$(steps "$PRINTED" "$sample" | xargs)" "8 3 2 1 4 7 6 5"
+  done
 }
 
 @test "a recording cut anywhere opens up to the cut and says so" {
@@ -80,14 +83,14 @@ STABLE='map(del(.time_ms, .duration_ms, .late_ms, .turn, .joined, .race, .id, .p
   ln -s run.loop link
   echo "kept" | tee library.js >old
   for command in record cast handout; do
-    run -1 loopscope $command -o link run.loop
+    run -1 loopscope $command --force -o link run.loop
     contains "$output" "an input of this run"
     run -1 loopscope $command -o library.js demo:c-stack
-    run -1 loopscope $command -o old --node true -e 1
+    run -1 loopscope $command --force -o old --node true -e 1
     run -1 loopscope $command -o new --node true -e 1
     run -1 loopscope $command -o no/such/folder demo:c-stack
   done
   cmp run.loop "$TESTS/recordings/version-1.loop"
   equal "$(cat library.js old | xargs)" "kept kept"
-  [ ! -e new ]
+  equal "$(echo old* new*)" "old new*"
 }

@@ -8,13 +8,13 @@
 
 enum { LULL_MS = 50 };
 
-static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+static const int watched_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP};
 
 struct run {
   const struct batch *batch;
   struct session *session;
   uv_timer_t lull;
-  uv_signal_t signals[G_N_ELEMENTS(ending_signals)];
+  uv_signal_t signals[G_N_ELEMENTS(watched_signals)];
 };
 
 int complain(const char *format, ...) {
@@ -64,10 +64,7 @@ static void on_events(struct session *session, void *data) {
 
 static void on_signal(uv_signal_t *watcher, int signal) {
   struct run *run = watcher->data;
-  if (run->batch->on_signal)
-    run->batch->on_signal(run->session, signal);
-  else
-    session_interrupt(run->session);
+  (signal == SIGTSTP ? session_stop_together : session_interrupt)(run->session);
 }
 
 int batch_run(const struct target *target, const struct batch *batch) {
@@ -77,7 +74,8 @@ int batch_run(const struct target *target, const struct batch *batch) {
   for (size_t i = 0; i < G_N_ELEMENTS(run.signals); i++) {
     uv_signal_init(loop, &run.signals[i]);
     run.signals[i].data = &run;
-    uv_signal_start(&run.signals[i], on_signal, ending_signals[i]);
+    if (!batch->options.launch.owns_terminal)
+      uv_signal_start(&run.signals[i], on_signal, watched_signals[i]);
   }
 
   g_autoptr(GError) error = NULL;

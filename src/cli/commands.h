@@ -23,18 +23,14 @@ int status_of_run(const struct session *session, bool says_why);
 /* A run with no viewer. */
 struct batch {
   struct session_options options;
-  /* All optional. `on_lull` is called when no event has come for a moment. By default a signal that
-   * asks loopscope to end cuts the run. */
+  /* Both optional. `on_lull` is called when no event has come for a moment. */
   session_listener *on_events, *on_lull;
-  void (*on_signal)(struct session *session, int signal);
   int (*on_end)(struct session *session, void *data);
   void *data;
 };
 
-/* Follows the run to its end, and returns what `on_end` does. */
+/* Follows the run to its end, and returns what `on_end` does. A signal that asks loopscope to end
+ * cuts the run, unless the program owns the terminal: then it is the program's. */
 int batch_run(const struct target *target, const struct batch *batch);
-
-/* False, with a complaint, if writing `path` would destroy something that the run reads. */
-bool output_is_safe(const char *path, const struct target *target, const struct model *model);
 
 #endif

@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 
-#include "session/bounds.h"
 #include "tui/app.h"
 
+#include <fcntl.h>
 #include <locale.h>
 #include <signal.h>
 #include <unistd.h>
@@ -15,8 +15,9 @@ static int command_view(const struct options *options, struct target *target) {
                                   .speed = options->export.speed,
                                   .animates = !options->no_animation};
   if (viewer.session.max_steps == 0)
-    viewer.session.max_steps = DEFAULT_MAX_STEPS;
+    viewer.session.max_steps = target_max_steps(target);
   viewer.session.launch.hides_input = isatty(STDIN_FILENO);
+  viewer.session.launch.rereads_input = true;
   g_autoptr(GError) error = NULL;
   struct app_outcome outcome = app_run(target, &viewer, &error);
   if (outcome.kept_directory)
@@ -54,7 +55,15 @@ static int run(const struct options *options) {
   return status;
 }
 
+/* Otherwise the next file to be opened would be taken for one. Writing to them still fails. */
+static void reserve_closed_standard_descriptors(void) {
+  for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+    if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
+      exit(STATUS_FAILED);
+}
+
 int main(int argc, char **argv) {
+  reserve_closed_standard_descriptors();
   setlocale(LC_CTYPE, "");
   /* A reader that has gone and a full file are reported where the write fails. */
   signal(SIGPIPE, SIG_IGN);

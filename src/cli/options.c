@@ -29,6 +29,7 @@ static const struct {
 enum option_name {
   OPTION_EVAL,
   OPTION_OUTPUT,
+  OPTION_FORCE,
   OPTION_NODE,
   OPTION_NODE_OPTION,
   OPTION_LINES,
@@ -56,6 +57,7 @@ static const struct descriptor {
 } descriptors[OPTION_COUNT] = {
     [OPTION_EVAL] = {"eval", "CODE", 'e', FOR_RUNS, "run CODE, in place of a TARGET"},
     [OPTION_OUTPUT] = {"output", "FILE", 'o', FOR_FILES, "the file to write"},
+    [OPTION_FORCE] = {"force", NULL, 0, FOR_FILES, "let -o replace a file of another format"},
     [OPTION_NODE] = {"node", "PATH", 0, FOR_RUNS, "the Node to run"},
     [OPTION_NODE_OPTION] = {"node-option", "OPT", 0, FOR_RUNS,
                             "an option for Node; may be repeated"},
@@ -142,6 +144,7 @@ static const char *take_option(enum option_name name, char *value, struct option
   bool *const switches[OPTION_COUNT] = {
       [OPTION_SKIP_WAITS] = &launch->probe.skip_waits,
       [OPTION_INTERNAL] = &export->internals,
+      [OPTION_FORCE] = &options->forces,
       [OPTION_JSON] = &options->json,
       [OPTION_QUEUES] = &export->queues,
       [OPTION_NO_ANIMATION] = &options->no_animation,

@@ -4,7 +4,6 @@
 
 #include "model/queues.h"
 #include "model/race.h"
-#include "session/bounds.h"
 #include "view/reason.h"
 #include "view/reports.h"
 
@@ -123,7 +122,7 @@ int command_print(const struct options *options, const struct target *target) {
                         .on_end = on_end,
                         .data = &printer};
   if (batch.options.max_steps == 0)
-    batch.options.max_steps = DEFAULT_MAX_STEPS;
+    batch.options.max_steps = target_max_steps(target);
   batch.options.launch.probe.lines_on_demand = !options->json && !options->has_lines;
   return batch_run(target, &batch);
 }

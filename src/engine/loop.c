@@ -7,13 +7,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define CALL_HOOK(name, ...)                                                                       \
+#define CALL_HOOK(table, name, ...)                                                                \
   do {                                                                                             \
-    if (hooks.name)                                                                                \
-      hooks.name(__VA_ARGS__);                                                                     \
+    if (table.name)                                                                                \
+      table.name(__VA_ARGS__);                                                                     \
   } while (0)
 
-static struct ls_hooks hooks;
+/* A watcher's hooks enclose the program's own, so that it sees them as part of each run. */
+static struct ls_hooks watcher, own;
 static ls_task script = {.event = {.kind = LS_SCRIPT}};
 static struct ls__queue ticks = TAILQ_HEAD_INITIALIZER(ticks);
 static struct ls__queue jobs = TAILQ_HEAD_INITIALIZER(jobs);
@@ -23,9 +24,9 @@ uv_loop_t *ls__loop(void) {
 }
 
 void ls_set_hooks(const struct ls_hooks *table) {
-  hooks = *table;
-  CALL_HOOK(start, ls__loop());
-  ls__begin(&script);
+  own = *table;
+  CALL_HOOK(own, start, ls__loop());
+  CALL_HOOK(own, begin, &script.event);
 }
 
 /* A preloaded library can watch an unchanged program by defining this table. */
@@ -33,7 +34,9 @@ __attribute__((constructor)) static void start_up(void) {
   signal(SIGPIPE, SIG_IGN); /* a failed write is reported to its callback */
   const struct ls_hooks *preloaded = dlsym(RTLD_DEFAULT, "ls_preloaded_hooks");
   if (preloaded)
-    ls_set_hooks(preloaded);
+    watcher = *preloaded;
+  CALL_HOOK(watcher, start, ls__loop());
+  CALL_HOOK(watcher, begin, &script.event);
 }
 
 void *ls__allocate(size_t size) {
@@ -54,21 +57,25 @@ void *ls__new_task(size_t size, enum ls_kind kind, void (*callback)(void), void 
 }
 
 void ls__schedule(ls_task *task) {
-  CALL_HOOK(schedule, &task->event);
+  CALL_HOOK(watcher, schedule, &task->event);
+  CALL_HOOK(own, schedule, &task->event);
 }
 
 void ls__begin(ls_task *task) {
   task->is_running = true;
-  CALL_HOOK(begin, &task->event);
+  CALL_HOOK(watcher, begin, &task->event);
+  CALL_HOOK(own, begin, &task->event);
 }
 
 void ls__end(ls_task *task) {
-  CALL_HOOK(end, &task->event);
+  CALL_HOOK(own, end, &task->event);
+  CALL_HOOK(watcher, end, &task->event);
   task->is_running = false;
 }
 
 void ls__release(ls_task *task) {
-  CALL_HOOK(release, &task->event);
+  CALL_HOOK(own, release, &task->event);
+  CALL_HOOK(watcher, release, &task->event);
 }
 
 void ls__call(ls_task *task) {
@@ -115,8 +122,10 @@ void ls_run(void) {
   ls__drain();
   uv_run(ls__loop(), UV_RUN_DEFAULT);
 
-  if (hooks.finish)
-    hooks.finish();
+  if (watcher.finish)
+    watcher.finish();
+  if (own.finish)
+    own.finish();
   ls__stop_immediates();
   uv_run(ls__loop(), UV_RUN_DEFAULT); /* closing a handle takes a turn */
   uv_loop_close(ls__loop());

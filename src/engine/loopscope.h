@@ -67,7 +67,7 @@ struct ls_event {
   void (*callback)(void); /* only to identify it */
   uint32_t delay_ms;
   bool is_internal; /* this run is the engine's own, on the way to the callback */
-  void *note;       /* the hooks' own, NULL at first */
+  void *note;       /* for the hooks of ls_set_hooks, NULL at first */
 };
 
 struct uv_loop_s;

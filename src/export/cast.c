@@ -12,8 +12,10 @@
 #define CLEAR_SCREEN "\033[?25l\033[0m\033[2J"
 #define RESTORE_SCREEN "\033[0m\033[?25h"
 
+enum { LONGEST_HEADER = 64 << 10 };
+
 struct cast {
-  GString *out;
+  struct document *document;
   const struct export_options *options;
   struct view view;
   struct grid *screen;
@@ -23,7 +25,7 @@ struct cast {
 
 static void write_event(struct cast *cast, const char *code, const char *data) {
   double seconds = (double)(int64_t)cast->time_ms / 1000;
-  json_write_line(cast->out, json_pack("[fss]", seconds, code, data));
+  json_write_line(cast->document->text, json_pack("[fss]", seconds, code, data));
 }
 
 static void set_style(GString *bytes, unsigned style) {
@@ -54,8 +56,17 @@ static void send_changes(struct cast *cast, const struct grid *grid, GString *by
   }
 }
 
+/* The source panel shows one, and the stack quotes the call in each frame. */
+static void note_sources(struct cast *cast, struct lens lens) {
+  const struct model *model = lens.model;
+  document_add_source(cast->document, cast->view.shown_source);
+  for (uint32_t each = lens_moment(lens)->frame; each; each = model_frame(model, each)->caller)
+    document_add_source(cast->document, model_site(model, model_frame(model, each)->site)->source);
+}
+
 static void show(struct cast *cast, struct lens lens) {
   struct grid *grid = view_draw(lens, &cast->view, cast->options->width, cast->options->height);
+  note_sources(cast, lens);
   g_autoptr(GString) bytes = g_string_new(cast->time_ms == 0 ? CLEAR_SCREEN : NULL);
   send_changes(cast, grid, bytes);
   if (bytes->len > 0)
@@ -91,17 +102,31 @@ static void write_header(struct cast *cast, const struct model *model) {
                      : lesson_of(source)->title ? lesson_of(source)->title
                                                 : source->name;
   g_autofree char *title = text_printable(name, -1);
-  json_write_line(cast->out, json_pack("{si si si ss s{ss}}", "version", 2, "width",
-                                       cast->options->width, "height", cast->options->height,
-                                       "title", title, "env", "TERM", "xterm-256color"));
+  json_write_line(cast->document->text,
+                  json_pack("{si si si ss s{ss}}", "version", 2, "width", cast->options->width,
+                            "height", cast->options->height, "title", title, "env", "TERM",
+                            "xterm-256color"));
 }
 
 static uint32_t end_of_step(struct lens lens, uint32_t number) {
   return model_occurrence(lens.model, state_step_id(state_steps(lens), number - 1))->ended;
 }
 
-void cast_write(GString *out, const struct model *model, const struct export_options *options) {
-  struct cast cast = {.out = out,
+bool cast_recognizes(const char *bytes, size_t length) {
+  json_t *header = json_loadb(bytes, MIN(length, LONGEST_HEADER), JSON_DISABLE_EOF_CHECK, NULL);
+  int version = 0;
+  int side;
+  bool has_fields = header && json_unpack(header, "{si si si}", "version", &version, "width", &side,
+                                          "height", &side) == 0;
+  json_decref(header);
+  /* Any JSON file may have those, but in a cast a line of events follows. */
+  const char *end = memchr(bytes, '\n', length - 1);
+  return has_fields && version == 2 && end && end[1] == '[';
+}
+
+void cast_write(struct document *document, const struct model *model,
+                const struct export_options *options) {
+  struct cast cast = {.document = document,
                       .options = options,
                       .view = {.depth = options->depth},
                       .screen = grid_new(options->width, options->height)};
@@ -110,6 +135,7 @@ void cast_write(GString *out, const struct model *model, const struct export_opt
   uint32_t last = end_of_step(lens, options->last_step);
   last = last ? last : model_last_moment(model);
 
+  document_add_callbacks_sources(document, model, options->internals);
   write_header(&cast, model);
   show(&cast, lens);
   cast.time_ms += view_reading_ms(lens) / options->speed + 1;

@@ -50,3 +50,22 @@ GPtrArray *export_labels(struct lens lens, unsigned lanes, bool waiting, uint32_
                                             listing.total - listing.ids->len));
   return labels;
 }
+
+void document_add_source(struct document *document, struct source *source) {
+  if (source && !g_ptr_array_find(document->sources, source, NULL))
+    g_ptr_array_add(document->sources, source);
+}
+
+void document_add_callbacks_sources(struct document *document, const struct model *model,
+                                    bool internals) {
+  document_add_source(document, model->main_source);
+  for (uint32_t id = 1; id < model->occurrences->len; id++) {
+    const struct occurrence *occurrence = model_occurrence(model, id);
+    const struct origin *origin = model_origin_of(model, id);
+    if (!internals && !occurrence->is_users && !occurrence->is_stand_in)
+      continue;
+    const uint32_t sites[] = {label_site(model, id), origin->site, origin->body};
+    for (size_t i = 0; i < G_N_ELEMENTS(sites); i++)
+      document_add_source(document, model_site(model, sites[i])->source);
+  }
+}

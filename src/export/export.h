@@ -48,7 +48,24 @@ void text_write_end(GString *out, const struct model *model, const struct step_c
 void json_write_step(GString *out, const struct exported_step *step,
                      const struct export_options *options);
 
-void cast_write(GString *out, const struct model *model, const struct export_options *options);
-void handout_write(GString *out, const struct model *model, const struct export_options *options);
+/* A whole file. */
+struct document {
+  GString *text;
+  GPtrArray *sources; /* those of which it holds some text, each once */
+};
+
+/* `source` may be NULL. */
+void document_add_source(struct document *document, struct source *source);
+/* Adds the main source, and those that the labels of the callbacks are taken from. */
+void document_add_callbacks_sources(struct document *document, const struct model *model,
+                                    bool internals);
+
+void cast_write(struct document *cast, const struct model *model,
+                const struct export_options *options);
+void handout_write(struct document *handout, const struct model *model,
+                   const struct export_options *options);
+
+bool cast_recognizes(const char *bytes, size_t length);
+bool handout_recognizes(const char *bytes, size_t length);
 
 #endif

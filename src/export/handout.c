@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+#define TABLE_HEAD "| Step | Callback | Queue | Phase | Queues afterwards | Output | Reason |\n"
+
 enum { MOST_LISTED = 8, MOST_OUTPUT_LINES = 20, LONGEST_OUTPUT_LINE = 200 };
 
 /* Longer than any run of backticks in the text. */
@@ -27,23 +29,41 @@ static void write_code(GString *out, const char *raw) {
   g_string_replace(text, "\\|", "\\\u200B|", 0);
   g_string_replace(text, "|", "\\|", 0);
   g_autofree char *fence = fence_for(text->str, 1);
-  const char *padding = strlen(fence) > 1 ? " " : "";
-  if (text->len > 0)
-    g_string_append_printf(out, "%s%s%s%s%s", fence, padding, text->str, padding, fence);
+  if (text->len == 0)
+    return;
+  /* A span with a space at both ends loses one from each, unless it has nothing else. */
+  bool loses_spaces =
+      text->str[0] == ' ' && text->str[text->len - 1] == ' ' && strspn(text->str, " ") < text->len;
+  const char *padding = strlen(fence) > 1 || loses_spaces ? " " : "";
+  g_string_append_printf(out, "%s%s%s%s%s", fence, padding, text->str, padding, fence);
 }
 
-/* A sentence may hold labels anywhere, so all that could be markup in it is escaped. */
-static void write_prose(GString *out, const char *raw) {
-  g_autofree char *text = g_strdelimit(text_printable(raw, -1), "\n", ' ');
-  for (const char *at = text; *at; at++) {
-    bool could_link = (*at == ':' && at[1] == '/') || (*at == '.' && at > text && at[-1] == 'w');
+/* Renderers look for addresses, mentions and references after they have undone the escapes. */
+static bool could_link(const char *word) {
+  g_autofree char *lower = g_ascii_strdown(word, -1);
+  const char *hash = strchr(word, '#');
+  return strchr(word, '@') || strstr(word, "://") || strstr(lower, "www.") ||
+         (hash && (hash == word || !g_ascii_isalnum(hash[-1])));
+}
+
+static void write_escaped(GString *out, const char *word) {
+  for (const char *at = word; *at; at++) {
     if (strchr("<>&|\\", *at))
       g_string_append_printf(out, "&#%d;", *at);
-    else if (strchr("`*_[]#~$!@", *at) || could_link)
+    else if (strchr("`*_[]#~$!", *at))
       g_string_append_c(g_string_append_c(out, '\\'), *at);
     else
       g_string_append_c(out, *at);
   }
+}
+
+/* A sentence may hold labels and a program's text anywhere, so nothing in it is left as markup. */
+static void write_prose(GString *out, const char *raw) {
+  g_autofree char *text = text_printable(raw, -1);
+  g_auto(GStrv) words = g_strsplit_set(text, " \n", -1);
+  for (char **word = words; *word; word++)
+    (could_link(*word) ? write_code : write_escaped)(g_string_append(out, word > words ? " " : ""),
+                                                     *word);
 }
 
 static void write_source(GString *out, struct source *source, bool is_named) {
@@ -87,10 +107,16 @@ static void write_output(GString *out, const struct exported_step *step) {
   g_autoptr(GString) bytes = export_output(step, 0);
   gssize length = (gssize)MIN(bytes->len, (gsize)(MOST_OUTPUT_LINES + 1) * LONGEST_OUTPUT_LINE * 4);
   g_autofree char *text = text_printable(bytes->str, length);
-  g_autoptr(GPtrArray) lines = text_wrap(text, LONGEST_OUTPUT_LINE);
-  for (guint i = 0; i < MIN(lines->len, MOST_OUTPUT_LINES); i++)
-    write_code(g_string_append(out, i ? "<br>" : ""), lines->pdata[i]);
-  if (lines->len > MOST_OUTPUT_LINES)
+  const char *rest = text;
+  for (int row = 0; *rest && row < MOST_OUTPUT_LINES; row++) {
+    size_t bytes_in_line = strcspn(rest, "\n");
+    glong characters = MIN(g_utf8_strlen(rest, (gssize)bytes_in_line), LONGEST_OUTPUT_LINE);
+    g_autofree char *line = g_utf8_substring(rest, 0, characters);
+    write_code(g_string_append(out, row ? "<br>" : ""), line);
+    rest += strlen(line);
+    rest += *rest == '\n';
+  }
+  if (*rest)
     g_string_append(out, "<br>(and more)");
 }
 
@@ -115,18 +141,25 @@ static void write_paragraph(GString *out, const char *text) {
   }
 }
 
-void handout_write(GString *out, const struct model *model, const struct export_options *options) {
+bool handout_recognizes(const char *bytes, size_t length) {
+  return length > 2 && memcmp(bytes, "# ", 2) == 0 &&
+         memmem(bytes, length, TABLE_HEAD, strlen(TABLE_HEAD));
+}
+
+void handout_write(struct document *handout, const struct model *model,
+                   const struct export_options *options) {
+  GString *out = handout->text;
   const struct lesson *lesson =
       model->main_source ? lesson_of(model->main_source) : &(struct lesson){0};
   write_paragraph(g_string_append(out, "# "), lesson->title        ? lesson->title
                                               : model->main_source ? model->main_source->name
                                                                    : "Event loop");
   write_paragraph(out, lesson->introduction);
-  for (guint i = 0; i < model->all_sources->len; i++)
-    write_source(out, model->all_sources->pdata[i], model->all_sources->len > 1);
+  document_add_callbacks_sources(handout, model, options->internals);
+  for (guint i = 0; i < handout->sources->len; i++)
+    write_source(out, handout->sources->pdata[i], handout->sources->len > 1);
 
-  g_string_append(out, "| Step | Callback | Queue | Phase | Queues afterwards | Output | Reason |\n"
-                       "|---:|---|---|---|---|---|---|\n");
+  g_string_append(out, TABLE_HEAD "|---:|---|---|---|---|---|---|\n");
   struct step_cursor cursor = {0};
   for (struct exported_step step; export_next_step(&cursor, model, options->internals, &step);) {
     g_string_append_printf(out, "| %u | ", step.number);

@@ -13,8 +13,34 @@ static int append(const char *bytes, size_t length, void *out) {
   return 0;
 }
 
+/* JSON may carry these as they are, but a terminal obeys C1, and the others reorder or break lines.
+ */
+static bool is_control(gunichar character) {
+  return (character >= 0x7f && character <= 0x9f) || character == 0x61c || character == 0x200e ||
+         character == 0x200f || (character >= 0x2028 && character <= 0x202e) ||
+         (character >= 0x2066 && character <= 0x2069);
+}
+
+static void escape_controls(GString *out, size_t start) {
+  while (start < out->len && (unsigned char)out->str[start] < 0x7f)
+    start++;
+  if (start == out->len)
+    return;
+  g_autofree char *rest = g_strdup(out->str + start);
+  g_string_truncate(out, start);
+  for (const char *at = rest; *at; at = g_utf8_next_char(at)) {
+    gunichar character = g_utf8_get_char(at);
+    if (is_control(character))
+      g_string_append_printf(out, "\\u%04X", character);
+    else
+      g_string_append_len(out, at, g_utf8_next_char(at) - at);
+  }
+}
+
 void json_write_line(GString *out, json_t *value) {
+  size_t start = out->len;
   json_dump_callback(value, append, out, JSON_COMPACT | JSON_REAL_PRECISION(15));
+  escape_controls(out, start);
   g_string_append_c(out, '\n');
   json_decref(value);
 }

@@ -21,6 +21,7 @@ struct model *model_new(void) {
   model->frames = new_numbered(sizeof(struct frame));
   model->notes = new_numbered(sizeof(struct note));
   model->chunks = new_numbered(sizeof(struct chunk));
+  model->doubts = new_numbered(sizeof(struct doubt));
   model->steps = g_array_new(false, false, sizeof(struct step_entry));
   model->users_steps = g_array_new(false, false, sizeof(struct step_entry));
   model->long_steps = g_array_new(false, false, sizeof(struct step_entry));
@@ -43,10 +44,10 @@ struct model *model_new(void) {
 }
 
 void model_free(struct model *model) {
-  GArray *arrays[] = {model->moments,   model->occurrences, model->origins, model->sites,
-                      model->frames,    model->notes,       model->chunks,  model->steps,
-                      model->phases,    model->users_steps, model->turns,   model->deliberate_waits,
-                      model->long_steps};
+  GArray *arrays[] = {
+      model->moments, model->occurrences,      model->origins,    model->sites,  model->frames,
+      model->notes,   model->chunks,           model->steps,      model->phases, model->users_steps,
+      model->turns,   model->deliberate_waits, model->long_steps, model->doubts};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref(arrays[i]);
   g_byte_array_unref(model->output);
@@ -105,6 +106,7 @@ static bool apply_start(struct model *model, const struct event *event) {
   struct parts parts = parts_of(event);
   model->runtime = take_part(model, &parts);
   model->start_flags = event->start.flags;
+  model->pool_threads = event->start.flags & START_SERIAL_POOL ? 1 : 0;
   model->libuv_version = event->start.libuv_version;
   return true;
 }
@@ -417,6 +419,18 @@ static bool apply_exit(struct model *model, const struct event *event) {
   return true;
 }
 
+static bool apply_doubt(struct model *model, const struct event *event) {
+  struct doubt doubt = {model_last_moment(model),
+                        model_doubt(model, model->doubts->len - 1)->total_us + event->doubt.us};
+  g_array_append_val(model->doubts, doubt);
+  return true;
+}
+
+static bool apply_pool(struct model *model, const struct event *event) {
+  model->pool_threads = event->pool.threads;
+  return true;
+}
+
 bool model_apply(struct model *model, const struct event *event) {
   static bool (*const appliers[EVENT_TYPE_COUNT])(struct model *, const struct event *) = {
       [EVENT_START] = apply_start,       [EVENT_FILE] = apply_file,     [EVENT_SITE] = apply_site,
@@ -425,6 +439,7 @@ bool model_apply(struct model *model, const struct event *event) {
       [EVENT_SCHEDULE] = apply_schedule, [EVENT_DROP] = apply_drop,     [EVENT_BEGIN] = apply_begin,
       [EVENT_CLAIM] = apply_claim,       [EVENT_END] = apply_end,       [EVENT_LINE] = apply_line,
       [EVENT_OUTPUT] = apply_output,     [EVENT_NOTE] = apply_note,     [EVENT_EXIT] = apply_exit,
+      [EVENT_DOUBT] = apply_doubt,       [EVENT_POOL] = apply_pool,
   };
   if (model->has_ended || event->elapsed_us > LATEST_TIME_US - model->time_us)
     return false;

@@ -95,6 +95,12 @@ struct chunk {
   uint8_t fd;
 };
 
+/* By `moment`, the clock may have run ahead by `total_us` since the start. */
+struct doubt {
+  uint32_t moment;
+  uint64_t total_us;
+};
+
 struct step_entry {
   uint32_t begun, id;
 };
@@ -103,9 +109,10 @@ struct step_entry {
 struct model {
   const char *runtime; /* NULL until the probe has started */
   uint32_t start_flags, libuv_version;
+  uint32_t pool_threads;      /* 0 if that is not known */
   struct source *main_source; /* the first that was seen, or NULL */
 
-  GArray *moments, *occurrences, *origins, *sites, *frames, *notes, *chunks;
+  GArray *moments, *occurrences, *origins, *sites, *frames, *notes, *chunks, *doubts;
   GArray *steps, *users_steps; /* struct step_entry */
   GArray *long_steps;          /* those that took a millisecond or more */
   GArray *deliberate_waits;    /* the moments at which they end */
@@ -150,6 +157,7 @@ MODEL_ACCESSOR(site, sites)
 MODEL_ACCESSOR(frame, frames)
 MODEL_ACCESSOR(note, notes)
 MODEL_ACCESSOR(chunk, chunks)
+MODEL_ACCESSOR(doubt, doubts)
 
 static inline uint32_t model_last_moment(const struct model *model) {
   return model->moments->len - 1;

@@ -6,6 +6,7 @@
 /* Margins within which an ordinary machine could have gone the other way. */
 enum {
   TIMER_MARGIN_US = 2000,
+  TIMERS_APART_US = 1000,
   POOL_MARGIN_US = 5000,
   HICCUP_US = 25000, /* between setTimeout(0) and the start of the loop */
   RIVALS_PER_PLACE = 8,
@@ -18,6 +19,16 @@ static const struct occurrence *of(const struct model *model, uint32_t id) {
 
 static int64_t time_at(const struct model *model, uint32_t moment) {
   return (int64_t)model_time(model, moment);
+}
+
+static int64_t doubt_before(const struct model *model, uint32_t moment) {
+  uint32_t count = count_up_to(model->doubts, offsetof(struct doubt, moment), MAX(moment, 1) - 1);
+  return (int64_t)model_doubt(model, count - 1)->total_us;
+}
+
+/* How much of the time between two moments may have been the cost of watching. */
+static int64_t doubt_between(const struct model *model, uint32_t from, uint32_t to) {
+  return MAX(doubt_before(model, to) - doubt_before(model, from), 0);
 }
 
 static bool phase_starts_between(const struct model *model, enum phase phase, uint32_t after,
@@ -39,7 +50,8 @@ static bool was_waited_out(const struct model *model, uint32_t timer) {
 }
 
 /* A timer wins by being due when the loop looks; had the loop come round sooner, it would not. */
-static bool timer_beat_other(const struct model *model, uint32_t timer, uint32_t other) {
+static bool timer_beat_other(const struct model *model, uint32_t timer, uint32_t other,
+                             int64_t doubt_us) {
   const struct occurrence *winner = of(model, timer);
   uint32_t rival_since = of(model, state_first_trip(model, other))->scheduled;
   if (was_waited_out(model, timer) ||
@@ -49,7 +61,7 @@ static bool timer_beat_other(const struct model *model, uint32_t timer, uint32_t
   int64_t due = state_due_us(model, timer);
   bool is_prompt = winner->delay_ms * 1000 <= TIMER_MARGIN_US;
   int64_t looked = time_at(model, winner->begun);
-  if (looked - due > (is_prompt ? HICCUP_US : TIMER_MARGIN_US))
+  if (looked - doubt_us - due > (is_prompt ? HICCUP_US : TIMER_MARGIN_US))
     return false;
   return model_kind(model, other) == KIND_IMMEDIATE ||
          follows_closely(model, timer, state_outcome(model, other));
@@ -63,24 +75,33 @@ static bool other_beat_timer(const struct model *model, uint32_t other, uint32_t
 }
 
 /* Set first and no longer, a timer is sure to run first. */
-static bool timer_beat_timer(const struct model *model, uint32_t winner, uint32_t loser) {
+static bool timer_beat_timer(const struct model *model, uint32_t winner, uint32_t loser,
+                             int64_t doubt_us) {
   const struct occurrence *first = of(model, winner);
   const struct occurrence *second = of(model, loser);
   if (first->scheduled < second->scheduled && first->delay_ms <= second->delay_ms)
     return false;
-  return llabs(state_due_us(model, loser) - state_due_us(model, winner)) <= 1000;
+  int64_t lead = state_due_us(model, loser) - state_due_us(model, winner);
+  return lead >= -TIMERS_APART_US && lead - doubt_us <= TIMERS_APART_US;
 }
 
-static bool is_race(const struct model *model, uint32_t winner, uint32_t loser) {
+/* Watching can only have put the clock ahead, which favours a timer that was set early. */
+static int64_t doubt_in_contest(const struct model *model, uint32_t winner, uint32_t loser) {
+  uint32_t decided =
+      state_is_timer(model, loser) ? of(model, loser)->scheduled : of(model, winner)->begun;
+  return doubt_between(model, of(model, winner)->scheduled, decided);
+}
+
+static bool is_race(const struct model *model, uint32_t winner, uint32_t loser, int64_t doubt_us) {
   bool winner_in_pool = model_kind(model, winner) == KIND_POOL;
   bool loser_in_pool = model_kind(model, loser) == KIND_POOL;
   if (state_is_timer(model, winner))
-    return state_is_timer(model, loser) ? timer_beat_timer(model, winner, loser)
-                                        : timer_beat_other(model, winner, loser);
+    return state_is_timer(model, loser) ? timer_beat_timer(model, winner, loser, doubt_us)
+                                        : timer_beat_other(model, winner, loser, doubt_us);
   if (state_is_timer(model, loser))
     return other_beat_timer(model, winner, loser);
   if (winner_in_pool && loser_in_pool)
-    return !(model->start_flags & START_SERIAL_POOL);
+    return model->pool_threads != 1;
   if (winner_in_pool == loser_in_pool)
     return false;
   /* Pool work against an immediate. With trips still to make, the work could not have won. */
@@ -112,7 +133,8 @@ static uint32_t loser_in(const struct model *model, const struct spans *place, u
   struct spans_search search = spans_present(place, of(model, winner)->begun);
   for (int i = 0; i < RIVALS_PER_PLACE; i++) {
     uint32_t rival = spans_next(&search);
-    if (rival == 0 || (can_race(model, rival) && is_race(model, winner, rival)))
+    if (rival == 0 || (can_race(model, rival) &&
+                       is_race(model, winner, rival, doubt_in_contest(model, winner, rival))))
       return rival;
   }
   return 0;
@@ -126,6 +148,8 @@ struct race race_of(const struct model *model, uint32_t step) {
   bool is_immediate = model_kind(model, race.winner) == KIND_IMMEDIATE;
   for (size_t i = is_immediate; race.winner && !race.loser && i < G_N_ELEMENTS(places); i++)
     race.loser = loser_in(model, places[i], race.winner);
+  if (race.loser && !is_race(model, race.winner, race.loser, 0))
+    race.doubt_us = doubt_in_contest(model, race.winner, race.loser);
   return race;
 }
 

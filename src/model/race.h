@@ -8,8 +8,9 @@
 enum { RACE_HORIZON_US = 6000 };
 
 struct race {
-  uint32_t winner; /* the step itself, or the hidden I/O completion that led straight to it */
-  uint32_t loser;  /* 0 if there was no race */
+  uint32_t winner;  /* the step itself, or the hidden I/O completion that led straight to it */
+  uint32_t loser;   /* 0 if there was no race */
+  int64_t doubt_us; /* not 0 if it was only so close because so much time may have been ours */
 };
 
 struct race race_of(const struct model *model, uint32_t step);

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 /* Counts a line step of a function that has `positions` places to stop at, each of which is worth a
- * visit. Returns false, and says so in the trace, if this step was its last. */
-bool allowance_spend(uint32_t *spent, uint32_t positions, uint32_t site);
+ * visit. Returns false if this step was its last. */
+bool allowance_spend(uint32_t *spent, uint32_t positions);
 
 #endif

@@ -2,15 +2,12 @@
 
 #include "probe/interpose.h"
 
-#include <errno.h>
 #include <glib.h>
-#include <pthread.h>
-#include <semaphore.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 
-enum { RESTRAINT_NS = NS_PER_S, LONGEST_DOUBT_NS = 100 * NS_PER_MS };
+enum { RESTRAINT_NS = NS_PER_S, MOST_WALL_LAG_NS = 800 * NS_PER_MS };
 
 static atomic_bool started;
 static int64_t epoch;                 /* CLOCK_REALTIME less CLOCK_MONOTONIC */
@@ -18,8 +15,9 @@ static _Atomic int64_t lag;           /* real time less the program's */
 static _Atomic int64_t paused_at;     /* real time; 0 while running */
 static _Atomic int64_t ceiling;       /* the program's time; 0 unless restrained */
 static _Atomic int64_t restraint_end; /* real time */
-static clockid_t main_processor_clock;
-static _Atomic int64_t doubt_since, processor_time_then; /* 0 while there is no doubt */
+static _Atomic int64_t excused;
+static int64_t unsuspected_since; /* real time */
+static int64_t doubt;
 static _Thread_local int64_t latest_reading;
 static _Thread_local unsigned readings;
 static _Thread_local long waits_run_out;
@@ -41,7 +39,6 @@ int64_t clock_real(clockid_t id) {
 
 void clock_start(void) {
   epoch = clock_real(CLOCK_REALTIME) - clock_real(CLOCK_MONOTONIC);
-  pthread_getcpuclockid(pthread_self(), &main_processor_clock);
   started = true;
 }
 
@@ -63,7 +60,8 @@ void clock_pause(void) {
 }
 
 void clock_resume(void) {
-  int64_t cost = clock_real(CLOCK_MONOTONIC) - paused_at;
+  unsuspected_since = clock_real(CLOCK_MONOTONIC);
+  int64_t cost = unsuspected_since - paused_at;
   if (ceiling != 0)
     restraint_end += cost;
   atomic_store_explicit(&lag, lag + cost, memory_order_release);
@@ -74,33 +72,28 @@ bool clock_is_paused(void) {
   return paused_at != 0;
 }
 
-int64_t clock_paused_at(void) {
-  return paused_at - lag;
+void clock_suspect(int64_t most_ns) {
+  int64_t suspect = MIN(paused_at - unsuspected_since, most_ns);
+  unsuspected_since += suspect;
+  doubt += suspect;
 }
 
 void clock_discount(int64_t ns) {
   lag += ns;
 }
 
+int64_t clock_take_doubt(int64_t least_ns) {
+  int64_t taken = doubt >= least_ns ? doubt : 0;
+  doubt -= taken;
+  return taken;
+}
+
+void clock_excuse(int64_t ns) {
+  excused += ns;
+}
+
 void clock_skip(int64_t ns) {
   lag = paused_at - (clock_now() + ns);
-}
-
-void clock_set_doubt(bool is_doubtful) {
-  if (is_doubtful)
-    processor_time_then = clock_real(main_processor_clock);
-  doubt_since = is_doubtful ? clock_paused_at() : 0;
-}
-
-/* Time for which the main thread has not run is either a wait of its own, which will count, or the
- * doing of a busy machine, which will not. It is left out until it is too long for the latter. */
-int64_t clock_now_for_certain(void) {
-  int64_t since = doubt_since;
-  int64_t paused = paused_at;
-  int64_t now = (paused ? paused : clock_real(CLOCK_MONOTONIC)) - lag;
-  if (since == 0 || now - since > LONGEST_DOUBT_NS)
-    return now;
-  return MIN(now, since + clock_real(main_processor_clock) - processor_time_then);
 }
 
 void clock_restrain(void) {
@@ -128,61 +121,67 @@ int64_t clock_first_reading(void) {
   return readings ? first_reading : 0;
 }
 
+void clock_note_timeout(void) {
+  waits_run_out++;
+}
+
 long clock_count_sleeps(void) {
   struct rusage usage;
   getrusage(RUSAGE_THREAD, &usage);
   return usage.ru_nvcsw + waits_run_out;
 }
 
-static int64_t read_for_program(void) {
+static bool is_wall(clockid_t id) {
+  return id == CLOCK_REALTIME || id == CLOCK_REALTIME_COARSE;
+}
+
+static bool is_ours(clockid_t id) {
+  return started && (is_wall(id) || id == CLOCK_MONOTONIC || id == CLOCK_MONOTONIC_COARSE);
+}
+
+static int64_t on_clock(clockid_t id, int64_t now) {
+  return is_wall(id) ? MAX(now + epoch, clock_real(CLOCK_REALTIME) - excused - MOST_WALL_LAG_NS)
+                     : now;
+}
+
+struct timespec clock_real_deadline(clockid_t id, const struct timespec *deadline) {
+  bool is_valid = deadline->tv_nsec >= 0 && deadline->tv_nsec < NS_PER_S && deadline->tv_sec >= 0;
+  if (!is_ours(id) || !is_valid || deadline->tv_sec > INT64_MAX / NS_PER_S / 2)
+    return *deadline;
+  int64_t remaining = from_timespec(deadline) - on_clock(id, clock_now());
+  return to_timespec(MAX(clock_real(id) + remaining, 1));
+}
+
+static struct timespec read_for_program(clockid_t id) {
   int64_t now = clock_now();
   if (paused_at == 0 && readings++ == 0)
     first_reading = now;
-  return now;
+  return to_timespec(on_clock(id, now));
 }
 
 EXPORTED int clock_gettime(clockid_t id, struct timespec *time) {
-  bool is_wall = id == CLOCK_REALTIME || id == CLOCK_REALTIME_COARSE;
-  if (!started || !(is_wall || id == CLOCK_MONOTONIC || id == CLOCK_MONOTONIC_COARSE))
+  if (!is_ours(id))
     return REAL(clock_gettime)(id, time);
-  *time = to_timespec(read_for_program() + (is_wall ? epoch : 0));
+  *time = read_for_program(id);
   return 0;
 }
 
 EXPORTED int gettimeofday(struct timeval *restrict time, void *restrict zone) {
   if (!started || zone)
     return REAL(gettimeofday)(time, zone);
-  struct timespec now = to_timespec(read_for_program() + epoch);
+  struct timespec now = read_for_program(CLOCK_REALTIME);
   *time = (struct timeval){.tv_sec = now.tv_sec, .tv_usec = now.tv_nsec / NS_PER_US};
   return 0;
 }
 
-/* The kernel knows only real time, and a deadline was reckoned on the program's clock. */
-static struct timespec real_deadline(const struct timespec *deadline) {
-  if (!started || deadline->tv_sec > INT64_MAX / NS_PER_S / 2)
-    return *deadline;
-  int64_t real = from_timespec(deadline) + clock_real(CLOCK_MONOTONIC) - clock_now();
-  return to_timespec(MAX(real, 0));
+EXPORTED int timespec_get(struct timespec *time, int base) {
+  return base == TIME_UTC && clock_gettime(CLOCK_REALTIME, time) == 0 ? base : 0;
 }
 
-EXPORTED int pthread_cond_timedwait(pthread_cond_t *restrict condition,
-                                    pthread_mutex_t *restrict mutex,
-                                    const struct timespec *restrict deadline) {
-  struct timespec real_time = real_deadline(deadline);
-  int status = REAL(pthread_cond_timedwait)(condition, mutex, &real_time);
-  /* On a busy machine a short wait can run out without the thread ever going to sleep. */
-  waits_run_out += status == ETIMEDOUT;
-  return status;
-}
-
-EXPORTED int pthread_cond_clockwait(pthread_cond_t *restrict condition,
-                                    pthread_mutex_t *restrict mutex, clockid_t id,
-                                    const struct timespec *restrict deadline) {
-  struct timespec real_time = real_deadline(deadline);
-  return REAL(pthread_cond_clockwait)(condition, mutex, id, &real_time);
-}
-
-EXPORTED int sem_timedwait(sem_t *restrict semaphore, const struct timespec *restrict deadline) {
-  struct timespec real_time = real_deadline(deadline);
-  return REAL(sem_timedwait)(semaphore, &real_time);
+EXPORTED time_t time(time_t *copy) {
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  if (copy)
+    *copy = now.tv_sec;
+  return now.tv_sec;
 }

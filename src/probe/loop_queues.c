@@ -7,6 +7,7 @@
 #include <glib.h>
 
 static uv_loop_t *loop;
+static bool is_stopped;
 static GHashTable *open_handles;    /* those that loop_queues_for_new_handles has reported */
 static GHashTable *closing_handles; /* reported, and perhaps still in libuv's list */
 static struct uv_link *last_finished_work;
@@ -17,13 +18,17 @@ void loop_queues_start(uv_loop_t *watched) {
   closing_handles = g_hash_table_new(NULL, NULL);
 }
 
+void loop_queues_stop(void) {
+  is_stopped = true;
+}
+
 uv_loop_t *loop_queues_loop(void) {
   return loop;
 }
 
 void loop_queues_for_new_handles(void (*visit)(uv_handle_t *handle)) {
   struct uv_link *list = uv_list(&loop->handle_queue);
-  for (struct uv_link *link = list->previous; link != list; link = link->previous) {
+  for (struct uv_link *link = list->previous; !is_stopped && link != list; link = link->previous) {
     uv_handle_t *handle = CONTAINER_OF(link, uv_handle_t, handle_queue);
     if (uv_is_closing(handle))
       continue;
@@ -113,6 +118,8 @@ void loop_queues_scan_pool_before_taking(void) {
 }
 
 void loop_queues_scan(void) {
+  if (is_stopped)
+    return;
   scan_pending();
   scan_closing();
   struct uv_link *newest = __atomic_load_n(&uv_list(&loop->wq)->previous, __ATOMIC_RELAXED);

@@ -6,6 +6,8 @@
 #include <uv.h>
 
 void loop_queues_start(uv_loop_t *loop);
+/* The loop is about to be closed, which spoils its lists. */
+void loop_queues_stop(void);
 /* NULL before the start. */
 uv_loop_t *loop_queues_loop(void);
 

@@ -1,13 +1,25 @@
-/* Records what the program writes to standard output and standard error, however it writes it. */
+/* Records what the program writes to standard output and standard error. */
 #ifndef PROBE_OUTPUT_H
 #define PROBE_OUTPUT_H
 
-void output_start(void);
+#include <stdbool.h>
+#include <sys/uio.h>
 
-/* The program has forked, so bytes that the probe never sees may now reach the same pipes. */
-void output_expect_children(void);
+struct output {
+  int fd;
+  const struct iovec *parts;
+  int count;
+  size_t recorded; /* so many of the first bytes have been recorded already */
+  bool samples_stack;
+};
 
-/* Waits until loopscope has read such bytes, so that they keep their place among the events. */
-void output_await_children(void);
+/* Does what writev would, for a descriptor that leads to `stream`. */
+ssize_t output_write(int stream, struct output output);
+
+/* From within the probe: the program has printed this, in the running step. */
+void output_record(int stream, const void *bytes, size_t length, unsigned frame);
+
+/* From within the probe: the kernel has written this for the program, in no step. */
+void output_note_written(int fd, const struct iovec *parts, size_t length);
 
 #endif

@@ -101,6 +101,11 @@ static void on_check(uv_check_t *marker) {
   mark(PHASE_CHECK);
 }
 
+/* From uv_walk, with which a program may close every handle, and from uv_loop_close. */
+static void hide(void *marker) {
+  uv_list_remove(&((uv_handle_t *)marker)->handle_queue);
+}
+
 static void on_close_phase_over(uv_handle_t *marker) {
   (void)marker;
   if (phases_run_timers_last())
@@ -118,6 +123,7 @@ static void on_close(uv_check_t *marker) {
     return;
   }
   uv_idle_init(loop, &timers_marker);
+  hide(&timers_marker);
   uv_close((uv_handle_t *)&timers_marker, on_close_phase_over);
   loop->closing_handles = last;
   while (last->next_closing)
@@ -160,9 +166,9 @@ enum phase phases_before_callback(void) {
   return current;
 }
 
-/* When uv_run has returned, Node waits for V8's background tasks, which may settle a promise. */
-void phases_before_microtask(void) {
-  bool turn_is_over = timers_follow_close || (current == PHASE_TIMERS && !has_run_callback);
+void phases_notice_return(bool may_follow_timer) {
+  bool turn_is_over =
+      timers_follow_close || (current == PHASE_TIMERS && !(may_follow_timer && has_run_callback));
   if (turn_is_over && !uv_loop_alive(loop))
     phases_enter_exit(false);
 }
@@ -175,20 +181,11 @@ void phases_enter_poll(void) {
 void phases_enter_exit(bool for_good) {
   if (current != PHASE_EXIT)
     report(PHASE_EXIT, false);
-  if (for_good)
-    uv_list_remove(&pending_marker.io_watcher.pending_queue);
-  ended = ended || for_good;
-}
-
-static void for_each_lasting_marker(void (*act)(uv_handle_t *)) {
-  void *markers[] = {&pending_marker, &idle_marker, &prepare_marker, &check_marker, &close_marker};
-  for (size_t i = 0; i < sizeof markers / sizeof *markers; i++)
-    act(markers[i]);
-}
-
-/* Taking the address of uv_unref would keep the probe from loading into a shell that wraps node. */
-static void unref_marker(uv_handle_t *marker) {
-  uv_unref(marker);
+  if (!for_good || ended)
+    return;
+  uv_list_remove(&pending_marker.io_watcher.pending_queue);
+  uv_idle_stop(&idle_marker);
+  ended = true;
 }
 
 void phases_start(uv_loop_t *watched) {
@@ -207,14 +204,10 @@ void phases_start(uv_loop_t *watched) {
   uv_check_start(&check_marker, on_check);
   uv_check_init(loop, &close_marker);
   uv_check_start(&close_marker, on_close);
-  for_each_lasting_marker(unref_marker);
+  void *markers[] = {&pending_marker, &idle_marker, &prepare_marker, &check_marker, &close_marker};
+  for (size_t i = 0; i < sizeof markers / sizeof *markers; i++) {
+    uv_unref(markers[i]);
+    hide(markers[i]);
+  }
   phases_place_markers();
-}
-
-static void close_marker_handle(uv_handle_t *marker) {
-  uv_close(marker, NULL);
-}
-
-void phases_close_markers(void) {
-  for_each_lasting_marker(close_marker_handle);
 }

@@ -8,8 +8,6 @@
 #include <uv.h>
 
 void phases_start(uv_loop_t *loop);
-/* Closes the markers, for a loop that is itself about to be closed. */
-void phases_close_markers(void);
 
 bool phases_run_timers_last(void);
 enum phase phases_current(void);
@@ -20,8 +18,10 @@ void phases_place_markers(void);
 /* The loop is about to run a callback that is no microtask. Returns the phase that it is in. */
 enum phase phases_before_callback(void);
 
-/* A microtask is about to run. */
-void phases_before_microtask(void);
+/* Something is about to run that the loop may not have called. When uv_run has returned, Node still
+ * waits for V8's background tasks, which may settle a promise, and emits events.
+ * `may_follow_timer`: it is of a kind that also runs between timers. */
+void phases_notice_return(bool may_follow_timer);
 
 void phases_enter_poll(void);
 

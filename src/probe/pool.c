@@ -1,29 +1,41 @@
 /* Keeps the thread pool from gaining on a main thread that the probe has slowed. A pool thread
  * locks the loop's mutex to hand a job in; it is held there until the program's clock has moved as
  * far as the job really took. */
+#include "probe/pool.h"
+
 #include "probe/clock.h"
 #include "probe/interpose.h"
 #include "probe/loop_queues.h"
 #include "probe/probe.h"
+#include "probe/recorder.h"
 
 #include <glib.h>
 #include <pthread.h>
 #include <unistd.h>
 
-enum { LONGEST_NAP_NS = 50 * NS_PER_MS };
+enum { LONGEST_NAP_NS = 50 * NS_PER_MS, USUAL_THREADS = 4, MOST_THREADS = 1024 };
 
 /* When this thread last went to work, on both clocks. */
 static _Thread_local int64_t started_real, started_program;
 
+void pool_note_use(void) {
+  static atomic_bool is_noted;
+  if (is_noted || atomic_exchange(&is_noted, true))
+    return;
+  const char *size = getenv("UV_THREADPOOL_SIZE");
+  unsigned threads = size ? (unsigned)strtol(size, NULL, 10) : USUAL_THREADS;
+  record(&(struct event){.type = EVENT_POOL, .pool = {CLAMP(threads, 1, MOST_THREADS)}});
+}
+
 static void note_start_of_job(void) {
   started_real = clock_real(CLOCK_MONOTONIC);
-  started_program = clock_now_for_certain();
+  started_program = clock_now();
 }
 
 static void wait_for_program_clock(void) {
   int64_t finish = started_program + clock_real(CLOCK_MONOTONIC) - started_real;
   int64_t nap = 0;
-  for (int64_t left; (left = finish - clock_now_for_certain()) > 0 && !clock_is_restrained();) {
+  for (int64_t left; (left = finish - clock_now()) > 0 && !clock_is_restrained();) {
     /* A held program may stay paused for an hour; do not spin meanwhile. */
     nap = clock_is_paused() ? MAX(left, nap + nap / 4) : left;
     nap = MIN(nap, LONGEST_NAP_NS);

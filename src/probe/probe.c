@@ -1,12 +1,17 @@
 #include "probe/probe.h"
 
+#include "probe/children.h"
 #include "probe/clock.h"
+#include "probe/hold.h"
 #include "probe/loop_queues.h"
-#include "probe/output.h"
 #include "probe/phases.h"
 #include "probe/recorder.h"
+#include "probe/standard_io.h"
+#include "probe/streams.h"
 #include "probe/timers.h"
+#include "probe/uring.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <glib.h>
 #include <pthread.h>
@@ -14,6 +19,10 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
+#include <unwind.h>
+
+/* The way from the program to a hook and back cannot be timed. */
+enum { MOST_FOR_ENTERING_NS = 400 };
 
 static struct channel *channel;
 static const struct runtime *runtime;
@@ -21,6 +30,7 @@ static atomic_bool active;
 static _Thread_local bool is_main_thread;
 static bool inside;
 static int saved_errno;
+static sigset_t deferred_signals, saved_mask;
 
 static void restore_variable(const char *name) {
   g_autofree char *saved_name = g_strconcat(CHANNEL_SAVED_PREFIX, name, NULL);
@@ -41,9 +51,19 @@ bool probe_connect(void) {
   if (channel)
     close(fd);
   unsetenv(CHANNEL_VARIABLE);
+  unsetenv(CHANNEL_PROBE_VARIABLE);
   restore_variable("LD_PRELOAD");
-  restore_variable("NODE_OPTIONS");
+  if (!channel || !channel->settings.leaves_node_options)
+    restore_variable("NODE_OPTIONS");
   return channel && !atomic_exchange(&channel->has_writer, true);
+}
+
+bool probe_is_preloaded(void) {
+  void *program = dlopen(NULL, RTLD_LAZY);
+  Dl_info ours;
+  Dl_info in_use;
+  return dladdr(probe_is_preloaded, &ours) && dladdr(dlsym(program, "epoll_pwait"), &in_use) &&
+         ours.dli_fbase == in_use.dli_fbase;
 }
 
 void probe_refuse(const char *reason) {
@@ -51,30 +71,38 @@ void probe_refuse(const char *reason) {
   _exit(EXIT_FAILURE);
 }
 
-/* In a fork. Even a child that leaves the process group is to end with a program that is only being
- * looked at. The signal follows the thread, so a worker's children are left alone. */
 static void deactivate(void) {
   active = false;
-  if (is_main_thread && channel->settings.swallow_output)
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+/* A fault cannot wait. */
+static void choose_deferred_signals(void) {
+  static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS};
+  sigfillset(&deferred_signals);
+  for (size_t i = 0; i < G_N_ELEMENTS(faults); i++)
+    sigdelset(&deferred_signals, faults[i]);
 }
 
 void probe_start(const struct runtime *watched, uv_loop_t *loop) {
   /* If loopscope is killed outright, a held program would otherwise wait for ever. */
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  pthread_atfork(NULL, output_expect_children, deactivate);
+  pthread_atfork(NULL, NULL, deactivate);
+  choose_deferred_signals();
   runtime = watched;
   is_main_thread = true;
   clock_start();
   recorder_start(channel);
   loop_queues_start(loop);
   phases_start(loop);
-  output_start();
+  streams_start();
+  children_start(channel);
+  const char *problem = standard_io_start();
+  if (problem)
+    probe_refuse(problem);
   active = true;
 
   uint32_t flags = runtime->start_flags | (phases_run_timers_last() ? START_TIMERS_LAST : 0) |
-                   (channel->settings.nudge != NUDGE_NONE ? START_NUDGED : 0) |
-                   (g_strcmp0(getenv("UV_THREADPOOL_SIZE"), "1") == 0 ? START_SERIAL_POOL : 0);
+                   (channel->settings.nudge != NUDGE_NONE ? START_NUDGED : 0);
   record(&(struct event){.type = EVENT_START,
                          .start = {.flags = flags, .libuv_version = uv_version()},
                          .text = runtime->name,
@@ -93,12 +121,20 @@ bool probe_is_active(void) {
   return active;
 }
 
+bool probe_can_enter(void) {
+  return is_main_thread && active && !inside;
+}
+
 bool probe_enter(void) {
-  if (!is_main_thread || !active || inside)
+  if (!probe_can_enter())
     return false;
+  if (runtime->has_signal_handlers)
+    pthread_sigmask(SIG_BLOCK, &deferred_signals, &saved_mask);
   inside = true;
   saved_errno = errno;
   clock_pause();
+  clock_suspect(MOST_FOR_ENTERING_NS);
+  hold_if_wanted(channel);
   return true;
 }
 
@@ -106,11 +142,32 @@ void probe_leave(void) {
   clock_resume();
   errno = saved_errno;
   inside = false;
+  if (runtime->has_signal_handlers) {
+    sigset_t mask = saved_mask;
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+  }
+}
+
+void probe_stop_entering(void) {
+  is_main_thread = false;
+}
+
+static _Unwind_Reason_Code find_interruption(struct _Unwind_Context *frame, void *is_found) {
+  _Unwind_GetIPInfo(frame, is_found);
+  return *(int *)is_found ? _URC_END_OF_STACK : _URC_NO_REASON;
+}
+
+bool probe_is_in_signal_handler(void) {
+  int is_found = false;
+  if (runtime->has_signal_handlers)
+    _Unwind_Backtrace(find_interruption, &is_found);
+  return is_found;
 }
 
 void probe_catch_up(void) {
   runtime->catch_up();
   loop_queues_scan();
+  uring_scan();
   timers_report_due();
   if (runtime->follow_steps)
     runtime->follow_steps();

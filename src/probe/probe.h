@@ -10,6 +10,7 @@
 struct runtime {
   const char *name; /* with its version */
   uint32_t start_flags;
+  bool has_signal_handlers; /* of the program's, which run at any moment and not from the loop */
   /* Reports what has happened unannounced since the probe last had control. */
   void (*catch_up)(void);
   /* Optional. Then begins and ends the steps that have done so unannounced. */
@@ -25,6 +26,8 @@ struct runtime {
 
 /* Claims the channel and restores the environment. False if no loopscope is listening. */
 bool probe_connect(void);
+/* False if the library was only loaded later, and so stands in for nothing. */
+bool probe_is_preloaded(void);
 /* Tells loopscope why this program cannot be watched, and ends it before it has done anything. */
 _Noreturn void probe_refuse(const char *reason);
 void probe_start(const struct runtime *runtime, uv_loop_t *loop);
@@ -39,6 +42,13 @@ bool probe_is_active(void);
  * fails on other threads and from within the probe; then there is nothing to leave. */
 bool probe_enter(void);
 void probe_leave(void);
+bool probe_can_enter(void);
+
+/* The runtime is being taken apart. From here on only output is recorded. */
+void probe_stop_entering(void);
+
+/* A handler may have interrupted malloc, so the probe must not be entered from one. */
+bool probe_is_in_signal_handler(void);
 
 /* probe_enter, and then a report of everything that has become ready meanwhile. */
 bool probe_enter_and_catch_up(void);

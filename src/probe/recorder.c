@@ -58,6 +58,7 @@ void recorder_start(struct channel *opened) {
 }
 
 void record(struct event *event) {
+  event->text_length = MIN(event->text_length, EVENT_MAX_TEXT);
   g_mutex_lock(&channel_lock);
   int64_t now_us = clock_now() / NS_PER_US;
   event->elapsed_us = (uint64_t)MAX(now_us - last_event_us, 0);
@@ -73,7 +74,7 @@ void record(struct event *event) {
 static void record_with_pair(struct event *event, const char *first, const char *rest,
                              size_t rest_length) {
   g_autoptr(GString) text = g_string_new_len(first, (gssize)strlen(first) + 1);
-  g_string_append_len(text, rest, (gssize)MIN(rest_length, EVENT_MAX_TEXT - text->len));
+  g_string_append_len(text, rest, (gssize)MIN(rest_length, EVENT_MAX_TEXT));
   event->text = text->str;
   event->text_length = text->len;
   record(event);
@@ -87,7 +88,8 @@ uint32_t record_file(const char *path, const char *text, size_t length) {
 uint32_t record_file_from_disk(const char *path) {
   g_autofree char *text = NULL;
   gsize length = 0;
-  bool is_read = g_path_is_absolute(path) && g_file_get_contents(path, &text, &length, NULL);
+  bool is_read = g_path_is_absolute(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+                 g_file_get_contents(path, &text, &length, NULL);
   return record_file(path, is_read ? text : "", length);
 }
 

@@ -6,6 +6,8 @@
 /* So many readings of the clock between two events mean that the program spins on it. */
 enum { READINGS_OF_A_SPIN = 200 };
 
+enum { DOUBT_WORTH_TELLING_NS = 250 * NS_PER_US };
+
 static GSequence *waiting;
 static uint64_t earliest_due_ms = UINT64_MAX; /* a lower bound */
 static uint32_t armed_count, users_timer_count;
@@ -77,7 +79,15 @@ static void note_deliberate_wait(int64_t now) {
     record_note(NOTE_WAITED, 0, 0, "");
 }
 
+/* Doubt about the time matters only while a timer is set. */
+static void note_doubt(void) {
+  int64_t doubt = clock_take_doubt(armed_count > 0 ? DOUBT_WORTH_TELLING_NS : 0);
+  if (doubt > 0 && armed_count > 0)
+    record(&(struct event){.type = EVENT_DOUBT, .doubt = {(uint32_t)(doubt / NS_PER_US)}});
+}
+
 void timers_report_due(void) {
+  note_doubt();
   int64_t now = clock_now();
   note_deliberate_wait(now);
   uint64_t now_ms = (uint64_t)now / NS_PER_MS;

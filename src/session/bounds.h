@@ -10,7 +10,7 @@ enum {
   LIMIT_CALLBACKS = 6000000, /* scheduled, whether or not they run */
 
   DEFAULT_LINES = 500,
-  DEFAULT_MAX_STEPS = 2000000,
+  DEFAULT_MAX_STEPS = 2000000, /* of a live run; a recording has an end already */
   DEFAULT_MAX_STEPS_CAST = 1000,
   DEFAULT_MAX_STEPS_HANDOUT = 10000,
 

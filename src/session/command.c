@@ -3,6 +3,7 @@
 #include "session/installation.h"
 #include "trace/failure.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define NODE_PROBE "probe-node.so"
@@ -52,10 +53,24 @@ static char *require_preload(void) {
   return g_string_free(option, false);
 }
 
+/* Node takes NODE_OPTIONS from an env file only if the variable is not set. */
+static bool must_leave_node_options(const struct launch *launch) {
+  for (char **option = launch->node_options; option && *option; option++)
+    if (g_str_has_prefix(*option, "--env-file"))
+      return !g_getenv("NODE_OPTIONS");
+  return false;
+}
+
 static char **arguments_for(const struct target *target, const struct launch *launch) {
   g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
   if (target->kind != TARGET_ENGINE) {
     g_strv_builder_add(arguments, node_of(launch));
+    if (must_leave_node_options(launch)) {
+      g_autofree char *preload = installation_preload();
+      g_autofree char *real_path = realpath(preload, NULL); /* by which it knows itself */
+      g_autofree char *option = g_strconcat("--require=", real_path ? real_path : preload, NULL);
+      g_strv_builder_add(arguments, option);
+    }
     if (launch->node_options)
       g_strv_builder_addv(arguments, (const char **)launch->node_options);
   }
@@ -81,10 +96,13 @@ bool command_for(const struct target *target, const struct launch *launch, int c
   command->arguments = arguments_for(target, launch);
   g_autofree char *descriptor = g_strdup_printf("%d", channel_fd);
   command->environment = g_environ_setenv(g_get_environ(), CHANNEL_VARIABLE, descriptor, true);
+  command->environment =
+      g_environ_setenv(command->environment, CHANNEL_PROBE_VARIABLE, probe, true);
   /* A sanitizer's runtime insists on coming first; our preload must come before the user's. */
   extend(&command->environment, "LD_PRELOAD", probe, false, ":");
   g_autofree char *option = uses_node ? require_preload() : g_strdup("");
-  extend(&command->environment, "NODE_OPTIONS", option, true, " ");
+  if (!must_leave_node_options(launch))
+    extend(&command->environment, "NODE_OPTIONS", option, true, " ");
   return true;
 }
 
@@ -93,6 +111,7 @@ struct probe_settings command_probe_settings(const struct target *target,
   struct probe_settings settings = launch->probe;
   settings.skip_waits = settings.skip_waits || target->skips_waits;
   settings.swallow_output = !launch->owns_terminal;
+  settings.leaves_node_options = must_leave_node_options(launch);
   settings.script_is_argument = target->kind == TARGET_EVAL;
   if (target->demo) {
     g_autofree char *directory = g_path_get_dirname(target->source_path);

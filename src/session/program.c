@@ -1,37 +1,47 @@
 #include "session/program.h"
 
 #include "session/command.h"
+#include "session/forward.h"
+#include "session/outlet.h"
 #include "trace/failure.h"
+#include "warden/family.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
   CHANNEL_FD = 63, /* high, so that the descriptors that the program opens are numbered as usual */
   LINGER_MS = 2,   /* while events flow, the ring is polled and the probe need not wake anyone */
-  OUTPUT_BLOCK = 64 << 10,
+  MIRROR_MS = 25,
+  OUTPUT_BLOCK = 64 << 10, /* as much as an outlet holds */
 };
 
-struct output_pipe {
+struct watched_outlet {
   uv_poll_t watcher;
-  int fd, stream;
+  struct outlet outlet;
 };
 
 struct program {
   struct program_listener listener;
   uv_process_t process;
   struct channel *channel;
-  struct output_pipe outputs[2];
+  struct warden warden;
+  struct watched_outlet outlets[2];
   uv_thread_t doorkeeper; /* libuv cannot wait for a semaphore */
   uv_async_t doorbell;
-  uv_timer_t linger;
+  uv_timer_t linger, mirror;
   int open_handles;
-  bool has_own_group, is_held, is_running;
+  bool has_own_group, is_running;
   atomic_bool is_closed;
   uint8_t buffer[CHANNEL_CAPACITY];
 };
+
+#define FOR_EACH_OUTLET(each, program)                                                             \
+  for (struct watched_outlet *each = (program)->outlets; each < (program)->outlets + 2; each++)    \
+    if (each->outlet.stream)
 
 int temporary_file(GError **error) {
   g_autofree char *name = NULL;
@@ -43,6 +53,28 @@ int temporary_file(GError **error) {
   return fd;
 }
 
+static void adopt_handle(struct program *program, void *handle) {
+  ((uv_handle_t *)handle)->data = program;
+  program->open_handles++;
+}
+
+static void on_handle_closed(uv_handle_t *handle) {
+  struct program *program = handle->data;
+  if (--program->open_handles > 0)
+    return;
+  channel_unmap(program->channel);
+  g_free(program);
+}
+
+static void close_handle(void *handle) {
+  uv_close(handle, on_handle_closed);
+}
+
+static void close_outlet(struct watched_outlet *watched) {
+  close_handle(&watched->watcher);
+  outlet_close(&watched->outlet);
+}
+
 static bool read_events(struct program *program) {
   size_t length = program->is_closed ? 0 : channel_read(program->channel, program->buffer);
   if (length > 0)
@@ -50,14 +82,59 @@ static bool read_events(struct program *program) {
   return length > 0;
 }
 
+static void on_mirror(uv_timer_t *timer) {
+  struct program *program = timer->data;
+  FOR_EACH_OUTLET(each, program) {
+    /* The real terminal's signal may have come before its stand-in had the new size. */
+    if (each->outlet.is_terminal && outlet_mirror(&each->outlet))
+      family_signal(program->warden.mark, SIGWINCH, program->process.pid);
+  }
+}
+
+/* The events that came before these bytes are read first. A child may keep the outlet full for
+ * ever, so no more is read than it holds. */
+static void read_outlet(struct program *program, struct watched_outlet *watched) {
+  read_events(program);
+  struct outlet *outlet = &watched->outlet;
+  char bytes[OUTPUT_BLOCK];
+  for (ssize_t total = 0, length; total < OUTPUT_BLOCK && outlet->stream; total += length) {
+    length = outlet_read(outlet, bytes, sizeof bytes);
+    if (length == 0)
+      close_outlet(watched);
+    if (length <= 0)
+      return;
+    program->listener.on_output(program->listener.data, outlet->stream, bytes, (size_t)length);
+  }
+}
+
+static void read_outlets(struct program *program) {
+  FOR_EACH_OUTLET(each, program) {
+    read_outlet(program, each);
+  }
+}
+
+static void on_outlet_ready(uv_poll_t *watcher, int status, int events) {
+  (void)status, (void)events;
+  read_outlet(watcher->data, (struct watched_outlet *)watcher);
+}
+
 static void on_linger(uv_timer_t *timer);
 
 static void poll_channel(struct program *program) {
-  if (program->is_held || !program->is_running)
+  struct channel *channel = program->channel;
+  if (!program->is_running)
     return;
-  bool expects_more = read_events(program) || !channel_request_wakeup(program->channel);
-  if (expects_more && !program->is_closed)
+  if (atomic_exchange(&channel->awaits_outlets, false)) {
+    read_outlets(program);
+    sem_post(&channel->outlets_read);
+  }
+  bool expects_more = read_events(program) || !channel_request_wakeup(channel);
+  if (program->is_closed)
+    return;
+  if (expects_more)
     uv_timer_start(&program->linger, on_linger, LINGER_MS, 0);
+  if (program_is_held(program))
+    program->listener.on_held(program->listener.data);
 }
 
 static void on_linger(uv_timer_t *timer) {
@@ -75,90 +152,74 @@ static void keep_door(void *data) {
       uv_async_send(&program->doorbell);
 }
 
-/* The events that came before these bytes are read first. Returns false once the pipe is empty. */
-static bool read_output(struct program *program, struct output_pipe *pipe) {
-  read_events(program);
-  if (pipe->fd < 0 || program->is_closed)
-    return false;
-  char bytes[OUTPUT_BLOCK];
-  ssize_t length = read(pipe->fd, bytes, sizeof bytes);
-  if (length > 0)
-    program->listener.on_output(program->listener.data, pipe->stream, bytes, (size_t)length);
-  else if (length == 0)
-    uv_poll_stop(&pipe->watcher);
-  return length > 0;
+void program_want_hold(struct program *program, bool is_wanted) {
+  channel_want_hold(program->channel, is_wanted);
 }
 
-static void on_output(uv_poll_t *watcher, int status, int events) {
-  (void)status, (void)events;
-  read_output(watcher->data, (struct output_pipe *)watcher);
+bool program_is_held(const struct program *program) {
+  return program->channel->wants_hold && program->channel->is_held;
 }
 
-void program_hold(struct program *program, bool held) {
-  if (held == program->is_held || !program->is_running || program->is_closed)
-    return;
-  program->is_held = held;
-  for (size_t i = 0; i < G_N_ELEMENTS(program->outputs) && program->outputs[i].fd >= 0; i++)
-    uv_poll_start(&program->outputs[i].watcher, held ? 0 : UV_READABLE, on_output);
-  if (!held)
-    uv_timer_start(&program->linger, on_linger, 0, 0);
-}
-
-void program_signal(struct program *program, int signal) {
+void program_suspend(struct program *program, bool is_suspended) {
+  /* In a session of its own, it would ignore SIGTSTP. */
   if (program->is_running)
-    kill(program->has_own_group ? -program->process.pid : program->process.pid, signal);
-}
-
-static void on_handle_closed(uv_handle_t *handle) {
-  struct program *program = handle->data;
-  if (--program->open_handles > 0)
-    return;
-  if (program->channel)
-    channel_unmap(program->channel);
-  g_free(program);
-}
-
-static void close_handle(void *handle) {
-  uv_close(handle, on_handle_closed);
+    kill(-program->process.pid, is_suspended ? SIGSTOP : SIGCONT);
 }
 
 static void on_exit_of_program(uv_process_t *process, int64_t status, int signal) {
   struct program *program = process->data;
-  if (program->has_own_group)
-    program_signal(program, SIGKILL); /* whatever it has left behind */
   program->is_running = false;
+  forward_end();
   close_handle(process);
-  /* A child that has left the group could keep a pipe full for ever, so each is read only once. */
-  for (size_t i = 0; i < G_N_ELEMENTS(program->outputs); i++)
-    read_output(program, &program->outputs[i]);
   if (program->is_closed)
     return;
+  if (program->has_own_group)
+    kill(-process->pid, SIGKILL); /* what it has left behind, but did not detach */
+  read_events(program);
+  read_outlets(program);
+  if (program->is_closed)
+    return;
+  FOR_EACH_OUTLET(each, program) {
+    uv_poll_stop(&each->watcher);
+    outlet_hand_over(&each->outlet);
+  }
   g_autofree char *refusal = g_strndup(program->channel->refusal, sizeof program->channel->refusal);
   program->listener.on_exit(program->listener.data, (int)status, signal, refusal);
 }
 
 void program_close(struct program *program) {
-  program_signal(program, SIGKILL);
+  if (program->is_running) {
+    forward_end();
+    kill(program->has_own_group ? -program->process.pid : program->process.pid, SIGKILL);
+    family_kill(program->warden.mark);
+  }
+  warden_dismiss(&program->warden);
   program->is_closed = true;
   sem_post(&program->channel->filled);
   uv_thread_join(&program->doorkeeper);
   close_handle(&program->doorbell);
   close_handle(&program->linger);
-  for (size_t i = 0; i < G_N_ELEMENTS(program->outputs) && program->outputs[i].fd >= 0; i++) {
-    close_handle(&program->outputs[i].watcher);
-    close(program->outputs[i].fd);
+  close_handle(&program->mirror);
+  FOR_EACH_OUTLET(each, program) {
+    close_outlet(each);
   }
 }
 
-static void adopt_handle(struct program *program, void *handle) {
-  ((uv_handle_t *)handle)->data = program;
-  program->open_handles++;
+/* At the same offset, but with one of its own. -1 unless it is a file. */
+static int reopen_input(void) {
+  struct stat input;
+  if (fstat(STDIN_FILENO, &input) != 0 || !S_ISREG(input.st_mode))
+    return -1;
+  int fd = open("/dev/fd/0", O_RDONLY | O_CLOEXEC);
+  if (fd >= 0)
+    lseek(fd, lseek(STDIN_FILENO, 0, SEEK_CUR), SEEK_SET);
+  return fd;
 }
 
 static int input_for(const struct target *target, const struct launch *launch, GError **error) {
   if (target->kind != TARGET_STDIN) {
-    int fd = launch->hides_input ? -1 : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
-    return fd >= 0 ? fd : open("/dev/null", O_RDONLY | O_CLOEXEC);
+    int fd = launch->rereads_input ? reopen_input() : -1;
+    return fd >= 0 || launch->hides_input ? fd : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
   }
   int fd = temporary_file(error);
   if (fd >= 0 &&
@@ -167,17 +228,57 @@ static int input_for(const struct target *target, const struct launch *launch, G
   return fd;
 }
 
-/* Returns the descriptor that the program is to write to. */
-static int output_for(struct program *program, uv_loop_t *loop, int stream) {
-  uv_file ends[2];
-  if (!program->has_own_group || uv_pipe(ends, UV_NONBLOCK_PIPE, 0) != 0)
-    return program->has_own_group ? -1 : fcntl(stream, F_DUPFD_CLOEXEC, 0);
-  struct output_pipe *pipe = &program->outputs[stream - STDOUT_FILENO];
-  *pipe = (struct output_pipe){.fd = ends[0], .stream = stream};
-  uv_poll_init(loop, &pipe->watcher, pipe->fd);
-  adopt_handle(program, &pipe->watcher);
-  uv_poll_start(&pipe->watcher, UV_READABLE, on_output);
-  return ends[1];
+static struct outlet *open_outlet(struct program *program, uv_loop_t *loop, int stream,
+                                  GError **error) {
+  struct watched_outlet *watched = &program->outlets[stream - STDOUT_FILENO];
+  if (!outlet_open(&watched->outlet, stream, !program->has_own_group)) {
+    fail(error, "cannot make a pipe or a terminal for the program's output: %s", g_strerror(errno));
+    outlet_close(&watched->outlet);
+    return &watched->outlet;
+  }
+  uv_poll_init(loop, &watched->watcher, watched->outlet.fd);
+  adopt_handle(program, &watched->watcher);
+  uv_poll_start(&watched->watcher, UV_READABLE, on_outlet_ready);
+  if (watched->outlet.is_terminal)
+    uv_timer_start(&program->mirror, on_mirror, MIRROR_MS, MIRROR_MS);
+  return &watched->outlet;
+}
+
+static bool streams_are_one(void) {
+  struct stat output;
+  struct stat errors;
+  return fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &errors) == 0 &&
+         output.st_dev == errors.st_dev && output.st_ino == errors.st_ino &&
+         (!S_ISCHR(output.st_mode) || isatty(STDOUT_FILENO));
+}
+
+/* Returns the descriptor that the program is to write to, or -1 for /dev/null. */
+static int output_for(struct program *program, uv_loop_t *loop, int stream, GError **error) {
+  if (*error)
+    return -1;
+  if (program->has_own_group) {
+    struct outlet *outlet = open_outlet(program, loop, stream, error);
+    return outlet->stream ? fcntl(outlet->program_fd, F_DUPFD_CLOEXEC, 0) : -1;
+  }
+  if ((fcntl(stream, F_GETFL) & O_ACCMODE) == O_RDONLY) /* it was closed */
+    return -1;
+  /* Two outlets to one place would lose the order between them. */
+  bool shares = stream == STDERR_FILENO && program->outlets[0].outlet.stream && streams_are_one();
+  struct outlet *outlet =
+      shares ? &program->outlets[0].outlet : open_outlet(program, loop, stream, error);
+  struct probe_settings *settings = &program->channel->settings;
+  g_snprintf(settings->outlet_paths[stream - STDOUT_FILENO], sizeof *settings->outlet_paths,
+             "/proc/%d/fd/%d", getpid(), outlet->program_fd);
+  return fcntl(stream, F_DUPFD_CLOEXEC, 0);
+}
+
+/* Returns the mask as it was. */
+static sigset_t block_signals(void) {
+  sigset_t all;
+  sigset_t mask;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &mask);
+  return mask;
 }
 
 static bool spawn(struct program *program, uv_loop_t *loop, const struct command *command,
@@ -193,11 +294,17 @@ static bool spawn(struct program *program, uv_loop_t *loop, const struct command
                                   .flags = program->has_own_group ? UV_PROCESS_DETACHED : 0,
                                   .stdio_count = G_N_ELEMENTS(stdio),
                                   .stdio = stdio};
+  sigset_t mask = block_signals(); /* until they can be passed on */
+  uint64_t own_mark = family_swap_mark(program->warden.mark);
   int status = uv_spawn(loop, &program->process, &options);
+  family_swap_mark(own_mark);
   adopt_handle(program, &program->process);
   program->is_running = status == 0;
   if (status != 0)
     close_handle(&program->process);
+  else if (!program->has_own_group)
+    forward_start(program->process.pid, &program->warden);
+  pthread_sigmask(SIG_SETMASK, &mask, NULL);
   return status == 0 || fail(error, "cannot run %s: %s", options.file, uv_strerror(status));
 }
 
@@ -209,13 +316,16 @@ static struct program *new_program(uv_loop_t *loop, int channel_fd, GError **err
   }
   struct program *program = g_new0(struct program, 1);
   program->channel = channel;
-  program->outputs[0].fd = program->outputs[1].fd = -1;
   uv_async_init(loop, &program->doorbell, on_doorbell);
   adopt_handle(program, &program->doorbell);
   uv_timer_init(loop, &program->linger);
   adopt_handle(program, &program->linger);
+  uv_timer_init(loop, &program->mirror);
+  adopt_handle(program, &program->mirror);
+  sigset_t mask = block_signals(); /* so that handlers run on one thread */
   if (uv_thread_create(&program->doorkeeper, keep_door, program) != 0)
     g_error("cannot start a thread");
+  pthread_sigmask(SIG_SETMASK, &mask, NULL);
   return program;
 }
 
@@ -232,9 +342,10 @@ struct program *program_start(uv_loop_t *loop, const struct target *target,
     program->has_own_group = !launch->owns_terminal;
     program->channel->settings = command_probe_settings(target, launch);
     fds[0] = input_for(target, launch, error);
-    fds[1] = output_for(program, loop, STDOUT_FILENO);
-    fds[2] = output_for(program, loop, STDERR_FILENO);
-    if (*error || !spawn(program, loop, &command, fds, error))
+    fds[1] = output_for(program, loop, STDOUT_FILENO, error);
+    fds[2] = output_for(program, loop, STDERR_FILENO, error);
+    if (*error || !warden_start(&program->warden, launch->owns_terminal, error) ||
+        !spawn(program, loop, &command, fds, error))
       g_clear_pointer(&program, program_close);
   }
   for (size_t i = 0; i < G_N_ELEMENTS(fds); i++)

@@ -13,12 +13,14 @@ struct launch {
   struct probe_settings probe;
   bool owns_terminal; /* the program has loopscope's output, terminal and process group */
   bool hides_input;   /* it reads /dev/null */
+  bool rereads_input; /* a file on standard input is left where it is, for the next run */
 };
 
 struct program_listener {
   void (*on_events)(void *data, const uint8_t *bytes, size_t length);
   /* Bytes that never passed the probe, such as a child's. */
   void (*on_output)(void *data, int fd, const char *bytes, size_t length);
+  void (*on_held)(void *data);
   /* `refusal` is the probe's reason for not attaching, or "". */
   void (*on_exit)(void *data, int status, int signal, const char *refusal);
   void *data;
@@ -30,11 +32,15 @@ struct program *program_start(uv_loop_t *loop, const struct target *target,
                               const struct launch *launch, struct program_listener listener,
                               GError **error);
 
-/* While it is held nothing is read, so it soon blocks. */
-void program_hold(struct program *program, bool held);
-void program_signal(struct program *program, int signal);
+/* It is held only if it has no outside peer, and so program_is_held may never become true. */
+void program_want_hold(struct program *program, bool is_wanted);
+bool program_is_held(const struct program *program);
 
-/* Kills it and its children. The listener hears no more, and the loop frees the rest. */
+/* Stops it with its process group, or lets it go on. */
+void program_suspend(struct program *program, bool is_suspended);
+
+/* If it is still running, kills it and all that it has started. The listener hears no more, and the
+ * loop frees the rest. */
 void program_close(struct program *program);
 
 /* An open file that has no name, or -1. */

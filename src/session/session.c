@@ -2,6 +2,7 @@
 
 #include "model/state.h"
 #include "session/bounds.h"
+#include "session/forward.h"
 #include "trace/codec.h"
 #include "trace/failure.h"
 #include "trace/recording.h"
@@ -25,7 +26,7 @@ struct session {
   uv_idle_t loader;
 
   GByteArray *undecoded, *unsaved;
-  uint64_t event_count, saved_bytes;
+  uint64_t event_count, callback_count, output_bytes, saved_bytes;
   bool has_started, stopped_saving, was_interrupted;
   uint32_t cursor;
 };
@@ -83,14 +84,18 @@ static void update_hold(struct session *session) {
     return;
   const struct model *model = session->model;
   struct lens cursor = {.model = model, .at = MIN(session->cursor, model_last_moment(model))};
-  program_hold(session->program,
-               model_last_moment(model) - cursor.at > LEAD_MOMENTS ||
-                   model->output->len - state_output_length(cursor) > LEAD_OUTPUT_BYTES);
+  program_want_hold(session->program,
+                    model_last_moment(model) - cursor.at > LEAD_MOMENTS ||
+                        model->output->len - state_output_length(cursor) > LEAD_OUTPUT_BYTES);
 }
 
 void session_set_cursor(struct session *session, uint32_t moment) {
   session->cursor = moment;
   update_hold(session);
+}
+
+bool session_is_held(const struct session *session) {
+  return session->program && program_is_held(session->program);
 }
 
 static void finish_batch(struct session *session) {
@@ -114,15 +119,19 @@ static bool starts_counted_step(const struct session *session, const struct even
           model_occurrence(model, event->begin.id)->is_users);
 }
 
+enum cut_reason session_limit_passed(const struct session *session) {
+  if (session->output_bytes > LIMIT_OUTPUT_BYTES)
+    return CUT_OUTPUT;
+  bool is_over = session->event_count > LIMIT_EVENTS || session->callback_count > LIMIT_CALLBACKS;
+  return is_over ? CUT_EVENTS : CUT_NONE;
+}
+
 static enum cut_reason limit_reached_by(const struct session *session, const struct event *event) {
   const struct model *model = session->model;
   const GArray *steps = session->options.counts_internal_steps ? model->steps : model->users_steps;
   if (steps->len >= session->options.max_steps && starts_counted_step(session, event))
     return CUT_STEPS;
-  if (event->type == EVENT_OUTPUT && model->output->len + event->text_length > LIMIT_OUTPUT_BYTES)
-    return CUT_OUTPUT;
-  bool is_over = session->event_count > LIMIT_EVENTS || model->occurrences->len > LIMIT_CALLBACKS;
-  return is_over && event->type != EVENT_EXIT ? CUT_EVENTS : CUT_NONE;
+  return event->type == EVENT_EXIT ? CUT_NONE : session_limit_passed(session);
 }
 
 static void end_run(struct session *session, struct event exit) {
@@ -148,9 +157,12 @@ static void reject_events(struct session *session) {
 static bool admit(struct session *session, const struct event *event) {
   session->event_count++;
   session->has_started = session->has_started || event->type == EVENT_START;
-  if (session->options.max_steps == 0 && event->type != EVENT_EXIT)
+  session->callback_count += event->type == EVENT_SCHEDULE;
+  session->output_bytes += event->type == EVENT_OUTPUT ? event->text_length : 0;
+  bool is_only_saved = session->options.max_steps == 0;
+  if (is_only_saved && event->type != EVENT_EXIT && event->type != EVENT_FILE)
     return true;
-  enum cut_reason limit = limit_reached_by(session, event);
+  enum cut_reason limit = is_only_saved ? CUT_NONE : limit_reached_by(session, event);
   if (limit != CUT_NONE)
     end_run(session, (struct event){.exit = {.cut = limit}});
   else if (!model_apply(session->model, event))
@@ -197,6 +209,10 @@ static void on_output(void *data, int fd, const char *bytes, size_t length) {
   finish_batch(data);
 }
 
+static void on_held(void *data) {
+  finish_batch(data);
+}
+
 static void on_program_exit(void *data, int status, int signal, const char *refusal) {
   struct session *session = data;
   const GByteArray *said = session->model->output;
@@ -205,7 +221,8 @@ static void on_program_exit(void *data, int status, int signal, const char *refu
   else if (!session->has_started)
     fail(first_error(session),
          "cannot probe %s: it ended (%s %d) without loading the probe, which needs a dynamically "
-         "linked program and, for JavaScript, Node 18 or later with addons allowed%s%.*s",
+         "linked program that honours LD_PRELOAD and, for JavaScript, Node 18 or later with addons "
+         "allowed%s%.*s",
          session->program_name, signal ? "signal" : "status", signal ? signal : status,
          said->len ? ". It said:\n" : "", (int)MIN(said->len, 2000), said->data);
   end_run(session,
@@ -250,7 +267,7 @@ static bool start_program(struct session *session, const struct target *target, 
   const struct launch *launch = &session->options.launch;
   const char *node = launch->node ? launch->node : "node";
   session->program_name = g_strdup(target->kind == TARGET_ENGINE ? target->path : node);
-  struct program_listener listener = {on_events, on_output, on_program_exit, session};
+  struct program_listener listener = {on_events, on_output, on_held, on_program_exit, session};
   session->program = program_start(session->loader.loop, target, launch, listener, error);
   if (session->program && target->source)
     preview_source(session, target);
@@ -286,9 +303,13 @@ bool session_was_interrupted(const struct session *session) {
   return session->was_interrupted;
 }
 
-void session_signal(struct session *session, int signal) {
-  if (session->program)
-    program_signal(session->program, signal);
+void session_stop_together(struct session *session) {
+  struct program *program = session ? session->program : NULL;
+  if (program)
+    program_suspend(program, true);
+  stop_self(SIGTSTP);
+  if (program)
+    program_suspend(program, false);
 }
 
 bool session_copy_recording(const struct session *session, FILE *destination) {

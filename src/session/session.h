@@ -10,7 +10,7 @@
 
 struct session_options {
   struct launch launch;
-  uint32_t max_steps; /* 0: the run is only saved, and no model is built */
+  uint32_t max_steps; /* 0: the run is only saved, and the model has only its sources */
   bool counts_internal_steps;
   FILE *save_to; /* borrowed; emptied only once the run has really started */
 };
@@ -34,12 +34,19 @@ const GError *session_error(const struct session *session);
 /* The cursor is at this moment. A program far ahead of it is held. */
 void session_set_cursor(struct session *session, uint32_t moment);
 #define SESSION_NEVER_HOLD UINT32_MAX
+bool session_is_held(const struct session *session);
+
+/* Stops loopscope as Ctrl-Z would, and the program with it. Returns when they go on. `session` may
+ * be NULL. */
+void session_stop_together(struct session *session);
 
 /* Ends the run here. */
 void session_interrupt(struct session *session);
 /* False for a recording of a run that was interrupted. */
 bool session_was_interrupted(const struct session *session);
-void session_signal(struct session *session, int signal);
+
+/* For a run that is only saved: the limit at which it will be cut when it is opened, if any. */
+enum cut_reason session_limit_passed(const struct session *session);
 
 /* Writes out the run so far, which needs `save_to`. False and errno on failure. */
 bool session_copy_recording(const struct session *session, FILE *destination);

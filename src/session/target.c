@@ -52,6 +52,10 @@ static bool read_source_file(struct target *target, const char *path, GError **e
   return is_read;
 }
 
+uint32_t target_max_steps(const struct target *target) {
+  return target && target->kind == TARGET_RECORDING ? UINT32_MAX : DEFAULT_MAX_STEPS;
+}
+
 bool target_reload(struct target *target, GError **error) {
   return target->kind != TARGET_SCRIPT || read_source_file(target, target->path, error);
 }

@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 enum target_kind { TARGET_SCRIPT, TARGET_EVAL, TARGET_STDIN, TARGET_ENGINE, TARGET_RECORDING };
 
@@ -21,6 +22,9 @@ struct target {
 struct target *target_resolve(const char *name, char **arguments, GError **error);
 struct target *target_from_code(const char *code, char **arguments);
 void target_free(struct target *target);
+
+/* The limit of steps if none is asked for. `target` may be NULL. */
+uint32_t target_max_steps(const struct target *target);
 
 /* Reads the source again, since it may have been edited. */
 bool target_reload(struct target *target, GError **error);

@@ -15,6 +15,8 @@ struct channel *channel_map(int fd, bool create) {
   if (create) {
     sem_init(&channel->filled, true, 0);
     sem_init(&channel->emptied, true, 0);
+    sem_init(&channel->released, true, 0);
+    sem_init(&channel->outlets_read, true, 0);
     channel->reader_sleeps = true;
   }
   return channel;
@@ -51,6 +53,26 @@ void channel_write(struct channel *channel, const void *bytes, size_t length) {
   }
   if (channel->reader_sleeps && atomic_exchange(&channel->reader_sleeps, false))
     sem_post(&channel->filled);
+}
+
+void channel_hold(struct channel *channel) {
+  channel->is_held = true;
+  sem_post(&channel->filled);
+  while (channel->wants_hold)
+    sem_wait(&channel->released);
+  channel->is_held = false;
+}
+
+void channel_want_hold(struct channel *channel, bool is_wanted) {
+  if (atomic_exchange(&channel->wants_hold, is_wanted) && !is_wanted)
+    sem_post(&channel->released);
+}
+
+void channel_await_outlets(struct channel *channel) {
+  channel->awaits_outlets = true;
+  sem_post(&channel->filled);
+  while (sem_wait(&channel->outlets_read) != 0 && errno == EINTR)
+    continue;
 }
 
 size_t channel_read(struct channel *channel, uint8_t bytes[CHANNEL_CAPACITY]) {

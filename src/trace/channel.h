@@ -2,7 +2,7 @@
  *
  * A kernel pipe would need a buffer in front of it, and that buffer would die with a killed program
  * or go stale behind `for (;;);`. The ring also leaves the program no descriptor to close or leak.
- * A writer that finds it full blocks, which is how a program is held. */
+ * A writer that finds it full blocks. */
 #ifndef TRACE_CHANNEL_H
 #define TRACE_CHANNEL_H
 
@@ -15,6 +15,8 @@
 
 /* Names the descriptor of the channel. The probe removes it from the environment. */
 #define CHANNEL_VARIABLE "LOOPSCOPE_CHANNEL"
+/* Names the probe's file, for the preload. It is removed likewise. */
+#define CHANNEL_PROBE_VARIABLE "LOOPSCOPE_PROBE"
 /* Prefix of the variables that keep what loopscope had to overwrite, for the probe to put back. */
 #define CHANNEL_SAVED_PREFIX "LOOPSCOPE_SAVED_"
 
@@ -28,19 +30,23 @@ struct probe_settings {
   bool skip_waits;
   bool swallow_output; /* record what the program prints in place of writing it */
   bool script_is_argument;
+  bool leaves_node_options; /* loopscope has not set NODE_OPTIONS */
   enum nudge nudge;
   uint32_t nudged_timer;           /* which of the user's timers, from 1 */
   char source_directory[PATH_MAX]; /* for C sources that have left the place they were built in */
+  char outlet_paths[2][64];        /* for a child's output and errors, if the program's own are not
+                                      swallowed */
 };
 
 struct channel {
   _Atomic uint64_t written;
   uint8_t ring[CHANNEL_CAPACITY];
   _Atomic uint64_t read; /* far from `written`, so that the two share no cache line */
-  sem_t filled, emptied;
+  sem_t filled, emptied, released, outlets_read;
   struct probe_settings settings;
   char refusal[256]; /* why the probe could not attach */
   atomic_bool has_writer, reader_sleeps, writer_sleeps;
+  atomic_bool wants_hold, is_held, awaits_outlets;
 };
 
 /* Maps the channel in the file `fd`; `create` sizes and initialises it. NULL and errno on failure.
@@ -49,6 +55,14 @@ struct channel *channel_map(int fd, bool create);
 void channel_unmap(struct channel *channel);
 
 void channel_write(struct channel *channel, const void *bytes, size_t length);
+
+/* For the writer. Each tells the reader, and waits: until `wants_hold` is withdrawn; and until the
+ * reader has taken what bypassed the ring. */
+void channel_hold(struct channel *channel);
+void channel_await_outlets(struct channel *channel);
+
+/* For the reader. */
+void channel_want_hold(struct channel *channel, bool is_wanted);
 
 /* Never blocks. Returns the number of bytes copied. */
 size_t channel_read(struct channel *channel, uint8_t bytes[CHANNEL_CAPACITY]);

@@ -12,6 +12,7 @@ static const struct shape {
     [EVENT_READY] = {3, false}, [EVENT_DROP] = {3, false},  [EVENT_BEGIN] = {2, false},
     [EVENT_CLAIM] = {2, false}, [EVENT_END] = {1, false},   [EVENT_LINE] = {1, false},
     [EVENT_OUTPUT] = {3, true}, [EVENT_NOTE] = {3, true},   [EVENT_EXIT] = {3, false},
+    [EVENT_DOUBT] = {1, false}, [EVENT_POOL] = {1, false},
 };
 
 static uint8_t *put_number(uint8_t *out, uint64_t number) {

@@ -66,7 +66,7 @@ enum start_flag {
   START_TIMERS_LAST = 1,
   START_NUDGED = 2,
   START_ENGINE = 4,
-  START_SERIAL_POOL = 8
+  START_SERIAL_POOL = 8 /* in version 1; EVENT_POOL has taken its place */
 };
 
 enum schedule_flag {
@@ -132,6 +132,8 @@ enum event_type {
   EVENT_OUTPUT,
   EVENT_NOTE,
   EVENT_EXIT,
+  EVENT_DOUBT,
+  EVENT_POOL,
   EVENT_TYPE_COUNT
 };
 
@@ -199,6 +201,12 @@ struct event {
     struct {
       uint32_t status, signal, cut;
     } exit;
+    struct {
+      uint32_t us; /* so much more of the time that has passed may have been the probe's */
+    } doubt;
+    struct {
+      uint32_t threads;
+    } pool;
   };
   const char *text; /* borrowed, and not terminated */
   size_t text_length;

@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { RECORDING_VERSION = 1, RECORDING_MAX_BLOCK = 64 << 10 };
+enum { RECORDING_VERSION = 2, RECORDING_MAX_BLOCK = 64 << 10 };
 
 /* True as well for a signature that is cut short or that a text transfer has mangled, so that such
  * a file is reported as damaged and never run as a script. */

@@ -1,5 +1,7 @@
 #include "tui/app.h"
 
+#include "tui/suspend.h"
+
 #include <poll.h>
 #include <signal.h>
 
@@ -14,7 +16,6 @@ struct app {
   uv_timer_t frame;
   uv_signal_t signals[G_N_ELEMENTS(watched_signals)];
   int64_t next_frame_at, drawn_at;
-  int64_t interrupts_count_from; /* Ctrl-C in an editor reaches us too, once it has returned */
   int signal;
 };
 
@@ -56,8 +57,6 @@ static void read_keys(struct app *app) {
   for (struct key key; !app->viewer.wants_to_quit && terminal_read_key(&key);) {
     app->viewer.now = now_ms();
     viewer_key(&app->viewer, &key);
-    if (action_for_key(key.name) == ACTION_EDIT)
-      app->interrupts_count_from = now_ms() + EVENT_FRAME_MS;
   }
   draw(app);
 }
@@ -73,16 +72,12 @@ static void on_keyboard(uv_poll_t *watcher, int status, int events) {
 
 static void on_signal(uv_signal_t *watcher, int signal) {
   struct app *app = watcher->data;
-  if (signal == SIGTSTP) {
-    terminal_release();
-    uv_signal_stop(watcher);
-    raise(SIGTSTP);
-    uv_signal_start(watcher, on_signal, SIGTSTP);
-  }
+  if (signal == SIGTSTP)
+    suspend_self(app->viewer.session);
   if (signal == SIGTSTP || signal == SIGCONT || signal == SIGWINCH) {
     terminal_reclaim();
     read_keys(app);
-  } else if (signal != SIGINT || now_ms() >= app->interrupts_count_from) {
+  } else {
     app->signal = signal;
   }
 }

@@ -2,10 +2,13 @@
 
 #include "model/race.h"
 #include "session/command.h"
+#include "session/privacy.h"
 #include "source/typography.h"
+#include "tui/suspend.h"
 #include "view/reports.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 static void on_events(struct session *session, void *data) {
@@ -78,7 +81,7 @@ static bool open_copy(struct viewer *viewer, const char *name, const char *text,
   g_autofree char *path = scratch_write(&viewer->scratch, name, text, &error);
   const struct target *original = viewer->shows_menu ? NULL : viewer->target;
   viewer->scratch.holds_work = viewer->scratch.holds_work || edits_first || !original;
-  struct target *copy = path && (!edits_first || run_editor(path, &error))
+  struct target *copy = path && (!edits_first || suspend_for_editor(viewer->session, path, &error))
                             ? target_resolve(path, original ? original->arguments : NULL, &error)
                             : NULL;
   if (copy) {
@@ -154,8 +157,11 @@ static bool restart(struct viewer *viewer, enum nudge nudge, uint32_t timer) {
 }
 
 void runs_again(struct viewer *viewer) {
-  if (can_run_again(viewer))
-    restart(viewer, NUDGE_NONE, 0);
+  if (!can_run_again(viewer) || !restart(viewer, NUDGE_NONE, 0))
+    return;
+  if (viewer->target->kind != TARGET_STDIN && !viewer->options.session.launch.hides_input &&
+      lseek(STDIN_FILENO, 0, SEEK_CUR) < 0)
+    viewer_say(viewer, "Standard input is a pipe, so this run gets only what the last one left.");
 }
 
 static const char *name_for_copy(const struct viewer *viewer) {
@@ -173,7 +179,7 @@ void runs_edit(struct viewer *viewer) {
                action_key(ACTION_RERUN));
   else if (target->demo || target->kind != TARGET_SCRIPT)
     open_copy(viewer, name_for_copy(viewer), target->source->str, true);
-  else if (run_editor(target->path, &error))
+  else if (suspend_for_editor(viewer->session, target->path, &error))
     restart(viewer, NUDGE_NONE, 0);
   report(viewer, error);
 }
@@ -221,13 +227,20 @@ void runs_save(struct viewer *viewer, const char *path) {
   g_autofree char *expanded = g_str_has_prefix(path, "~/")
                                   ? g_build_filename(g_get_home_dir(), path + 2, NULL)
                                   : g_strdup(path);
-  FILE *file = fopen(expanded, "wbxe"); /* never over an existing file */
+  mode_t usual_mode = privacy_usual_mode(expanded);
+  int fd = open(expanded, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_MODE);
+  FILE *file = fd >= 0 ? fdopen(fd, "wb") : NULL;
   bool is_saved = file && session_copy_recording(viewer->session, file);
   is_saved = (!file || fclose(file) == 0) && is_saved;
-  if (is_saved)
-    viewer_say(viewer, "Saved as %s.", path);
-  else
+  if (!is_saved) {
     viewer_say(viewer, "Cannot save as %s: %s.", path, g_strerror(errno));
-  if (file && !is_saved)
-    unlink(expanded);
+    if (file)
+      unlink(expanded);
+    return;
+  }
+  const struct model *model = session_model(viewer->session);
+  privacy_apply(expanded, usual_mode, viewer->target, model->all_sources);
+  g_autofree char *others = privacy_other_sources(model, model->all_sources);
+  viewer_say(viewer, "Saved as %s.%s%s", path, others ? " It also holds source from " : "",
+             others ? others : "");
 }

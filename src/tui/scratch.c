@@ -1,8 +1,5 @@
 #include "tui/scratch.h"
 
-#include "trace/failure.h"
-#include "tui/terminal.h"
-
 #include <glib/gstdio.h>
 
 char *scratch_write(struct scratch *scratch, const char *name, const char *text, GError **error) {
@@ -27,20 +24,4 @@ char *scratch_finish(struct scratch *scratch) {
   }
   g_rmdir(directory);
   return NULL;
-}
-
-bool run_editor(const char *path, GError **error) {
-  const char *editor = g_getenv("EDITOR");
-  editor = editor && *editor ? editor : g_getenv("VISUAL");
-  editor = editor && *editor ? editor : "vi";
-  /* As with git, the variable is a shell command. The path is an argument, and so stays a path. */
-  g_autofree char *script = g_strconcat(editor, " \"$1\" </dev/tty", NULL);
-  const char *arguments[] = {"/bin/sh", "-c", script, "sh", path, NULL};
-  int status = 0;
-  terminal_release();
-  bool has_run = g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_CHILD_INHERITS_STDIN, NULL,
-                              NULL, NULL, NULL, &status, error);
-  terminal_reclaim();
-  return has_run && (g_spawn_check_wait_status(status, NULL) ||
-                     fail(error, "The editor (%s) failed; set EDITOR to another.", editor));
 }

@@ -17,7 +17,4 @@ char *scratch_write(struct scratch *scratch, const char *name, const char *text,
 /* Removes the files and returns NULL, or returns the directory if it holds work. */
 char *scratch_finish(struct scratch *scratch);
 
-/* Runs the user's editor on the terminal, and waits for it. */
-bool run_editor(const char *path, GError **error);
-
 #endif

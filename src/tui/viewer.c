@@ -359,6 +359,7 @@ struct grid *viewer_draw(struct viewer *viewer) {
   view->status = status;
   view->narration = question;
   view->can_run_again = viewer->target->kind != TARGET_RECORDING;
+  view->is_held = session_is_held(viewer->session);
   view->hides_outcome = viewer->quiz.is_on;
   view->activity = cursor->is_playing     ? "playing"
                    : cursor->is_following ? "live"

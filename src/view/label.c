@@ -192,8 +192,7 @@ static char *name_users_callback(const struct model *model, uint32_t id, bool is
 static bool is_named_by_entry(const struct model *model, uint32_t id) {
   const struct occurrence *occurrence = model_occurrence(model, id);
   const struct origin *origin = model_origin_of(model, id);
-  return occurrence->entry_site && !(origin->kind == KIND_POOL && takes_callback(origin)) &&
-         !(origin->kind == KIND_HANDLER && *origin->type);
+  return occurrence->entry_site && !(origin->kind == KIND_POOL && takes_callback(origin));
 }
 
 static char *make_name(const struct model *model, uint32_t id, bool has_turn) {

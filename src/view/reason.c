@@ -105,6 +105,9 @@ char *reason_for_step(struct lens lens, uint32_t id) {
 char *reason_for_race(struct lens lens, uint32_t id) {
   struct race race = race_of(lens.model, id);
   lens.at = model_occurrence(lens.model, race.winner)->begun;
+  if (race.doubt_us)
+    return g_strdup_printf("Race: watching may have added up to %s, enough to put it ahead of %s.",
+                           text_duration(race.doubt_us).text, label_at(lens, race.loser).text);
   return race.loser ? g_strdup_printf("Race: only timing put it ahead of %s.",
                                       label_at(lens, race.loser).text)
                     : NULL;
@@ -191,8 +194,14 @@ static const struct note *fatal_error(const struct model *model) {
   const struct note *error = model_note(model, model->last_error);
   struct lens after = {model, error->moment, true};
   for (uint32_t i = state_steps_begun(after); i < model->steps->len; i++) {
-    const char *type = model_origin_of(model, state_step_id(model->steps, i))->type;
-    if (!g_str_equal(type, "exit") && !g_str_equal(type, "uncaughtExceptionMonitor"))
+    uint32_t id = state_step_id(model->steps, i);
+    const char *type = model_origin_of(model, id)->type;
+    /* To print the error, Node may call its getters. */
+    bool is_last_words =
+        !*type && model_kind(model, id) == KIND_HANDLER &&
+        model_moment(model, model_occurrence(model, id)->begun)->phase == PHASE_EXIT;
+    if (!is_last_words && !g_str_equal(type, "exit") &&
+        !g_str_equal(type, "uncaughtExceptionMonitor"))
       return NULL;
   }
   return error;

@@ -140,7 +140,7 @@ void source_panel_draw(struct scene *scene, struct rectangle area) {
   int jump = MAX(inside.height / 2, 1);
   int natural = row < inside.height - 1 ? 0 : row / jump * jump - (inside.height - jump) / 2;
   int first = scene_scroll(scene, PANEL_SOURCE, natural, (int)lines->len - inside.height);
-  scene->landmarks.source = source;
+  scene->landmarks.source = scene->view->shown_source = source;
   scene->landmarks.source_area = inside;
   scene->landmarks.first_source_row = (uint32_t)first;
 

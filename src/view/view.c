@@ -72,8 +72,10 @@ void view_draw_footer(struct grid *grid, const char *text, bool is_message) {
 static char *describe_position(struct lens lens, const struct view *view) {
   const struct model *model = lens.model;
   GString *text = g_string_new(NULL);
+  if (view->is_held)
+    g_string_append(text, "held · ");
   if (view->activity)
-    g_string_printf(text, "%s · ", view->activity);
+    g_string_append_printf(text, "%s · ", view->activity);
   if (model->start_flags & START_NUDGED)
     g_string_append(text, "nudged · ");
   if (lens.internals)

@@ -25,11 +25,13 @@ struct view {
   const char *activity;  /* in the header, such as "playing" */
   const char *narration; /* in place of the sentence */
   const char *status;    /* in place of the key bar */
-  bool hides_outcome, can_run_again;
+  bool hides_outcome, can_run_again, is_held;
   int64_t asleep_us; /* for how long a live program has been in the wait that is shown */
 
   uint32_t moved_from; /* the moment that the cursor has just left */
   double remaining;    /* of the animation of that move, from 1 to 0 */
+
+  struct source *shown_source; /* set by drawing */
 };
 
 const char *depth_name(enum depth depth);

@@ -130,7 +130,7 @@ function benchScaling() {
   both('`print` of it', [loopscope, 'print', usual], [loopscope, 'print', large]);
   both('`print --json` of it', [loopscope, 'print', '--json', usual], [loopscope, 'print', '--json', large]);
   for (const command of ['handout', 'cast']) {
-    both(`\`${command}\`, 1,000 callbacks`, ...[thousand, tenThousand].map((file) => [loopscope, command, '--max-steps', 1e5, '-o', 'out', file]));
+    both(`\`${command}\`, 1,000 callbacks`, ...[thousand, tenThousand].map((file) => [loopscope, command, '--max-steps', 1e5, '--force', '-o', 'out', file]));
   }
   both('`record` of a 5,000-line source', record('a.loop', 'long-5000.js'), record('a.loop', 'long-50000.js'));
   row('Its first frame', ...[5000, 50000].map((lines) => ms(viewer('first-frame', 'Math', loopscope, `long-${lines}.js`).ms)));

@@ -1,16 +1,19 @@
 /* The engine's table of event hooks, implemented with the same probe that serves Node. */
 #include "engine/loopscope.h"
 #include "probe/allowance.h"
+#include "probe/children.h"
 #include "probe/engine/native_stack.h"
 #include "probe/interpose.h"
 #include "probe/loop_queues.h"
 #include "probe/phases.h"
+#include "probe/pool.h"
 #include "probe/probe.h"
+#include "probe/standard_io.h"
 #include "probe/timers.h"
 
 #include <stdlib.h>
 
-/* The `note` of a task. */
+/* What is known of a task. Its `note` is left to the program's own hooks. */
 struct watch {
   struct schedule schedule;
   struct timer timer; /* its id is that of the next run, whatever the kind of task */
@@ -40,7 +43,7 @@ static const struct {
 };
 
 static GHashTable *functions;
-static GHashTable *watched_events; /* a program may make requests of its own on the same loop */
+static GHashTable *watches; /* by event */
 static bool has_finished;
 
 static void begin_unannounced(enum kind kind) {
@@ -77,8 +80,8 @@ static void handle_ready(uv_handle_t *handle, enum queue queue) {
 }
 
 static void request_ready(uv_req_t *request, enum queue queue) {
-  const struct ls_event *event = request->data;
-  struct watch *watch = g_hash_table_contains(watched_events, event) ? event->note : NULL;
+  /* A program may make requests of its own on the same loop. */
+  struct watch *watch = g_hash_table_lookup(watches, request->data);
   if (!watch || !watch->timer.id || watch->is_ready)
     return;
   watch->is_ready = true;
@@ -86,8 +89,23 @@ static void request_ready(uv_req_t *request, enum queue queue) {
   record_ready(watch->timer.id, queue, 0);
 }
 
-static void on_process_exit(void) {
+/* For every way in but a write. */
+static bool enter(void) {
   if (!probe_enter())
+    return false;
+  standard_io_record_buffered();
+  return true;
+}
+
+static bool enter_and_catch_up(void) {
+  if (!enter())
+    return false;
+  probe_catch_up();
+  return true;
+}
+
+static void on_process_exit(void) {
+  if (!enter())
     return;
   record_end(has_finished ? END_RETURNED : END_EXITED);
   phases_enter_exit(true);
@@ -97,6 +115,7 @@ static void on_process_exit(void) {
 static void on_start(uv_loop_t *loop) {
   static const struct runtime engine = {.name = "C engine",
                                         .start_flags = START_ENGINE,
+                                        .has_signal_handlers = true,
                                         .catch_up = catch_up,
                                         .leave_phase = leave_phase,
                                         .sample_stack = sample_stack,
@@ -105,7 +124,7 @@ static void on_start(uv_loop_t *loop) {
   if (!probe_connect())
     return;
   functions = g_hash_table_new(NULL, NULL);
-  watched_events = g_hash_table_new(NULL, NULL);
+  watches = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   native_stack_start();
   probe_start(&engine, loop);
   atexit(on_process_exit);
@@ -128,16 +147,18 @@ static struct watch *new_watch(const struct ls_event *event) {
 }
 
 static void on_schedule(struct ls_event *event) {
-  if (!probe_enter())
+  if (!enter())
     return;
   bool is_timer = event->kind == LS_TIMEOUT || event->kind == LS_INTERVAL;
-  if (!event->note) {
-    event->note = new_watch(event);
-    g_hash_table_add(watched_events, event);
+  struct watch *watch = g_hash_table_lookup(watches, event);
+  if (!watch) {
+    watch = new_watch(event);
+    g_hash_table_insert(watches, event, watch);
     if (is_timer)
       timers_prepare(true);
   }
-  struct watch *watch = event->note;
+  if (event->kind == LS_READ_FILE)
+    pool_note_use();
   if (is_timer)
     timers_arm(&watch->timer, watch->schedule, uv_now(loop_queues_loop()));
   else
@@ -150,9 +171,9 @@ static void on_schedule(struct ls_event *event) {
 }
 
 static void on_begin(struct ls_event *event) {
-  if (!probe_enter_and_catch_up())
+  if (!enter_and_catch_up())
     return;
-  struct watch *watch = event->note;
+  struct watch *watch = g_hash_table_lookup(watches, event);
   if (watch) {
     enum queue queue = kind_queue(kinds[event->kind].kind);
     if (queue < QUEUE_PROCESS)
@@ -169,13 +190,14 @@ static void on_begin(struct ls_event *event) {
 }
 
 static void on_end(struct ls_event *event) {
-  if (!probe_enter_and_catch_up())
+  if (!enter_and_catch_up())
     return;
   uint32_t frame = event->kind == LS_SCRIPT && probe_settings()->line_allowance > 0
                        ? native_stack_sample(&(uint32_t){0})
                        : 0;
   if (frame && recorder_running()) /* the call of ls_run */
     record_line(frame);
+  children_await_output_now_and_then();
   record_end(END_RETURNED);
   if (event->kind == LS_SCRIPT)
     native_stack_set_floor(true);
@@ -183,23 +205,22 @@ static void on_end(struct ls_event *event) {
 }
 
 static void on_release(struct ls_event *event) {
-  if (!probe_enter_and_catch_up())
+  if (!enter_and_catch_up())
     return;
-  struct watch *watch = event->note;
+  struct watch *watch = g_hash_table_lookup(watches, event);
   if (watch->timer.id)
     record_drop(timers_disarm(&watch->timer), DROP_CLEARED, sample_stack());
-  g_hash_table_remove(watched_events, event);
-  g_free(watch);
+  g_hash_table_remove(watches, event);
   probe_leave();
 }
 
 static void on_finish(void) {
-  if (!probe_enter_and_catch_up())
+  if (!enter_and_catch_up())
     return;
   has_finished = true;
   native_stack_set_floor(false);
+  loop_queues_stop();
   phases_enter_exit(true);
-  phases_close_markers();
   probe_leave();
 }
 
@@ -210,23 +231,30 @@ EXPORTED const struct ls_hooks ls_preloaded_hooks = {.start = on_start,
                                                      .release = on_release,
                                                      .finish = on_finish};
 
+static void take_line_step(struct function *function) {
+  probe_catch_up();
+  uint32_t site;
+  uint32_t frame = native_stack_sample(&site);
+  if (frame == 0)
+    return;
+  record_line(frame);
+  function->is_used_up = !allowance_spend(&function->spent, 2);
+  if (function->is_used_up)
+    record_note(NOTE_LINES_USED_UP, recorder_running(), site, "");
+}
+
+/* The table changes only inside the probe, on this thread and with its signals deferred. */
 static void report_line(void *address) {
-  if (!probe_enter())
+  if (!probe_can_enter() || probe_settings()->line_allowance == 0 || !recorder_running())
     return;
   struct function *function = g_hash_table_lookup(functions, address);
+  if ((function && function->is_used_up) || probe_is_in_signal_handler() || !enter())
+    return;
   if (!function) {
     function = g_new0(struct function, 1);
     g_hash_table_insert(functions, address, function);
   }
-  if (probe_settings()->line_allowance > 0 && !function->is_used_up && recorder_running()) {
-    probe_catch_up();
-    uint32_t site;
-    uint32_t frame = native_stack_sample(&site);
-    if (frame != 0) {
-      record_line(frame);
-      function->is_used_up = !allowance_spend(&function->spent, 2, site);
-    }
-  }
+  take_line_step(function);
   probe_leave();
 }
 

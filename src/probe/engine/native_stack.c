@@ -79,10 +79,20 @@ static uint32_t file_of(Dwarf_Die *unit, const char *name) {
   return file;
 }
 
+/* The engine is linked into the program, but is not its own code. Only the engine sees inside a
+ * task. */
+static bool is_engines(Dwarf_Die *unit) {
+  Dwarf_Die entry;
+  for (int end = dwarf_child(unit, &entry); end == 0; end = dwarf_siblingof(&entry, &entry))
+    if (dwarf_tag(&entry) == DW_TAG_structure_type && !dwarf_hasattr(&entry, DW_AT_declaration) &&
+        g_str_equal(attribute(&entry, DW_AT_name), "ls_task"))
+      return true;
+  return false;
+}
+
 static uint32_t look_up(Dwarf_Addr address) {
   Dwarf_Die unit;
-  /* The engine is linked into the program, but is not its own code. */
-  if (!find_unit(address, &unit) || strstr(attribute(&unit, DW_AT_name), "src/engine/"))
+  if (!find_unit(address, &unit) || is_engines(&unit))
     return 0;
   Dwarf_Line *position = dwarf_getsrc_die(&unit, address);
   const char *name = dwarf_linesrc(position, NULL, NULL);

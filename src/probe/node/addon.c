@@ -1,12 +1,14 @@
 /* The functions that the preload calls, and the table through which the probe calls Node's side. */
 #include "probe/interpose.h"
+#include "probe/node/breakpoints.h"
+#include "probe/node/errors.h"
 #include "probe/node/io.h"
 #include "probe/node/job_queue.h"
-#include "probe/node/line_steps.h"
 #include "probe/node/process_events.h"
 #include "probe/node/promises.h"
 #include "probe/node/stack_cache.h"
 #include "probe/node/timeouts.h"
+#include "probe/phases.h"
 #include "probe/probe.h"
 
 enum { MOST_ARGUMENTS = 4, OLDEST_NODE = 18 };
@@ -34,11 +36,6 @@ static uint32_t sample_stack(void) {
   return steps_calling_frame();
 }
 
-static uint64_t to_id(napi_value value) {
-  double number = js_number(value);
-  return number >= 1 && number < 0x1p53 ? (uint64_t)number : 0;
-}
-
 static napi_value to_boolean(bool truth) {
   napi_value value;
   napi_get_boolean(v8.env, truth, &value);
@@ -49,25 +46,25 @@ static napi_value on_init(const napi_value *arguments) {
   char type[32];
   js_short_string(arguments[1], type, sizeof type);
   probe_catch_up();
-  resources_on_init(to_id(arguments[0]), type, arguments[3]);
+  resources_on_init(js_id(arguments[0]), type, arguments[3]);
   return NULL;
 }
 
 static napi_value on_before(const napi_value *arguments) {
   probe_catch_up();
-  resources_on_before(to_id(arguments[0]));
+  resources_on_before(js_id(arguments[0]));
   return NULL;
 }
 
 static napi_value on_after(const napi_value *arguments) {
   probe_catch_up();
-  resources_on_after(to_id(arguments[0]));
+  resources_on_after(js_id(arguments[0]));
   return NULL;
 }
 
 static napi_value on_timer_changed(const napi_value *arguments) {
   probe_catch_up();
-  timeouts_on_change(to_id(arguments[0]), arguments[1]);
+  timeouts_on_change(arguments[0]);
   return NULL;
 }
 
@@ -75,45 +72,31 @@ static napi_value on_process_event(const napi_value *arguments) {
   char name[32];
   js_short_string(arguments[0], name, sizeof name);
   probe_catch_up();
-  return to_boolean(process_events_before(name, arguments[1], arguments[2]));
+  return to_boolean(process_events_before(name, arguments[1]));
 }
 
 static napi_value on_process_event_end(const napi_value *arguments) {
-  (void)arguments;
+  char name[32];
+  js_short_string(arguments[0], name, sizeof name);
   probe_catch_up();
-  steps_end(END_RETURNED);
+  process_events_after(name, js_is_true(arguments[1]));
   return NULL;
 }
 
-static napi_value on_line(const napi_value *arguments) {
-  uint32_t function = (uint32_t)to_id(arguments[0]);
-  line_steps_discount(function, js_is_true(arguments[1]));
-  probe_catch_up();
-  line_steps_report(function);
+static napi_value on_script_parsed(const napi_value *arguments) {
+  breakpoints_note_script(arguments[0]);
   return NULL;
 }
 
-/* Runs a function of the preload off the program's clock. */
-static napi_value aside(const napi_value *arguments) {
-  return js_call(arguments[1], arguments[0], 1, &arguments[1]);
-}
-
-static napi_value is_users_script(const napi_value *arguments) {
-  g_autofree char *name = js_string(arguments[0]);
-  return to_boolean(scripts_owner(name) == OWNER_USER);
-}
-
-/* A script may run for ever without passing a single position, as `for (;;);` does. */
-static napi_value on_script_compiled(const napi_value *arguments) {
-  (void)arguments;
-  if (steps_running()->kind == KIND_SCRIPT)
-    record_claim(0, ENTRY_SCRIPT);
-  return NULL;
-}
-
-static napi_value add_function(const napi_value *arguments) {
-  return js_integer(line_steps_add_function(
-      (uint32_t)to_id(arguments[0]), (uint32_t)to_id(arguments[1]), (uint32_t)to_id(arguments[2])));
+/* The program may have kept the `exit` event from the probe, and Node-API is about to be gone. */
+static void on_cleanup(void *unused) {
+  (void)unused;
+  if (probe_enter()) {
+    leave_phase(PHASE_EXIT);
+    phases_enter_exit(true);
+    probe_leave();
+  }
+  probe_stop_entering();
 }
 
 static napi_value start(const napi_value *arguments) {
@@ -137,12 +120,15 @@ static napi_value start(const napi_value *arguments) {
   napi_get_uv_event_loop(v8.env, &loop);
   js_set_preload(arguments[0]);
   scripts_start(preload_path, main_path);
+  if (probe_settings()->line_allowance > 0)
+    breakpoints_connect(loop);
   stack_cache_start();
   resources_start();
   io_start();
   probe_start(&node, loop);
   probe_enter();
-  process_events_start();
+  napi_add_env_cleanup_hook(v8.env, on_cleanup, NULL);
+  errors_start();
   promises_start();
   steps_begin_script();
   probe_leave();
@@ -161,11 +147,7 @@ exports[] = {
     {"timerChanged", on_timer_changed, true},
     {"processEvent", on_process_event, true},
     {"processEventEnd", on_process_event_end, true},
-    {"line", on_line, true},
-    {"aside", aside, false},
-    {"isUsersScript", is_users_script, false},
-    {"scriptCompiled", on_script_compiled, false},
-    {"addFunction", add_function, false},
+    {"scriptParsed", on_script_parsed, false},
     {"start", start, false},
 };
 
@@ -187,6 +169,9 @@ EXPORTED napi_value napi_register_module_v1(napi_env env, napi_value module);
 napi_value napi_register_module_v1(napi_env env, napi_value module) {
   if (!probe_connect())
     return module;
+  if (!probe_is_preloaded())
+    probe_refuse("it ignores or removes LD_PRELOAD, as a program with setuid or file capabilities "
+                 "does; name another Node with --node");
   const char *missing = v8_bind(env);
   if (missing)
     probe_refuse(g_strconcat("it does not export ", missing, NULL));

@@ -1,9 +1,9 @@
 #include "probe/node/io.h"
 
 #include "probe/loop_queues.h"
-#include "probe/node/line_steps.h"
 #include "probe/node/wraps.h"
 #include "probe/phases.h"
+#include "probe/pool.h"
 
 #include <string.h>
 
@@ -68,7 +68,6 @@ static void drop(struct resource *resource, enum drop_reason reason) {
 
 void io_add(struct resource *resource, const char *type, napi_value object) {
   struct sample sample = steps_sample();
-  line_steps_consider_demand(&sample);
   resource->type = g_intern_string(type);
   resource->step.site = steps_responsible_site(&sample);
   resource->schedule.frame = stack_calling_frame(&sample);
@@ -97,6 +96,8 @@ static void confirm_submission(void) {
       strcmp(resource->type, "QUERYWRAP") == 0) {
     if (resource->schedule.previous)
       continued_step = resource->schedule.previous;
+    if (resource->step.kind == KIND_POOL)
+      pool_note_use();
     schedule_waiting(resource);
   } else if (resource->step.kind == KIND_POOL) {
     resources_forget(resource);

@@ -1,21 +1,11 @@
-/* Line steps. The preload sets a conditional breakpoint at every position of the user's scripts;
- * the condition calls line_steps_report and is never true. */
+/* Line steps: one for each breakpoint that the program reaches, until its function has had enough.
+ */
 #ifndef PROBE_NODE_LINE_STEPS_H
 #define PROBE_NODE_LINE_STEPS_H
 
-#include "probe/node/stack.h"
+#include <stdbool.h>
 
-/* The user's code has called something that may call it back from an internal callback, which only
- * a line step would reveal. */
-void line_steps_consider_demand(const struct sample *sample);
-
-void line_steps_before_step(void);
-
-/* Returns the function's number. Of its positions, the first `watched` have a breakpoint. */
-uint32_t line_steps_add_function(uint32_t positions, uint32_t watched, uint32_t script_length);
-
-/* Takes the cost of the breakpoint off the clock. Nothing may read the clock before this. */
-void line_steps_discount(uint32_t function, bool is_call);
-void line_steps_report(uint32_t function);
+/* `may_hide_users_code`: only a line step could show that this step runs any. */
+void line_steps_before_step(bool may_hide_users_code);
 
 #endif

@@ -1,115 +1,157 @@
 // Hands Node's hooks to the probe, and does for it the few things that only JavaScript can.
+//
+// Whatever runs after attach() runs beside the program, which may have replaced any method, getter
+// or iterator. So it calls only what is taken here, and reads only properties known to be own.
 'use strict';
 
-const { apply, defineProperty, getPrototypeOf, ownKeys } = Reflect;
-const PROCESS_EVENTS = new Set([
-  'exit', 'beforeExit', 'uncaughtException', 'uncaughtExceptionMonitor',
-  'unhandledRejection', 'rejectionHandled',
-]);
-// Setting a breakpoint takes longer the more its function has and the longer its script is.
-const POSITIONS_PER_FUNCTION = 400;
-const POSITIONS_PER_SCRIPT = 20000;
-const POSITIONS_TIMES_LENGTH = 4e9;
-const PAGE = 1000; // of positions, as V8 lists them
+const { apply, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
+const { process, Proxy, JSON: { parse }, Object: { hasOwn }, Symbol: { dispose } } = globalThis;
+const { isProxy } = require('util').types;
+const { hasUncaughtExceptionCaptureCallback } = process;
+const { startsWith } = String.prototype;
+const stackGetter = getOwnPropertyDescriptor(new Error(), 'stack').get;
+const domGetters = gettersOfDomException();
+// Since Node 24 queueMicrotask wraps its callback in three frames only if a hook is enabled.
+const hooksWrapMicrotasks = `${queueMicrotask}`.includes('enabledHooksExist');
+const PROCESS_EVENTS = {
+  __proto__: null,
+  exit: true,
+  beforeExit: true,
+  uncaughtException: true,
+  uncaughtExceptionMonitor: true,
+  unhandledRejection: true,
+  rejectionHandled: true,
+};
 
 let probe;
-let ask;
-const breakpoints = [];
-const idKeys = [];
+const idKeys = { __proto__: null, length: 0 }; // of timers and of immediates
 
-function watchScript({ scriptId, url, length, isModule, executionContextAuxData }) {
-  if (!executionContextAuxData?.isDefault || !probe.isUsersScript(url)) return;
-  if (!isModule) probe.scriptCompiled();
-  const keyOf = (place) => `${place.lineNumber}:${place.columnNumber}`;
-  const most = Math.min(POSITIONS_PER_SCRIPT, POSITIONS_TIMES_LENGTH / length);
-  const placesFrom = (start, restrictToFunction, wanted) => {
-    const page = ask('getPossibleBreakpoints', { start, restrictToFunction })?.locations ?? [];
-    if (page.length < PAGE || wanted <= PAGE) return page;
-    return page.concat(placesFrom(page.pop(), restrictToFunction, wanted - PAGE));
-  };
-  const seen = new Set();
-  for (const first of placesFrom({ scriptId, lineNumber: 0, columnNumber: 0 }, false, most)) {
-    if (seen.has(keyOf(first)) || seen.size > most) continue;
-    const places = [first, ...placesFrom(first, true, most)]
-      .filter((place) => !seen.has(keyOf(place)) && seen.add(keyOf(place)));
-    const watched = places.slice(0, POSITIONS_PER_FUNCTION);
-    const number = probe.addFunction(places.length, watched.length, length);
-    breakpoints[number] = watched.map((location) => ask('setBreakpoint', {
-      location,
-      condition: `loopscope$line(${number},${location.type !== undefined})`,
-    }));
-  }
+function gettersOfDomException() {
+  const lazy = getOwnPropertyDescriptor(globalThis, 'DOMException');
+  const getter = (key) => getOwnPropertyDescriptor(DOMException.prototype, key).get;
+  const getters = { __proto__: null, name: getter('name'), message: getter('message') };
+  defineProperty(globalThis, 'DOMException', lazy);
+  return getters;
 }
 
-function reportChanges(owner, key, targetOf) {
-  if (typeof owner[key] !== 'function') return;
+// What object[key] would give, unless getting it would run any of the program's code.
+function peek(object, key) {
+  if (typeof object !== 'object' && typeof object !== 'function') return undefined;
+  for (let owner = object; owner !== null && !isProxy(owner); owner = getPrototypeOf(owner)) {
+    const found = getOwnPropertyDescriptor(owner, key);
+    if (found === undefined) continue;
+    if (hasOwn(found, 'value')) return found.value;
+    const { get } = found;
+    return get && (get === stackGetter || get === domGetters[key]) ? apply(get, object, []) : undefined;
+  }
+  return undefined;
+}
+
+function reportChanges(owner, key, isMethod) {
+  if (!hasOwn(owner, key)) return;
   owner[key] = new Proxy(owner[key], {
+    __proto__: null,
     apply(original, receiver, args) {
       const result = apply(original, receiver, args);
-      const target = targetOf(receiver, args);
-      const id = typeof target === 'string' || typeof target === 'number'
-        ? Number(target)
-        : target?.[idKeys[0]] ?? target?.[idKeys[1]];
-      probe.timerChanged(id, target);
+      if (isMethod || args.length > 0) probe.timerChanged(isMethod ? receiver : args[0]);
       return result;
     },
   });
 }
 
 const forProbe = {
-  startLineSteps() {
-    const session = new (require('inspector').Session)();
-    session.connect();
-    ask = (method, params) => {
-      let answer;
-      session.post(`Debugger.${method}`, params, (error, result) => { answer = result; });
-      return answer;
-    };
-    // A lexical global, unlike a property of globalThis, cannot be found by reflection.
-    const declaration = 'let loopscope$line; (f) => { loopscope$line = f; }';
-    require('vm').runInThisContext(declaration)(probe.line);
-    session.on('Debugger.scriptParsed', ({ params }) => probe.aside(watchScript, params));
-    session.on('Debugger.paused', () => ask('resume')); // a `debugger` statement
-    ask('enable');
+  __proto__: null,
+  peek,
+
+  ranScript: () => peek(process, 'mainModule') !== undefined,
+
+  // Those of an event of `process`, and for one added with once(), the function that was passed.
+  listenersOf(name) {
+    const found = peek(peek(process, '_events'), name);
+    const listeners = { __proto__: null };
+    const count = typeof found === 'function' ? 1 : peek(found, 'length') ?? 0;
+    for (let i = 0; i < count; i++) {
+      const listener = typeof found === 'function' ? found : peek(found, i);
+      listeners[i] = peek(listener, 'listener') ?? listener;
+    }
+    return listeners;
   },
 
-  stopLineSteps(number) {
-    for (const breakpoint of breakpoints[number]) ask('removeBreakpoint', breakpoint);
-  },
+  // The probe tries a breakpoint here.
+  trial() {},
 
+  // Returns the class's own hasRef.
   watchTimerClass(timer, asyncId) {
-    idKeys.push(ownKeys(timer).find((key) => typeof key === 'symbol' && timer[key] === asyncId));
-    for (const key of ['refresh', 'ref', 'unref', 'close', Symbol.dispose]) {
-      reportChanges(getPrototypeOf(timer), key, (receiver) => receiver);
+    const keys = ownKeys(timer);
+    for (let i = keys.length - 1; i >= 0; i--) {
+      if (typeof keys[i] === 'symbol' && timer[keys[i]] === asyncId) idKeys[idKeys.length] = keys[i];
+    }
+    idKeys.length += 1;
+    const prototype = getPrototypeOf(timer);
+    const methods = ['refresh', 'ref', 'unref', 'close', dispose];
+    for (let i = 0; i < methods.length; i++) reportChanges(prototype, methods[i], true);
+    return prototype.hasRef;
+  },
+
+  timerId(timer) {
+    if (typeof timer === 'string' || typeof timer === 'number') return +timer;
+    return peek(timer, idKeys[0]) ?? peek(timer, idKeys[1]);
+  },
+
+  // An error's stack as text. One that has yet to be formatted is thrown, as call sites.
+  stackOf(error) {
+    try {
+      return peek(error, 'stack');
+    } catch (sites) {
+      let text = '';
+      for (let i = 0; i < sites.length; i++) {
+        text += `\n at ${sites[i].getFileName()}:${sites[i].getLineNumber()}:${sites[i].getColumnNumber()}`;
+      }
+      return text;
     }
   },
 
-  ranScript: () => process.mainModule !== undefined,
-
-  describeError: (error) => (require('util').types.isNativeError(error)
-    ? `${error.name}: ${error.message}`
-    : require('util').inspect(error, { customInspect: false })),
-
-  withoutOwnFrames(sites) {
-    const isOurs = (site) => site.getFileName() === __filename
-      || (site.getFunctionName() === 'callbackTrampoline' && /^node:/.test(site.getFileName()));
-    const kept = sites.filter((site) => !isOurs(site));
-    // Since Node 24 queueMicrotask wraps its callback in three frames only if a hook is enabled.
-    if (!`${queueMicrotask}`.includes('enabledHooksExist')) return kept;
-    const runner = kept.findIndex((site) => site.getFunctionName() === 'runMicrotask');
-    if (runner >= 2) kept.splice(runner - 2, 3);
-    return kept;
+  removeOwnFrames(sites) {
+    let kept = 0;
+    for (let i = 0; i < sites.length; i++) {
+      const file = sites[i].getFileName() ?? '';
+      const name = apply(startsWith, file, ['node:']) ? sites[i].getFunctionName() : '';
+      if (hooksWrapMicrotasks && name === 'runMicrotask' && kept >= 2) kept -= 2;
+      else if (file !== __filename && name !== 'callbackTrampoline') sites[kept++] = sites[i];
+    }
+    sites.length = kept;
   },
 };
+
+// Beneath inspector.Session, which is an EventEmitter and calls toJSON.
+function connectToInspector() {
+  // Under --pending-deprecation, process.binding is a wrapper that warns and inherits from it.
+  const inner = getPrototypeOf(process.binding);
+  const { Connection } = (inner === Function.prototype ? process.binding : inner)('inspector');
+  let answer;
+  const connection = new Connection((text) => {
+    const message = parse(text);
+    if (hasOwn(message, 'id')) answer = peek(message, 'result');
+    else if (message.method === 'Debugger.scriptParsed') probe.scriptParsed(message.params);
+  });
+  // In Node 18 it is an asynchronous resource. With the id 0, the program's hooks do not hear of it.
+  connection.asyncReset?.({}, 0);
+  const { dispatch } = connection;
+  forProbe.ask = (request) => {
+    answer = undefined;
+    apply(dispatch, connection, [request]);
+    return answer;
+  };
+}
 
 function watchProcessEvents() {
   const prototype = getPrototypeOf(process);
   const inherited = getPrototypeOf(prototype);
   function emit(name, ...args) {
-    const isStep = PROCESS_EVENTS.has(name)
-      && probe.processEvent(name, process.listeners(name), args[0]);
+    const isNodes = typeof name === 'string' && PROCESS_EVENTS[name]
+      && probe.processEvent(name, args.length > 0 ? args[0] : undefined);
     const result = apply(inherited.emit, this, arguments);
-    if (isStep) probe.processEventEnd();
+    if (isNodes) probe.processEventEnd(name, hasUncaughtExceptionCaptureCallback());
     return result;
   }
   defineProperty(prototype, 'emit', { value: emit, writable: true, configurable: true });
@@ -127,20 +169,22 @@ function enableAsyncHooks() {
 
 function attach() {
   const addon = { exports: {} };
-  const preloaded = process.env.LD_PRELOAD.split(':');
-  process.dlopen(addon, preloaded.find((path) => path.endsWith('/probe-node.so')));
+  process.dlopen(addon, process.env.LOOPSCOPE_PROBE);
   probe = addon.exports;
   if (!probe.start) return;
   const timers = require('timers');
   for (const name of ['clearTimeout', 'clearInterval', 'clearImmediate']) {
-    reportChanges(timers, name, (receiver, [timer]) => timer);
+    reportChanges(timers, name, false);
     globalThis[name] = timers[name];
   }
+  if (process.features.inspector) forProbe.connect = connectToInspector;
   watchProcessEvents();
   enableAsyncHooks();
   probe.start(forProbe, __filename, process.argv[1]);
 }
 
 delete require.cache[__filename];
+// It is on the command line if NODE_OPTIONS had to be left for an env file to set.
+if (process.execArgv[0] === `--require=${__filename}`) process.execArgv.shift();
 // Workers inherit the preload, but by then the probe has removed this variable.
-if (process.env.LOOPSCOPE_CHANNEL) attach();
+if (process.env.LOOPSCOPE_PROBE) attach();

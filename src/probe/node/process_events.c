@@ -1,89 +1,80 @@
 #include "probe/node/process_events.h"
 
+#include "probe/node/errors.h"
 #include "probe/node/steps.h"
 #include "probe/phases.h"
-#include "probe/probe.h"
-#include "probe/recorder.h"
 
 #include <glib.h>
-#include <string.h>
 
-/* The probe leaves frames of its own on the stack, which no error may show. */
-static napi_value format_stack(napi_value context, napi_value error, napi_value call_sites) {
-  bool entered = probe_enter();
-  napi_value kept = js_call_preload("withoutOwnFrames", 1, &call_sites);
-  if (entered)
-    probe_leave();
-  return v8.node_stack_formatter(context, error, kept ? kept : call_sites);
-}
+#define MONITOR "uncaughtExceptionMonitor"
 
-void process_events_start(void) {
-  v8.set_stack_formatter(v8.isolate, format_stack);
-}
+enum emitter { EMITTER_PROGRAM, EMITTER_NODE, EMITTER_CALL_OF_EXIT };
 
-/* For an error thrown inside Node or a package: the user's call that led there. */
-static uint32_t first_users_site_in(const char *stack) {
-  g_autoptr(GRegex) frame = g_regex_new("^ +at (?:.*? \\()?(.+):(\\d+):(\\d+)\\)?$",
-                                        G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-  g_autoptr(GMatchInfo) match = NULL;
-  uint32_t site = 0;
-  for (g_regex_match(frame, stack, 0, &match); !site && g_match_info_matches(match);
-       g_match_info_next(match, NULL)) {
-    g_auto(GStrv) parts = g_match_info_fetch_all(match);
-    site = scripts_named_site(parts[1], (uint32_t)strtoul(parts[2], NULL, 10),
-                              (uint32_t)strtoul(parts[3], NULL, 10));
+/* Called by the program itself, emit is an ordinary call. But the program may also have wrapped it,
+ * so what counts is the nearest of Node's frames. */
+static enum emitter find_emitter(void) {
+  napi_value stack = v8.current_stack(v8.isolate, STACK_SAMPLE_DEPTH, V8_STACK_DETAILED);
+  int count = v8.frame_count(stack);
+  int others = 0;
+  for (int i = 1; i < count; i++) { /* the first is the preload's */
+    g_autofree char *script =
+        js_string(v8.frame_script_name(v8.frame_at(stack, v8.isolate, (uint32_t)i)));
+    if (g_str_equal(script, "node:internal/process/per_thread"))
+      return EMITTER_CALL_OF_EXIT;
+    if (g_str_equal(script, "node:internal/process/execution") ||
+        g_str_equal(script, "node:internal/process/promises"))
+      return EMITTER_NODE;
+    if (!g_str_has_prefix(script, "node:"))
+      others++;
+    else if (!g_str_equal(script, "node:internal/async_hooks"))
+      return others == 0 ? EMITTER_NODE : EMITTER_PROGRAM;
   }
-  return site;
+  /* Node's C++ emits `exit` and `beforeExit`, between callbacks. */
+  const struct step *running = steps_running();
+  bool is_between = running->id == 0 || running->kind == KIND_SCRIPT || running->is_open_ended;
+  return others == 0 || (count < STACK_SAMPLE_DEPTH && is_between) ? EMITTER_NODE : EMITTER_PROGRAM;
 }
 
-static uint32_t site_of_error(napi_value error) {
-  if (!js_is(error, napi_object))
-    return 0;
-  napi_value message = v8.create_message(v8.isolate, error);
-  g_autofree char *script = js_string(v8.message_script_name(message));
-  uint32_t line = (uint32_t)(v8.message_line(message, v8.current_context(v8.isolate)) >> 32);
-  uint32_t site = scripts_named_site(script, line, (uint32_t)v8.message_column(message) + 1);
-  if (site != 0)
-    return site;
-  g_autofree char *stack = js_string(JS_GET(error, "stack"));
-  return first_users_site_in(stack);
-}
-
-static void report_uncaught(napi_value error) {
-  g_autofree char *text = js_string(js_call_preload("describeError", 1, &error));
-  record_claim(0, steps_running()->kind == KIND_SCRIPT ? ENTRY_SCRIPT : ENTRY_FUNCTION);
-  record_note(NOTE_ERROR, recorder_running(), site_of_error(error), text);
-  steps_end(END_THREW);
-}
-
-static uint32_t first_users_listener(napi_value listeners, uint32_t count) {
-  uint32_t site = 0;
-  for (uint32_t i = 0; i < count && site == 0; i++)
-    site = scripts_function_site(js_get(listeners, js_integer(i)));
-  return site;
-}
-
-bool process_events_before(const char *name, napi_value listeners, napi_value argument) {
-  /* The first frame is the preload's. Called by the program itself, emit is an ordinary call. */
-  if (stack_sample(2, 1).top == OWNER_USER)
-    return false;
-  if (strcmp(name, "uncaughtExceptionMonitor") == 0) {
-    report_uncaught(argument);
-  } else if (strcmp(name, "exit") == 0) {
-    bool is_called = steps_notice(stack_capture(STACK_SAMPLE_DEPTH, 1)).frame != 0;
-    steps_end(is_called ? END_EXITED : END_RETURNED);
-    phases_enter_exit(true);
-  } else if (strcmp(name, "beforeExit") == 0) {
-    steps_end(END_RETURNED);
-    phases_enter_exit(false);
-  }
-
+static void begin_handlers(const char *name, bool is_wrapped) {
+  napi_value listeners = js_call_preload("listenersOf", 1, (napi_value[]){js_new_string(name)});
   uint32_t count = 0;
-  napi_get_array_length(v8.env, listeners, &count);
-  if (count == 0)
+  uint32_t site = 0;
+  for (napi_value each;
+       site == 0 && js_is(each = js_get(listeners, js_integer(count)), napi_function); count++)
+    site = scripts_function_site(each);
+  if (count > 0)
+    steps_begin_unannounced(
+        (struct step){
+            .kind = KIND_HANDLER, .is_users = site != 0, .site = site, .is_open_ended = is_wrapped},
+        name);
+}
+
+bool process_events_before(const char *name, napi_value argument) {
+  enum emitter emitter = find_emitter();
+  if (emitter == EMITTER_PROGRAM)
     return false;
-  uint32_t site = first_users_listener(listeners, count);
-  steps_begin_unannounced((struct step){.kind = KIND_HANDLER, .is_users = site != 0, .site = site},
-                          name);
+  bool is_exit = g_str_equal(name, "exit");
+  if (is_exit)
+    steps_notice(stack_capture(STACK_SAMPLE_DEPTH, 1));
+  /* A wrapper of the user's has begun a step of its own, and has yet to return after the handlers.
+   */
+  bool is_wrapped = steps_running()->kind == KIND_HANDLER && steps_running()->is_open_ended &&
+                    emitter == EMITTER_NODE && !g_str_equal(name, MONITOR);
+  if (g_str_equal(name, MONITOR)) {
+    errors_report_uncaught(argument);
+  } else if (is_exit || g_str_equal(name, "beforeExit")) {
+    if (!is_wrapped || phases_current() != PHASE_EXIT)
+      steps_end(emitter == EMITTER_CALL_OF_EXIT ? END_EXITED : END_RETURNED);
+    phases_enter_exit(is_exit);
+  }
+  begin_handlers(name, is_wrapped);
   return true;
+}
+
+void process_events_after(const char *name, bool errors_are_captured) {
+  if (steps_running()->kind == KIND_HANDLER && !steps_running()->is_open_ended)
+    steps_end(END_RETURNED);
+  if (errors_are_captured && g_str_equal(name, MONITOR))
+    steps_begin_unannounced((struct step){.kind = KIND_HANDLER, .is_open_ended = true},
+                            "uncaughtException");
 }

@@ -1,13 +1,13 @@
-/* The events of `process` whose handlers no queue holds, and the errors that lead to some of them.
- */
+/* The events of `process` whose handlers no queue holds. */
 #ifndef PROBE_NODE_PROCESS_EVENTS_H
 #define PROBE_NODE_PROCESS_EVENTS_H
 
 #include "probe/node/v8.h"
 
-void process_events_start(void);
+/* Returns true if it is Node that emits the event. Then process_events_after must follow. */
+bool process_events_before(const char *name, napi_value argument);
 
-/* `listeners` is an array. Returns true if a step has begun, which must then be ended. */
-bool process_events_before(const char *name, napi_value listeners, napi_value argument);
+/* `errors_are_captured`: a domain, or the like, takes them in place of `uncaughtException`. */
+void process_events_after(const char *name, bool errors_are_captured);
 
 #endif

@@ -1,7 +1,6 @@
 #include "probe/node/resources.h"
 
 #include "probe/node/io.h"
-#include "probe/node/line_steps.h"
 #include "probe/node/promises.h"
 #include "probe/node/timeouts.h"
 
@@ -40,8 +39,7 @@ static void describe(struct step *step, struct schedule *schedule, napi_value ca
     js_short_string(v8.function_name(callback), name, sizeof name);
   step->is_users = body != 0 || sample.only_schedulers_above;
   step->site = steps_responsible_site(&sample);
-  if (!step->is_users)
-    line_steps_consider_demand(&sample);
+  step->is_consoles = sample.frame && sample.callee == OWNER_CONSOLE;
   *schedule = (struct schedule){
       .origin = record_origin(step->kind, step->site, body, name, ""),
       .flags = step->is_users ? SCHEDULE_USER : 0,
@@ -98,9 +96,8 @@ void resources_on_before(uint64_t async_id) {
   if (!resource)
     return; /* only a scope; if the user's code runs in it between steps, that starts a step */
   enum kind kind = resource->step.kind;
-  bool is_unscoped_callback = running->async_id == 0 && running->kind == KIND_HANDLE;
   bool is_io = kind_queue(kind) == QUEUE_POLL || kind == KIND_CLOSE;
-  if (is_io && running->id != 0 && !is_unscoped_callback)
+  if (is_io && running->id != 0 && !running->is_open_ended)
     return; /* a scope inside the running step */
 
   reentries = 0;

@@ -8,21 +8,38 @@
 
 #define BOM "\xEF\xBB\xBF"
 
+/* The functions that V8 makes for a class share positions with the code around it. */
+struct site_key {
+  uint32_t file;
+  struct v8_location location;
+  int name_hash;
+};
+
 static GHashTable *scripts; /* script id → struct script */
-static GHashTable *sites;   /* packed position → site */
-static char *preload_path;
+static GHashTable *sites;   /* struct site_key → site */
+static char *preload_path, *main_script;
 static char *main_package; /* the path as far as its last node_modules/NAME/, if it has one */
+
+static guint hash_site(gconstpointer pointer) {
+  const struct site_key *key = pointer;
+  return (key->file * 1000003 + (guint)key->location.line) * 1009 + (guint)key->location.column;
+}
+
+static gboolean same_site(gconstpointer a, gconstpointer b) {
+  return memcmp(a, b, sizeof(struct site_key)) == 0;
+}
 
 void scripts_start(const char *preload, const char *main_path) {
   scripts = g_hash_table_new(NULL, NULL);
-  sites = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+  sites = g_hash_table_new(hash_site, same_site);
   preload_path = g_strdup(preload);
-  const char *modules = g_strrstr(main_path, "/node_modules/");
-  if (modules) {
-    const char *name = modules + strlen("/node_modules/");
-    const char *end = strchr(name, '/');
-    main_package = g_strndup(main_path, (size_t)((end ? end : name) - main_path));
-  }
+  /* Node follows links, such as those in node_modules/.bin. */
+  main_script = realpath(main_path, NULL);
+  g_autoptr(GRegex) package =
+      g_regex_new("^.*/node_modules/(@[^/]+/)?[^/]+/", G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  if (g_regex_match(package, main_script ? main_script : main_path, 0, &match))
+    main_package = g_match_info_fetch(match, 0);
 }
 
 static char *path_of(const char *name) {
@@ -53,9 +70,8 @@ static enum owner owner_within_node(const char *module) {
       {"internal/crypto/pbkdf2", OWNER_CALLBACK_API},
       {"internal/crypto/scrypt", OWNER_CALLBACK_API},
       {"internal/crypto/random", OWNER_CALLBACK_API},
-      {"internal/console/", OWNER_HOUSEKEEPING},
+      {"internal/console/", OWNER_CONSOLE},
       {"internal/modules/", OWNER_LOADER},
-      {"internal/fs/promises", OWNER_HOUSEKEEPING},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(modules); i++)
     if (g_str_has_prefix(module, modules[i].prefix))
@@ -75,7 +91,7 @@ enum owner scripts_owner(const char *name) {
   if (path[0] != '/' || g_str_has_prefix(path, "/usr/share/nodejs/"))
     return OWNER_PACKAGE;
   bool in_main_package = main_package && g_str_has_prefix(path, main_package);
-  const char *rest = in_main_package ? path + strlen(main_package) : path;
+  const char *rest = in_main_package ? path + strlen(main_package) - 1 : path;
   return strstr(rest, "/node_modules/") ? OWNER_PACKAGE : OWNER_USER;
 }
 
@@ -101,26 +117,25 @@ const struct script *scripts_of_frame(napi_value frame) {
     return script;
   g_autofree char *name = js_string(v8.frame_script_name(frame));
   script = g_new(struct script, 1);
-  *script = (struct script){.id = id, .owner = scripts_owner(name)};
+  *script = (struct script){.id = id,
+                            .owner = scripts_owner(name),
+                            .calls_hooks = g_str_equal(name, "node:internal/async_hooks") ||
+                                           g_str_equal(name, "node:internal/promise_hooks")};
   if (script->owner == OWNER_USER)
     record_source(script, name, frame);
   g_hash_table_insert(scripts, GINT_TO_POINTER(id), script);
   return script;
 }
 
-static uint32_t site_at(const struct script *script, struct v8_location location,
-                        napi_value (*name_of)(napi_value), napi_value named) {
-  /* Sources are far smaller than 2^24 lines of 2^24 columns, and files fewer than 2^16. The hash of
-   * a gint64 is its low half, so the line is folded into that. */
-  uint64_t line = (uint32_t)location.line;
-  uint64_t key = (uint64_t)script->file << 48 ^ line << 24 ^ (uint32_t)location.column;
-  key ^= key >> 32 << 8 & UINT32_MAX;
+/* `name` is NULL, or empty, for a function that has none. */
+static uint32_t site_at(const struct script *script, struct v8_location location, napi_value name) {
+  struct site_key key = {script->file, location, js_is(name, napi_string) ? v8.name_hash(name) : 0};
   uint32_t site = GPOINTER_TO_UINT(g_hash_table_lookup(sites, &key));
   if (site != 0)
     return site;
   if (script->starts_with_bom && location.line == 0 && location.column > 0)
     location.column--;
-  g_autofree char *function = js_string(name_of(named));
+  g_autofree char *function = js_string(name);
   site = record_site(script->file, (uint32_t)location.line + 1, (uint32_t)location.column + 1,
                      function);
   g_hash_table_insert(sites, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(site));
@@ -128,7 +143,7 @@ static uint32_t site_at(const struct script *script, struct v8_location location
 }
 
 uint32_t scripts_frame_site(const struct script *script, napi_value frame) {
-  return site_at(script, v8.frame_location(frame), v8.frame_function_name, frame);
+  return site_at(script, v8.frame_location(frame), v8.frame_function_name(frame));
 }
 
 uint32_t scripts_function_site(napi_value function) {
@@ -140,12 +155,15 @@ uint32_t scripts_function_site(napi_value function) {
   if (!script || script->owner != OWNER_USER)
     return 0;
   struct v8_location start = {v8.function_line(function), v8.function_column(function)};
-  return site_at(script, start, v8.function_name, function);
+  return site_at(script, start, v8.function_name(function));
 }
 
 uint32_t scripts_named_site(const char *name, uint32_t line, uint32_t column) {
   if (line == 0 || scripts_owner(name) != OWNER_USER)
     return 0;
   g_autofree char *path = path_of(name);
-  return record_site(record_file_from_disk(path), line, column, "");
+  /* The name may come from the text of an error, and so be that of any file. */
+  bool is_script = path[0] == '[' || g_strcmp0(path, main_script) == 0 ||
+                   g_regex_match_simple("\\.[cm]?[jt]s$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+  return is_script ? record_site(record_file_from_disk(path), line, column, "") : 0;
 }

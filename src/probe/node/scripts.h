@@ -8,7 +8,7 @@ enum owner {
   OWNER_NODE,
   OWNER_SCHEDULER,    /* setTimeout, nextTick and their like, which only pass a callback on */
   OWNER_CALLBACK_API, /* its requests end by calling the callback that it was given */
-  OWNER_HOUSEKEEPING, /* its own callbacks never call the user's listeners */
+  OWNER_CONSOLE,      /* its own callbacks never call the user's code */
   OWNER_LOADER,
   OWNER_PACKAGE,
   OWNER_USER,
@@ -19,6 +19,7 @@ struct script {
   enum owner owner;
   uint32_t file; /* if it is the user's */
   bool starts_with_bom, is_stdin;
+  bool calls_hooks; /* those of async_hooks or v8.promiseHooks */
 };
 
 void scripts_start(const char *preload_path, const char *main_path);

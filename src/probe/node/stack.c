@@ -5,27 +5,33 @@
 
 #include <string.h>
 
-/* StackTrace::kDetailed */
-enum { DETAILED = 0x7f };
-
-/* V8 enters a module for an instant when it links it, before any of its code runs. */
-static bool is_linking(napi_value loader_frame) {
+static bool has_name(napi_value frame, const char *part) {
   char name[32];
-  js_short_string(v8.frame_function_name(loader_frame), name, sizeof name);
-  return strstr(name, "instantiate") != NULL;
+  js_short_string(v8.frame_function_name(frame), name, sizeof name);
+  return strstr(name, part) != NULL;
+}
+
+/* Whether a frame of the user's that this one has called is no work of the step's. */
+static bool is_aside(napi_value caller, const struct script *script) {
+  /* V8 enters a module for an instant when it links it, before any of its code runs. */
+  if (script->owner == OWNER_LOADER)
+    return has_name(caller, "instantiate");
+  /* The program's own hooks are called for every resource, most of them Node's. */
+  return script->calls_hooks && !has_name(caller, "callbackTrampoline");
 }
 
 struct sample stack_capture(int depth, int skip) {
-  napi_value stack = v8.current_stack(v8.isolate, depth, DETAILED);
+  napi_value stack = v8.current_stack(v8.isolate, depth, V8_STACK_DETAILED);
   int count = v8.frame_count(stack);
   struct sample sample = {.has_frames = count > skip};
   bool others_since_user = false;
   bool only_schedulers = true;
+  const struct script *script = NULL;
 
   for (int i = count - 1; i >= skip; i--) {
     napi_value frame = v8.frame_at(stack, v8.isolate, (uint32_t)i);
-    const struct script *script = scripts_of_frame(frame);
-    enum owner caller = sample.top;
+    const struct script *caller = script;
+    script = scripts_of_frame(frame);
     sample.top = script->owner;
     if (script->owner != OWNER_USER) {
       if (!others_since_user)
@@ -34,13 +40,15 @@ struct sample stack_capture(int depth, int skip) {
       only_schedulers = only_schedulers && script->owner == OWNER_SCHEDULER;
       continue;
     }
-    if (caller == OWNER_LOADER && is_linking(v8.frame_at(stack, v8.isolate, (uint32_t)i + 1)))
+    if (caller && (sample.frame == 0 || caller->owner == OWNER_LOADER) &&
+        is_aside(v8.frame_at(stack, v8.isolate, (uint32_t)i + 1), caller))
       return (struct sample){.has_frames = true};
     uint32_t site = scripts_frame_site(script, frame);
     if (sample.frame == 0) {
       sample.entry_site = site;
       sample.entered_from_stdin = script->is_stdin;
-      sample.entered_from_loader = caller == OWNER_LOADER;
+      sample.entered_from_loader = caller && caller->owner == OWNER_LOADER;
+      sample.is_bare = count < depth && (!caller || (caller->calls_hooks && i == count - 2));
       if (count == depth) /* a frame with no site stands for those beyond the limit */
         sample.frame = record_frame(0, 0, false);
     } else if (others_since_user) {

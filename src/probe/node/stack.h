@@ -14,6 +14,7 @@ struct sample {
   uint32_t entry_site; /* of the user's outermost frame */
 
   bool entered_from_stdin, entered_from_loader;
+  bool is_bare;   /* Node's C++ has called the user's code directly */
   enum owner top; /* of the innermost frame */
   bool only_schedulers_above;
   enum owner callee; /* of the function that the user's innermost frame is calling */

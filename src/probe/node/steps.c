@@ -1,8 +1,7 @@
 #include "probe/node/steps.h"
 
-#include "probe/clock.h"
+#include "probe/children.h"
 #include "probe/node/line_steps.h"
-#include "probe/output.h"
 #include "probe/phases.h"
 #include "probe/probe.h"
 #include "probe/recorder.h"
@@ -19,9 +18,9 @@ void steps_begin(struct step step) {
   if (queue != QUEUE_MAIN && queue < QUEUE_PROCESS)
     queue = (enum queue)phases_before_callback();
   else if (queue > QUEUE_PROCESS)
-    phases_before_microtask();
+    phases_notice_return(true);
   running = step;
-  line_steps_before_step();
+  line_steps_before_step(!step.is_users && !step.is_consoles && step.kind != KIND_SCRIPT);
   record_begin(step.id, queue, step.is_users);
 }
 
@@ -46,8 +45,7 @@ void steps_end(enum end_reason reason) {
   if (running.kind == KIND_SCRIPT && !recorder_running_is_users() &&
       (probe_settings()->script_is_argument || js_is_true(js_call_preload("ranScript", 0, NULL))))
     record_claim(0, ENTRY_SCRIPT);
-  clock_set_doubt(false);
-  output_await_children();
+  children_await_output_now_and_then();
   record_end(reason);
   running = (struct step){0};
 }
@@ -56,10 +54,15 @@ struct sample steps_notice(struct sample sample) {
   static bool stdin_has_run;
   if (sample.frame == 0)
     return sample;
-  /* V8 calls some code, such as a FinalizationRegistry's, outside any of Node's scopes. */
+  /* Some code is called outside any of Node's scopes: a FinalizationRegistry's, or a wrapper of
+   * process.emit. A script's own code always has Node's beneath it. */
+  if (running.kind == KIND_SCRIPT && sample.is_bare)
+    steps_end(END_RETURNED);
   if (running.id == 0) {
+    phases_notice_return(false);
     bool in_loop = phases_current() != PHASE_MAIN && phases_current() != PHASE_EXIT;
-    steps_begin_unannounced((struct step){.kind = in_loop ? KIND_HANDLE : KIND_HANDLER}, "");
+    steps_begin_unannounced(
+        (struct step){.kind = in_loop ? KIND_HANDLE : KIND_HANDLER, .is_open_ended = true}, "");
   }
   /* Node runs a script from standard input inside the callback that saw the input end. */
   bool is_script = running.kind == KIND_SCRIPT || (sample.entered_from_stdin && !stdin_has_run);

@@ -9,9 +9,11 @@ struct step {
   uint32_t id;
   enum kind kind;
   bool is_users;
+  bool is_consoles;   /* it only finishes a write of the console's */
+  bool is_open_ended; /* nothing tells of its end but the start of the next */
   /* The user's line on whose behalf it runs. What an internal step schedules inherits it. */
   uint32_t site;
-  /* The scope whose `after` ends it. 0 if it has none: then the next step or phase ends it. */
+  /* The scope whose `after` ends it, or 0. */
   uint64_t async_id;
 };
 

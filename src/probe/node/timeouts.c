@@ -12,20 +12,23 @@ static int64_t announced_at; /* the latest of them */
 /* libuv's time at the zero of Node's scale, which Node does not tell. */
 static int64_t time_base_ms = 0;
 
+/* By class, as they were before the program could replace them. */
+static napi_ref timeout_has_ref, immediate_has_ref;
+
 void timeouts_watch_class(enum kind kind, uint64_t async_id, napi_value object) {
-  static bool watched[KIND_COUNT];
-  if (watched[kind])
-    return;
-  watched[kind] = true;
-  js_call_preload("watchTimerClass", 2, (napi_value[]){object, js_integer((uint32_t)async_id)});
+  napi_ref *has_ref = kind == KIND_IMMEDIATE ? &immediate_has_ref : &timeout_has_ref;
+  if (!*has_ref)
+    *has_ref = js_keep(js_call_preload("watchTimerClass", 2,
+                                       (napi_value[]){object, js_integer((uint32_t)async_id)}));
 }
 
 static bool is_destroyed(napi_value object) {
   return js_is_true(JS_GET(object, "_destroyed"));
 }
 
-static bool has_ref(napi_value object) {
-  return js_is_true(js_call(object, JS_GET(object, "hasRef"), 0, NULL));
+static bool has_ref(const struct resource *resource, napi_value object) {
+  napi_ref method = resource->step.kind == KIND_IMMEDIATE ? immediate_has_ref : timeout_has_ref;
+  return js_is_true(js_call(object, js_kept(method), 0, NULL));
 }
 
 /* Clearing a timer wipes its delay, perhaps before the probe has seen it start. */
@@ -49,7 +52,7 @@ static bool arm(struct resource *resource, uint32_t frame) {
   schedule->frame = frame;
 
   schedule->flags &= SCHEDULE_USER;
-  if (!has_ref(object))
+  if (!has_ref(resource, object))
     schedule->flags |= SCHEDULE_UNREF;
   else if (resource->step.site && !resource->step.is_users)
     schedule->flags |= SCHEDULE_STAND_IN;
@@ -134,24 +137,26 @@ void timeouts_end(struct resource *resource) {
 
 static void note_ref(struct resource *resource, uint32_t id, napi_value object) {
   bool was_referenced = !(resource->schedule.flags & SCHEDULE_UNREF);
-  if (has_ref(object) == was_referenced)
+  if (has_ref(resource, object) == was_referenced)
     return;
   resource->schedule.flags ^= SCHEDULE_UNREF;
   record_note(was_referenced ? NOTE_UNREF : NOTE_REF, id, 0, "");
 }
 
-void timeouts_on_change(uint64_t async_id, napi_value object) {
-  struct resource *resource = resources_find(async_id);
+void timeouts_on_change(napi_value object) {
+  struct resource *resource = resources_find(js_id(js_call_preload("timerId", 1, &object)));
   if (!resource || (resource->step.kind != KIND_IMMEDIATE &&
                     (kind_queue(resource->step.kind) != QUEUE_TIMERS || !resource->timer.id)))
     return; /* it has run, or is running and will be looked at when it ends */
   if (resource->step.kind != KIND_IMMEDIATE) {
     if (reconcile(resource, steps_calling_frame))
       note_ref(resource, resource->timer.id, js_kept(resource->object));
+  } else if (!js_is(object, napi_object)) {
+    return; /* only a timer can be cleared by its number */
   } else if (is_destroyed(object)) {
     record_drop(resource->step.id, DROP_CLEARED, steps_calling_frame());
     resources_forget(resource);
-  } else if (js_is(object, napi_object)) {
+  } else {
     note_ref(resource, resource->step.id, object);
   }
 }

@@ -14,6 +14,6 @@ void timeouts_end(struct resource *resource);
 void timeouts_catch_up(void);
 
 /* One of the watched functions has been called on this timer or immediate. */
-void timeouts_on_change(uint64_t async_id, napi_value object);
+void timeouts_on_change(napi_value object);
 
 #endif

@@ -38,6 +38,7 @@ static const struct {
     {&v8.frame_script_name, "_ZNK2v810StackFrame13GetScriptNameEv"},
     {&v8.frame_script_source, "_ZNK2v810StackFrame15GetScriptSourceEv"},
     {&v8.frame_function_name, "_ZNK2v810StackFrame15GetFunctionNameEv"},
+    {&v8.name_hash, "_ZN2v84Name15GetIdentityHashEv"},
     {&v8.function_script_id, "_ZNK2v88Function8ScriptIdEv"},
     {&v8.function_line, "_ZNK2v88Function19GetScriptLineNumberEv"},
     {&v8.function_column, "_ZNK2v88Function21GetScriptColumnNumberEv"},
@@ -48,6 +49,8 @@ static const struct {
     {&v8.node_stack_formatter, "_ZN4node25PrepareStackTraceCallbackEN2v85LocalINS0_7ContextEEENS1_"
                                "INS0_5ValueEEENS1_INS0_5ArrayEEE"},
     {&v8.create_message, "_ZN2v89Exception13CreateMessageEPNS_7IsolateENS_5LocalINS_5ValueEEE"},
+    {&v8.throw_exception, "_ZN2v87Isolate14ThrowExceptionENS_5LocalINS_5ValueEEE"},
+    {&v8.message_text, "_ZNK2v87Message3GetEv"},
     {&v8.message_script_name, "_ZNK2v87Message21GetScriptResourceNameEv"},
     {&v8.message_line, "_ZNK2v87Message13GetLineNumberENS_5LocalINS_7ContextEEE"},
     {&v8.message_column, "_ZNK2v87Message14GetStartColumnEv"},
@@ -88,6 +91,11 @@ double js_number(napi_value value) {
   return number;
 }
 
+uint64_t js_id(napi_value value) {
+  double number = js_number(value);
+  return number >= 1 && number < 0x1p53 ? (uint64_t)number : 0;
+}
+
 bool js_is_true(napi_value value) {
   bool truth = false;
   napi_get_value_bool(v8.env, value, &truth);
@@ -100,17 +108,32 @@ bool js_is(napi_value value, napi_valuetype type) {
   return found == type;
 }
 
+uint32_t js_length(napi_value array) {
+  uint32_t length = 0;
+  napi_get_array_length(v8.env, array, &length);
+  return length;
+}
+
+napi_value js_new_string(const char *text) {
+  napi_value value = NULL;
+  napi_create_string_utf8(v8.env, text, NAPI_AUTO_LENGTH, &value);
+  return value;
+}
+
 napi_value js_integer(uint32_t number) {
   napi_value value = NULL;
   napi_create_uint32(v8.env, number, &value);
   return value;
 }
 
-/* References to primitives came with a later Node-API, so the value is kept in an array. */
+/* References to primitives came with a later Node-API, so the value is kept in an array. It is
+ * defined there, as an assignment would call a setter on Array.prototype. */
 napi_ref js_keep_primitive(napi_value value) {
   napi_value box = NULL;
   napi_create_array(v8.env, &box);
-  napi_set_element(v8.env, box, 0, value);
+  napi_property_descriptor element = {
+      .utf8name = "0", .value = value, .attributes = napi_default_jsproperty};
+  napi_define_properties(v8.env, box, 1, &element);
   return js_keep(box);
 }
 
@@ -121,11 +144,8 @@ napi_value js_kept_primitive(napi_ref reference) {
 }
 
 napi_value js_key(const char *name, napi_ref *cache) {
-  if (!*cache) {
-    napi_value key = NULL;
-    napi_create_string_latin1(v8.env, name, NAPI_AUTO_LENGTH, &key);
-    *cache = js_keep_primitive(key);
-  }
+  if (!*cache)
+    *cache = js_keep_primitive(js_new_string(name));
   return js_kept_primitive(*cache);
 }
 
@@ -153,10 +173,16 @@ void js_set_preload(napi_value functions) {
   preload = js_keep(functions);
 }
 
+napi_value js_preload_function(const char *name) {
+  return js_get(js_kept(preload), js_new_string(name));
+}
+
 napi_value js_call_preload(const char *name, size_t count, const napi_value *values) {
-  napi_value function = NULL;
-  napi_get_named_property(v8.env, js_kept(preload), name, &function);
-  return js_call(js_kept(preload), function, count, values);
+  return js_call(js_kept(preload), js_preload_function(name), count, values);
+}
+
+napi_value js_peek(napi_value object, const char *name) {
+  return js_call_preload("peek", 2, (napi_value[]){object, js_new_string(name)});
 }
 
 napi_handle_scope js_open_scope(void) {

@@ -11,6 +11,8 @@
 enum promise_event { PROMISE_INIT, PROMISE_RESOLVE, PROMISE_BEFORE, PROMISE_AFTER };
 enum promise_state { PROMISE_PENDING, PROMISE_FULFILLED, PROMISE_REJECTED };
 
+enum { V8_STACK_DETAILED = 0x7f }; /* StackTrace::kDetailed */
+
 /* From 0. */
 struct v8_location {
   int line, column;
@@ -50,6 +52,8 @@ struct v8 {
   napi_value (*frame_script_source)(napi_value frame);
   napi_value (*frame_function_name)(napi_value frame);
 
+  int (*name_hash)(napi_value string);
+
   int (*function_script_id)(napi_value function);
   int (*function_line)(napi_value function);
   int (*function_column)(napi_value function);
@@ -59,6 +63,8 @@ struct v8 {
   void (*set_stack_formatter)(void *isolate, v8_stack_formatter *formatter);
   v8_stack_formatter *node_stack_formatter;
   napi_value (*create_message)(void *isolate, napi_value error);
+  napi_value (*throw_exception)(void *isolate, napi_value exception);
+  napi_value (*message_text)(napi_value message);
   napi_value (*message_script_name)(napi_value message);
   uint64_t (*message_line)(napi_value message, napi_value context); /* a Maybe<int> */
   int (*message_column)(napi_value message);
@@ -77,9 +83,14 @@ GString *js_text(napi_value value);
 void js_short_string(napi_value value, char *buffer, size_t size);
 /* NAN for anything but a number. */
 double js_number(napi_value value);
+/* 0 for anything that cannot be an async id. */
+uint64_t js_id(napi_value value);
 bool js_is_true(napi_value value);
 bool js_is(napi_value value, napi_valuetype type);
+/* 0 for anything but an array. */
+uint32_t js_length(napi_value array);
 napi_value js_integer(uint32_t number);
+napi_value js_new_string(const char *text);
 
 /* A property name, made once and kept in `*cache`. */
 napi_value js_key(const char *name, napi_ref *cache);
@@ -89,12 +100,16 @@ napi_value js_key(const char *name, napi_ref *cache);
     js_get(object, js_key(name, &key));                                                            \
   })
 napi_value js_get(napi_value object, napi_value key);
+/* For a property that may be missing, or an object that is the program's: runs no getter or trap.
+ */
+napi_value js_peek(napi_value object, const char *name);
 
 /* NULL if it throws; the exception is discarded. */
 napi_value js_call(napi_value receiver, napi_value function, size_t count,
                    const napi_value *values);
 /* Calls one of the functions that the preload handed over. */
 napi_value js_call_preload(const char *name, size_t count, const napi_value *values);
+napi_value js_preload_function(const char *name);
 void js_set_preload(napi_value functions);
 
 /* Opens a handle scope for the rest of the block. Markers and write() reach the probe with none. */

@@ -1,8 +1,9 @@
-/* `loopscope cast` and `loopscope handout`, and the care that any command takes of the file it
- * writes. */
+/* `loopscope cast` and `loopscope handout`: the whole run, and then one file in one format. */
 #include "cli/commands.h"
 
+#include "cli/destination.h"
 #include "session/bounds.h"
+#include "session/privacy.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -10,35 +11,6 @@
 #include <unistd.h>
 
 enum { PROGRESS_DELAY_US = 500000, PROGRESS_INTERVAL_US = 100000 };
-
-static bool is_same_file(const struct stat *file, const struct stat *other) {
-  return file->st_dev == other->st_dev && file->st_ino == other->st_ino;
-}
-
-static bool leads_to(const char *path, const struct stat *file) {
-  struct stat other;
-  return path && stat(path, &other) == 0 && is_same_file(file, &other);
-}
-
-bool output_is_safe(const char *path, const struct target *target, const struct model *model) {
-  struct stat file;
-  struct stat input;
-  if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size == 0)
-    return true;
-  bool is_input = leads_to(target->path, &file) ||
-                  (fstat(STDIN_FILENO, &input) == 0 && is_same_file(&file, &input));
-  for (char **argument = target->arguments; *argument; argument++)
-    is_input = is_input || leads_to(*argument, &file);
-  for (guint i = 0; model && i < model->all_sources->len; i++)
-    is_input =
-        is_input || leads_to(((const struct source *)model->all_sources->pdata[i])->path, &file);
-  if (is_input)
-    return !complain("will not overwrite %s, which is an input of this run", path);
-  /* What a program is going to load cannot be known before it runs. */
-  if (g_regex_match_simple("\\.([cm]?[jt]s|[ch])$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
-    return !complain("will not overwrite %s, which is a source file", path);
-  return true;
-}
 
 static int64_t next_progress_us;
 static bool shows_progress;
@@ -84,7 +56,7 @@ static int replace_file(const char *path, const GString *contents) {
   g_autoptr(GError) error = NULL;
   if (!g_file_set_contents_full(real_path ? real_path : path, contents->str, (gssize)contents->len,
                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                exists ? (int)(file.st_mode & 0777) : 0666, &error))
+                                PRIVATE_MODE, &error))
     return complain("cannot write %s: %s", path, error->message);
   return STATUS_SHOWN;
 }
@@ -92,8 +64,23 @@ static int replace_file(const char *path, const GString *contents) {
 struct job {
   const struct options *options;
   const struct target *target;
-  void (*write)(GString *, const struct model *, const struct export_options *);
+  struct format format;
+  void (*write)(struct document *, const struct model *, const struct export_options *);
 };
+
+static int save(const struct job *job, const struct model *model, const struct document *document) {
+  const char *path = job->options->output;
+  bool is_output = g_str_equal(path, "-");
+  const char *file = is_output ? "/dev/stdout" : path;
+  mode_t usual_mode = privacy_usual_mode(file);
+  /* A file that is there keeps its mode when it is replaced, so it is narrowed first. */
+  privacy_apply(file, usual_mode, job->target, document->sources);
+  if (replace_file(path, document->text) != STATUS_SHOWN)
+    return STATUS_FAILED;
+  privacy_apply(file, usual_mode, job->target, document->sources);
+  destination_name_sources(is_output ? job->format.name : path, model, document->sources);
+  return STATUS_SHOWN;
+}
 
 static int on_end(struct session *session, void *data) {
   const struct job *job = data;
@@ -110,14 +97,16 @@ static int on_end(struct session *session, void *data) {
                     path);
   if (export.first_step > MAX(step_count, 1))
     return complain("--steps starts at %u, but the run has only %u", export.first_step, step_count);
-  if (!output_is_safe(path, job->target, model))
+  if (!destination_is_safe(job->options, &job->format, job->target, model))
     return STATUS_FAILED;
 
-  g_autoptr(GString) contents = g_string_new(NULL);
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_autoptr(GPtrArray) sources = g_ptr_array_new();
+  struct document document = {text, sources};
   export.progress = isatty(STDERR_FILENO) ? show_writing : NULL;
-  job->write(contents, model, &export);
+  job->write(&document, model, &export);
   clear_progress();
-  if (replace_file(path, contents) != STATUS_SHOWN)
+  if (save(job, model, &document) != STATUS_SHOWN)
     return STATUS_FAILED;
   bool has_whole_range = export.last_step != 0 && export.last_step <= step_count;
   return has_whole_range ? STATUS_SHOWN : status_of_run(session, true);
@@ -131,7 +120,7 @@ static int export_to_file(struct job job, uint32_t default_steps) {
   if (!g_str_equal(path, "-") &&
       access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : directory, W_OK) != 0)
     return complain("cannot write %s: %s", path, g_strerror(errno));
-  if (!output_is_safe(path, job.target, NULL))
+  if (!destination_is_safe(job.options, &job.format, job.target, NULL))
     return STATUS_FAILED;
 
   struct batch batch = {.options = job.options->session,
@@ -145,9 +134,12 @@ static int export_to_file(struct job job, uint32_t default_steps) {
 }
 
 int command_cast(const struct options *options, const struct target *target) {
-  return export_to_file((struct job){options, target, cast_write}, DEFAULT_MAX_STEPS_CAST);
+  return export_to_file((struct job){options, target, {"a cast", cast_recognizes}, cast_write},
+                        DEFAULT_MAX_STEPS_CAST);
 }
 
 int command_handout(const struct options *options, const struct target *target) {
-  return export_to_file((struct job){options, target, handout_write}, DEFAULT_MAX_STEPS_HANDOUT);
+  return export_to_file(
+      (struct job){options, target, {"a handout", handout_recognizes}, handout_write},
+      DEFAULT_MAX_STEPS_HANDOUT);
 }

@@ -1,0 +1,11 @@
+/* Holds a program that is far ahead of what is shown. */
+#ifndef PROBE_HOLD_H
+#define PROBE_HOLD_H
+
+#include "trace/channel.h"
+
+/* With the clock paused: waits for as long as loopscope wants, unless somebody else would notice.
+ */
+void hold_if_wanted(struct channel *channel);
+
+#endif

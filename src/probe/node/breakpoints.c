@@ -1,0 +1,207 @@
+#include "probe/node/breakpoints.h"
+
+#include "probe/node/scripts.h"
+
+#include <string.h>
+
+/* Setting a breakpoint takes longer the more its function has and the longer its script is. */
+enum { POSITIONS_PER_FUNCTION = 400, POSITIONS_PER_SCRIPT = 20000 };
+#define POSITIONS_TIMES_LENGTH 4e9
+
+enum { POSITIONS_PER_PAGE = 1000 }; /* as V8 lists them */
+
+struct position {
+  int script, line, column;
+};
+
+struct noted_script {
+  int id;
+  guint most_positions;
+  bool is_module;
+};
+
+static GArray *noted;
+static GHashTable *by_position;
+
+static guint hash_position(gconstpointer key) {
+  const struct position *position = key;
+  return ((guint)position->script * 1000003 + (guint)position->line) * 1009 +
+         (guint)position->column;
+}
+
+static gboolean same_position(gconstpointer a, gconstpointer b) {
+  return memcmp(a, b, sizeof(struct position)) == 0;
+}
+
+/* Returns the result, or NULL. */
+G_GNUC_PRINTF(2, 3) static napi_value ask(const char *method, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *parameters = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  g_autofree char *request =
+      g_strdup_printf("{\"id\":1,\"method\":\"Debugger.%s\",\"params\":{%s}}", method, parameters);
+  napi_value result = js_call_preload("ask", 1, (napi_value[]){js_new_string(request)});
+  return js_is(result, napi_object) ? result : NULL;
+}
+
+#define LOCATION_FORMAT "{\"scriptId\":\"%d\",\"lineNumber\":%d,\"columnNumber\":%d}"
+
+static void silence(uv_handle_t *handle, void *silenced) {
+  if (handle->type == UV_ASYNC && !((uv_async_t *)handle)->pending) {
+    ((uv_async_t *)handle)->pending = true;
+    g_ptr_array_add(silenced, handle);
+  }
+}
+
+/* Node greets a new session both with an interrupt and by waking the loop. The second would empty
+ * the microtask queues at a time of its own, so every uv_async_t is made to seem sent already. */
+void breakpoints_connect(uv_loop_t *loop) {
+  g_autoptr(GPtrArray) silenced = g_ptr_array_new();
+  uv_walk(loop, silence, silenced);
+  js_call_preload("connect", 0, NULL);
+  for (guint i = 0; i < silenced->len; i++)
+    ((uv_async_t *)silenced->pdata[i])->pending = false;
+}
+
+/* Returns the protocol's name for it, or NULL. */
+static char *set_breakpoint(struct position position) {
+  HANDLE_SCOPE;
+  napi_value result = ask("setBreakpoint", "\"location\":" LOCATION_FORMAT, position.script,
+                          position.line, position.column);
+  return result ? js_string(JS_GET(result, "breakpointId")) : NULL;
+}
+
+static bool remove_breakpoint(const char *name) {
+  return ask("removeBreakpoint", "\"breakpointId\":\"%s\"", name) != NULL;
+}
+
+static void run_trial(void) {
+  js_call_preload("trial", 0, NULL);
+}
+
+bool breakpoints_enable(const struct debug_hooks *hooks) {
+  noted = g_array_new(false, false, sizeof(struct noted_script));
+  by_position = g_hash_table_new(hash_position, same_position);
+  if (!ask("enable", "%s", "") || !ask("setSkipAllPauses", "\"skip\":true"))
+    return false;
+  napi_value trial = js_preload_function("trial");
+  g_autofree char *name = set_breakpoint((struct position){
+      v8.function_script_id(trial), v8.function_line(trial), v8.function_column(trial)});
+  return name && debug_hooks_install(hooks, run_trial) && remove_breakpoint(name) &&
+         ask("setBreakpointsActive", "\"active\":false");
+}
+
+void breakpoints_note_script(napi_value script) {
+  /* The url is whatever a sourceURL comment says. */
+  g_autofree char *name = js_string(js_peek(script, "embedderName"));
+  if (scripts_owner(name) != OWNER_USER)
+    return;
+  g_autofree char *id = js_string(JS_GET(script, "scriptId"));
+  double length = js_number(JS_GET(script, "length"));
+  struct noted_script entry = {
+      .id = (int)strtol(id, NULL, 10),
+      .most_positions = (guint)MIN(POSITIONS_TIMES_LENGTH / MAX(length, 1), POSITIONS_PER_SCRIPT),
+      .is_module = js_is_true(js_peek(script, "isModule"))};
+  g_array_append_val(noted, entry);
+}
+
+/* Appends one page of them, and returns its length. */
+static uint32_t list_page(GArray *positions, struct position start, bool in_function) {
+  HANDLE_SCOPE;
+  napi_value result =
+      ask("getPossibleBreakpoints", "\"start\":" LOCATION_FORMAT ",\"restrictToFunction\":%s",
+          start.script, start.line, start.column, in_function ? "true" : "false");
+  napi_value locations = result ? JS_GET(result, "locations") : NULL;
+  uint32_t count = js_length(locations);
+  for (uint32_t i = 0; i < count; i++) {
+    napi_value location = js_get(locations, js_integer(i));
+    struct position position = {start.script, (int)js_number(JS_GET(location, "lineNumber")),
+                                (int)js_number(JS_GET(location, "columnNumber"))};
+    /* A breakpoint on a `debugger` statement would only hide that from another debugger. */
+    char type[8];
+    js_short_string(js_peek(location, "type"), type, sizeof type);
+    if (!g_str_has_prefix(type, "debug"))
+      g_array_append_val(positions, position);
+  }
+  return count;
+}
+
+/* In the order of the source. Some appear twice. */
+static GArray *list_positions(struct position start, bool in_function, guint most) {
+  GArray *positions = g_array_new(false, false, sizeof(struct position));
+  while (list_page(positions, start, in_function) == POSITIONS_PER_PAGE && positions->len < most &&
+         positions->len > 0)
+    start = g_array_index(positions, struct position, positions->len - 1);
+  return positions;
+}
+
+/* A function with breakpoints is only ever interpreted, so a long one must not keep them once it
+ * has run past those that are watched. A few more, ever further apart, tell when it has. */
+static bool deserves_breakpoint(uint32_t number) {
+  uint32_t distance = number - POSITIONS_PER_FUNCTION;
+  return number <= POSITIONS_PER_FUNCTION || (distance & (distance - 1)) == 0;
+}
+
+/* Returns the number of its positions. */
+static uint32_t watch_function(struct position first, guint most) {
+  g_autoptr(GArray) positions = g_array_prepend_val(list_positions(first, true, most), first);
+  struct function *function = g_new0(struct function, 1);
+  function->breakpoints = g_ptr_array_new_with_free_func(g_free);
+  struct breakpoint *kinds = g_new(struct breakpoint, 2);
+  kinds[0] = (struct breakpoint){function, false};
+  kinds[1] = (struct breakpoint){function, true};
+
+  uint32_t count = 0;
+  for (guint i = 0; i < positions->len; i++) {
+    struct position position = g_array_index(positions, struct position, i);
+    if (g_hash_table_contains(by_position, &position))
+      continue;
+    struct breakpoint *breakpoint = &kinds[++count > POSITIONS_PER_FUNCTION];
+    g_hash_table_insert(by_position, g_memdup2(&position, sizeof position), breakpoint);
+    char *name = deserves_breakpoint(count) ? set_breakpoint(position) : NULL;
+    if (name)
+      g_ptr_array_add(function->breakpoints, name);
+  }
+  function->watched = MIN(count, POSITIONS_PER_FUNCTION);
+  return count;
+}
+
+static void watch_script(const struct noted_script *script) {
+  guint most = script->most_positions;
+  g_autoptr(GArray) positions = list_positions((struct position){script->id, 0, 0}, false, most);
+  for (guint i = 0, count = 0; i < positions->len && count <= most; i++) {
+    struct position position = g_array_index(positions, struct position, i);
+    if (!g_hash_table_contains(by_position, &position))
+      count += watch_function(position, most);
+  }
+}
+
+bool breakpoints_set_noted(void) {
+  bool has_script = false;
+  for (guint i = 0; i < noted->len; i++) {
+    struct noted_script script = g_array_index(noted, struct noted_script, i);
+    has_script = has_script || !script.is_module;
+    watch_script(&script);
+  }
+  g_array_set_size(noted, 0);
+  return has_script;
+}
+
+const struct breakpoint *breakpoints_reached(void) {
+  napi_value stack = v8.current_stack(v8.isolate, 1, V8_STACK_DETAILED);
+  if (v8.frame_count(stack) == 0)
+    return NULL;
+  napi_value frame = v8.frame_at(stack, v8.isolate, 0);
+  struct v8_location location = v8.frame_location(frame);
+  struct position position = {v8.frame_script_id(frame), location.line, location.column};
+  const struct breakpoint *breakpoint = g_hash_table_lookup(by_position, &position);
+  return breakpoint && breakpoint->function->breakpoints->len > 0 ? breakpoint : NULL;
+}
+
+void breakpoints_remove(struct function *function) {
+  /* At the very end of the stack the request fails. It is made again at the next breakpoint. */
+  GPtrArray *names = function->breakpoints;
+  while (names->len > 0 && remove_breakpoint(names->pdata[names->len - 1]))
+    g_ptr_array_set_size(names, (gint)names->len - 1);
+}
