@@ -3,6 +3,8 @@
 // generators, so that the reference model can run it.
 'use strict';
 
+const randomSource = require('./random');
+
 const GATES = 3;
 
 const dialects = {
@@ -21,14 +23,6 @@ const dialects = {
     forAwait: (source, body) => `yield* forAwait(${source}, function* () {\n${body}})`,
   },
 };
-
-function randomSource(seed) {
-  let state = Math.imul(seed, 2654435761) || 1;
-  return (range) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * range);
-  };
-}
 
 module.exports = function generate(seed, dialectName) {
   const dialect = dialects[dialectName];
@@ -80,6 +74,20 @@ module.exports = function generate(seed, dialectName) {
   const asyncCall = (depth) =>
     dialect.asyncCall(block(0) + several(2, () => asyncStatement(depth)).join('') + ending(depth));
 
+  // The language itself, where a debugger can go wrong: each of these runs a block in an odd scope.
+  const language = (depth) => pick(
+    () => `new (class extends Base {
+static count = (${print().trim().slice(0, -1)}, 1);
+static { ${block(depth)}}
+method() {\n${block(depth)}}
+#size = () => this;
+constructor() { super(); queueMicrotask(() => this.#size().method()); }
+})()`,
+    () => `{\nconst read = () => late;\ntry { read(); } catch { ${block(depth)}}\nlet late = 1;\nqueueMicrotask(() => { ${print().trim()} read(); });\n}`,
+    () => `for (const item of (function* () {\n${block(depth)}yield 1;\n${print()}yield* [2];\n})()) {\n${print()}}`,
+    () => `for (let [key, read = () => key, { missing = (${callback(depth)})() } = {}] in { a: 1 }) {\nprocess.nextTick(() => console.log(read()));\n}`,
+  );
+
   // The pause makes a timer due at once, which takes timing out of it.
   const statement = (depth) => `${pick(
     () => `process.nextTick(${callback(depth)})`,
@@ -94,10 +102,13 @@ module.exports = function generate(seed, dialectName) {
     () => chain(depth),
     () => chain(depth),
     () => asyncCall(depth),
+    () => language(depth),
+    () => language(depth),
     () => `${combination(depth)}${link(depth)}`,
   )};\n`;
 
   return `class Subclass extends Promise {}
+class Base {}
 const immediates = [];
 const timers = [];
 const gates = Array.from({ length: ${GATES} }, () => {

@@ -44,7 +44,7 @@ function checkFirstInFirstOut(steps) {
 async function check(seed, expected) {
   const file = path.join(folder, `${seed}.js`);
   fs.writeFileSync(file, generate(seed, 'real'));
-  const lines = seed % 4 === 0 ? [] : ['--lines', '0'];
+  const lines = seed % 4 === 0 ? ['--lines', '0'] : [];
   const options = { maxBuffer: 1 << 28 };
   const plain = await run(process.execPath, [file], options);
   const probed = await run(loopscope, ['print', '--json', '--queues', '--node', process.execPath, ...lines, file], options);
