@@ -100,6 +100,19 @@ END
   equal "$(steps "$OUTLINE" throws.js)" "main/main check/check check/check"
 }
 
+@test "whatever is thrown is named, and its getters are left to Node" {
+  needs_node
+  while IFS='|' read -r code words; do
+    contains "$(loopscope print -e "$code" | tail -n 1)" "uncaught $words. The process exits"
+  done <<'END'
+throw 'text'|'text'
+throw null|null
+throw new RangeError()|RangeError
+throw new DOMException('too late', 'AbortError')|AbortError: too late
+throw new (class extends Error { get name() { console.log(1); } })('odd')|odd
+END
+}
+
 @test "curly quotes and browser names are named as the cause" {
   needs_node
   contains "$(loopscope print -e 'console.log(“a”)')" "has curly quotes"

@@ -70,7 +70,8 @@ check_claims() {
 }
 
 @test "a demo's waits are skipped, but its clock keeps them" {
-  equal "$(steps 'last.time_ms >= 6500' demo:c-mixed)" true
+  # libuv counts from the start of the millisecond in which a timer was set.
+  equal "$(steps 'last.time_ms > 6499' demo:c-mixed)" true
   needs_node
   run -0 timeout 30 loopscope print --skip-waits -e \
     'const start = Date.now(); setTimeout(() => console.log(Math.round((Date.now() - start) / 6e4), "minutes"), 36e5)'

@@ -25,7 +25,7 @@ PHASE_OF_LINES='.[] | select(.queue != "process") | .phase as $phase | .stdout |
   needs gdb
   [ "$(uname -m)" = x86_64 ] || skip "the script reads x86-64 registers"
   libuv=$(ldd "$(command -v node)" | awk '$1 ~ /^libuv/ { print $3 }')
-  grep -q uv__io_poll "${libuv:-$(command -v node)}" || skip "this Node has no symbols for libuv's phases"
+  nm "${libuv:-$(command -v node)}" | grep -q uv__io_poll || skip "this Node has no symbols for libuv's phases"
   cp "$TESTS"/cases/order/* "$TESTS/cases/phases/sockets.js" .
   # Whether a child's exit or the end of its pipes comes last is a race, and decides the phase.
   rm child-exit-then-close.js
@@ -191,4 +191,76 @@ END
   equal "$(steps 'map(select(.stdout == "") | .name | split(":")[0]) - ["main", "waits", "calls"]' sum.test.js)" \
     '["waits after await","back"]'
   contains "$(steps "$PRINTED" sum.test.js)" "pass 2"
+}
+
+@test "where the cost of watching could have decided an order, the step is marked" {
+  needs_node
+  # The timer is long overdue, but most of that time went on the way to the probe's hooks and back.
+  code='setTimeout(() => {}, 70);
+    (async () => { for (const end = performance.now() + 100; performance.now() < end;) for (let i = 0; i < 500; i++) await i;
+      setImmediate(() => {}); })()'
+  loopscope record -o run.loop -e "$code"
+  contains "$(loopscope print run.loop | tail -n 6)" "Race: watching may have added up to"
+  equal "$(steps 'any(.race)' -e 'setTimeout(() => {}, 30); crypto.randomUUID(); Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60); setImmediate(() => {})')" false
+}
+
+@test "two jobs do not race in a pool of one thread" {
+  needs_node
+  equal "$(steps 'any(.race)' "$TESTS/cases/watched/pool-size.js")" false
+  equal "$(steps 'any(.race)' -e "$(sed 1d "$TESTS/cases/watched/pool-size.js")")" true
+}
+
+# Text is printed without line steps for as long as they could tell nothing.
+names_in_text_and_json() {
+  equal "$(steps 'map(.name) | join(" ")' "$1")" "$2"
+  equal "$(loopscope print "$1" | sed -nE 's/^ *[0-9]+ +[0-9]+  \w+ +\w+ +//p' | paste -sd' ')" "$2"
+}
+
+@test "a sourceURL comment hides nothing" {
+  needs_node
+  equal "$(steps 'map(.max_depth)' "$TESTS/cases/watched/source-url.js")" "[1,2,2]"
+  equal "$(steps 'map(.name) | sort' "$TESTS/cases/watched/source-url.js")" '["later:3","main","quiet:4"]'
+}
+
+@test "steps are not named after the program's own hooks" {
+  needs_node
+  names_in_text_and_json "$TESTS/cases/watched/own-hook-labels.js" "main up:6 serve:5 reply:7 over:8"
+}
+
+@test "text shows a silent module, and a silent callback of a package's promise" {
+  needs_node
+  echo 'export const answer = 42;' >silent.mjs
+  names_in_text_and_json silent.mjs "module body"
+  mkdir node_modules
+  echo 'module.exports = async (callback) => { await null; callback(); };' >node_modules/later.js
+  echo 'require("later")(function silent() {});' >app.js
+  names_in_text_and_json app.js "main silent:1"
+}
+
+@test "each call of a domain's handler is a handler of the process" {
+  needs_node
+  equal "$(steps 'map(select(.stdout != "") | [.queue, (.name | split("#")[0])]) | [length, unique]' \
+    "$TESTS/cases/watched/domain-error.js")" '[6,[["process","onError:2"]]]'
+}
+
+@test "a wrapper of process.emit hides no event of Node's" {
+  needs_node
+  { cat "$TESTS/cases/unchanged/wrap-emit.js" && echo 'process.on("exit", () => console.log("bye"));'; } >wrap.js
+  equal "$(steps '.[2:] | map(.queue + "/" + .phase) | unique' wrap.js)" '["process/exit"]'
+  contains "$(loopscope print wrap.js)" "Nothing keeps the loop alive"
+  equal "$(steps "$OUTLINE" -e 'process.on("exit", () => {}); process.emit("exit"); setImmediate(() => {})')" \
+    "main/main check/check process/exit"
+}
+
+@test "running a package's script makes that package the user's, and no other" {
+  needs_node
+  for scope in "" @scope/; do
+    mkdir -p node_modules/{"$scope"foo,"$scope"foo-util,.bin}
+    echo 'setImmediate(function other() {});' >"node_modules/${scope}foo-util/index.js"
+    echo "require('${scope}foo-util'); setImmediate(function own() {});" >"node_modules/${scope}foo/cli.js"
+    ln -sf "../${scope}foo/cli.js" node_modules/.bin/foo
+    for script in "node_modules/${scope}foo/cli.js" node_modules/.bin/foo; do
+      equal "$(steps 'map(.name)' "$script")" '["main","own:1"]'
+    done
+  done
 }

@@ -287,6 +287,27 @@ static void random_keys_and_sizes(void) {
   driver_close(viewer);
 }
 
+static void a_class_is_stepped_through(void) {
+  NEEDS_NODE();
+  struct viewer *viewer = driver_open_code("class Base {\n"
+                                           "  static count = 0;\n"
+                                           "  grow() { return ++this.size; }\n"
+                                           "  size = 1;\n"
+                                           "}\n"
+                                           "class Derived extends Base {\n"
+                                           "  constructor() { super(); (() => this.grow())(); }\n"
+                                           "}\n"
+                                           "console.log(new Derived().size);",
+                                           100, 30);
+  press_until(viewer, "↓", "▶  2");
+  press_until(viewer, "↓", "▶  4");
+  check_screen(viewer, "│ Base:\\d .*\n.*│ Derived:7 ", true);
+  press_until(viewer, "↓", "▶  3");
+  check_screen(viewer, "│ grow:3 ", true);
+  press_until(viewer, "↓", "prints “2”");
+  driver_close(viewer);
+}
+
 int main(int argc, char **argv) {
   setlocale(LC_CTYPE, "C.UTF-8");
   g_test_init(&argc, &argv, NULL);
@@ -294,6 +315,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/screen/lanes", lanes_keep_ready_and_waiting_apart);
   g_test_add_func("/screen/merged-queue", merged_queue_is_in_run_order);
   g_test_add_func("/screen/stack", silent_functions_are_on_the_stack);
+  g_test_add_func("/screen/class", a_class_is_stepped_through);
   g_test_add_func("/screen/column", column_is_marked_after_wide_text);
   g_test_add_func("/screen/errors", errors_and_lost_detail_are_shown);
   g_test_add_func("/screen/animation", a_callback_travels_to_its_lane);

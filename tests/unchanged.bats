@@ -22,8 +22,22 @@ check_cases() {
   check_cases order
 }
 
-@test "clock cases" {
+@test "clock cases, under record and under both forms of print" {
   check_cases clock
+  for file in "$TESTS"/cases/clock/{spread-order,work-without-a-call}.js; do
+    equal "$(steps "$PRINTED" "$file")" "$(node "$file")"
+    equal "$(loopscope print "$file" | sed -n 's/^ *| //p')" "$(node "$file")"
+  done
+}
+
+@test "language cases, each with its line steps" {
+  check_cases language
+  for file in "$TESTS"/cases/language/*; do
+    equal "$file $(steps 'first.max_depth > 0' "$file")" "$file true"
+  done
+  for name in class-method-then-field class-static-and-field other-context; do
+    equal "$name $(steps 'first.max_depth > 1' "$TESTS/cases/language/$name.js")" "$name true"
+  done
 }
 
 @test "cases that notice a careless probe" {
@@ -136,4 +150,65 @@ END
   printf 'const n: number = 1;\nsetImmediate((): void => console.log(n));\n' >typed.ts
   node typed.ts 2>/dev/null || skip "this Node does not run TypeScript"
   equal "$(steps 'last | [.name, .stdout]' typed.ts)" '["log(n):2","1\n"]'
+}
+
+@test "a function too long to be watched whole runs at full speed beyond what is" {
+  needs_node
+  {
+    seq 500 | sed 's/.*/var x& = Math.max(&, 1);/'
+    echo 'for (var i = 0; i < 1e8; i++);'
+  } >long.js
+  loopscope record -o run.loop --node-option --trace-osr long.js >log
+  contains "$(cat log)" OSR
+}
+
+@test "the wall clock stays within a second of the real one" {
+  needs_node
+  # Setting the breakpoints of these takes seconds, which the monotonic clock leaves out.
+  cat >lag.js <<'END'
+const realTime = () => { fs.writeFileSync('now', ''); return fs.statSync('now').mtimeMs; };
+const [start, steadyStart] = [realTime(), performance.now()];
+const cost = () => realTime() - start - (performance.now() - steadyStart);
+for (let i = 0; i < 500 && cost() < 2000; i++) vm.runInThisContext(`() => { ${'f();'.repeat(400)} }`, `/${i}.js`);
+console.log(cost() >= 2000, realTime() - Date.now() < 1000);
+END
+  equal "$(loopscope record -o run.loop -e "$(cat lag.js)")" "true true"
+}
+
+@test "an env file's NODE_OPTIONS is kept" {
+  needs_node
+  cp "$TESTS"/cases/watched/{env-file.js,opts.env} .
+  node --env-file=opts.env -e 1 2>/dev/null || skip "this Node reads no env file"
+  equal "$(steps "$PRINTED" --node-option --env-file=opts.env env-file.js)" "$(node --env-file=opts.env env-file.js)"
+}
+
+@test "no wait is skipped while V8 works on another thread" {
+  needs_node
+  for _ in {1..10}; do
+    equal "$(steps "$PRINTED" --skip-waits "$TESTS/cases/watched/skip-wasm.js" | xargs)" "compiled timeout"
+  done
+}
+
+@test "file operations through io_uring keep their results and their output" {
+  needs_node
+  export UV_USE_IO_URING=1
+  behaves_as_under_node "$TESTS/cases/watched/uring.js"
+  for target in run.loop "$TESTS/cases/watched/uring.js"; do
+    equal "$(steps 'map(.result)' "$target")" '[null,"stat uring.js: ok","write: ok"]'
+    equal "$(steps "$PRINTED" "$target")" "$(cat plain.out)"
+  done
+}
+
+@test "line steps start in a program that has no descriptor left" {
+  needs_node
+  code='console.log("full"); fs.stat(".", () => console.log("went on")); try { for (;;) fs.openSync("."); } catch {}'
+  contains "$(ulimit -n 200 && loopscope print -e "$code")" "went on"
+}
+
+@test "an error of 40 MB does not end the run" {
+  needs_node
+  code='process.on("uncaughtException", () => setImmediate(() => console.log("went on"))); throw new Error("x".repeat(4e7))'
+  equal "$(steps "$PRINTED" -e "$code")" "went on"
+  loopscope record -o run.loop -e "$code"
+  equal "$(steps "$PRINTED" run.loop)" "went on"
 }
