@@ -36,7 +36,7 @@ static void show(const struct model *model, bool internals) {
   for (uint32_t at = last % 7; at <= last; at += last / MOST_MOMENTS_DRAWN + 1) {
     struct lens lens = {model, at, internals};
     struct view view = {
-        .depth = at % DEPTH_COUNT, .overlay = at % 4, .remaining = 0.5, .can_run_again = true};
+        .level = at % LEVEL_COUNT, .overlay = at % 4, .remaining = 0.5, .can_run_again = true};
     view.moved_from = navigate_back(lens, at % (STRIDE_TURN + 1), true);
     navigate_forward(lens, at % (STRIDE_TURN + 1), true);
     g_free(view_draw(lens, &view, 60, 20));

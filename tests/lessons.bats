@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The demos, and the claims that their comments make.
+# The demos, and the expectations that their comments state.
 
 load helpers
 
@@ -18,7 +18,7 @@ check_first_six() {
     "main/main nextTick/main promise/main check/check poll/poll nextTick/poll check/check timers/timers"
 }
 
-check_claims() {
+check_expectations() {
   local file=$ROOT/demos/$1 said
   echo "$1"
   loopscope print --json "demo:${1%.*}" >steps.json
@@ -46,9 +46,9 @@ check_claims() {
   done
 }
 
-@test "each JavaScript lesson's claims hold under loopscope" {
+@test "each JavaScript lesson's expectations hold under loopscope" {
   needs_node
-  while read -r file; do check_claims "$file"; done < <(grep 'js$' "$ROOT/demos/course")
+  while read -r file; do check_expectations "$file"; done < <(grep 'js$' "$ROOT/demos/course")
 }
 
 @test "and under plain Node" {
@@ -65,8 +65,8 @@ check_claims() {
   done
 }
 
-@test "each C lesson's claims hold" {
-  while read -r file; do check_claims "$file"; done < <(grep '\.c$' "$ROOT/demos/course")
+@test "each C lesson's expectations hold" {
+  while read -r file; do check_expectations "$file"; done < <(grep '\.c$' "$ROOT/demos/course")
 }
 
 @test "a demo's waits are skipped, but its clock keeps them" {

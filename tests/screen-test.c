@@ -249,9 +249,9 @@ static void lesson_fits_every_view(gconstpointer data) {
     NEEDS_NODE();
   g_autofree char *name = g_strconcat("demo:", demo->name, NULL);
   struct viewer *viewer = driver_open(name, 80, 24);
-  for (int round = 0; round < 2 * DEPTH_COUNT; round++, driver_press(viewer, "v")) {
-    viewer->width = round < DEPTH_COUNT ? 80 : 120;
-    viewer->height = round < DEPTH_COUNT ? 24 : 40;
+  for (int round = 0; round < 2 * LEVEL_COUNT; round++, driver_press(viewer, "v")) {
+    viewer->width = round < LEVEL_COUNT ? 80 : 120;
+    viewer->height = round < LEVEL_COUNT ? 24 : 40;
     walk_there_and_back(viewer);
   }
   driver_close(viewer);

@@ -10,7 +10,7 @@
 /* The viewer takes the target over. */
 static int command_view(const struct options *options, struct target *target) {
   struct viewer_options viewer = {.session = options->session,
-                                  .depth = options->export.depth,
+                                  .level = options->export.level,
                                   .internals = options->export.internals,
                                   .speed = options->export.speed,
                                   .animates = !options->no_animation};

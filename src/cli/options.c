@@ -124,9 +124,9 @@ static bool parse_steps(const char *text, struct export_options *export) {
   return !*last || parse_count(last, export->first_step, UINT32_MAX, &export->last_step);
 }
 
-static bool parse_view(const char *text, enum depth *depth) {
-  for (*depth = 0; *depth < DEPTH_COUNT; ++*depth)
-    if (strcmp(text, depth_name(*depth)) == 0)
+static bool parse_view(const char *text, enum level *level) {
+  for (*level = 0; *level < LEVEL_COUNT; ++*level)
+    if (strcmp(text, level_name(*level)) == 0)
       return true;
   return false;
 }
@@ -171,7 +171,7 @@ static const char *take_option(enum option_name name, char *value, struct option
     return parse_count(value, 1, INT32_MAX, &options->session.max_steps) ? NULL
                                                                          : "a whole number above 0";
   case OPTION_VIEW:
-    return parse_view(value, &export->depth) ? NULL : "basic, tasks or phases";
+    return parse_view(value, &export->level) ? NULL : "basic, tasks or phases";
   case OPTION_SPEED:
     return parse_speed(value, &export->speed) ? NULL : "a number from 0.1 to 100";
   case OPTION_SIZE:

@@ -67,7 +67,7 @@ static bool is_settled_by_lull(const struct model *model, const GArray *steps, u
   struct lens now = {model, model_last_moment(model), true};
   if (is_complete(model, steps, index))
     return true;
-  g_auto(listing_t) awaited = queues_waiting(now, LANE(QUEUE_POLL), LISTING_UNLIMITED);
+  g_auto(listing_t) awaited = queues_waiting(now, QUEUE_SET(QUEUE_POLL), LISTING_UNLIMITED);
   for (uint32_t i = 0; i < awaited.ids->len; i++) {
     const struct origin *origin = model_origin_of(model, listing_id(&awaited, i));
     if (origin->kind == KIND_POOL || g_str_equal(origin->type, "PROCESSWRAP") ||

@@ -128,7 +128,7 @@ void cast_write(struct document *document, const struct model *model,
                 const struct export_options *options) {
   struct cast cast = {.document = document,
                       .options = options,
-                      .view = {.depth = options->depth},
+                      .view = {.level = options->level},
                       .screen = grid_new(options->width, options->height)};
   struct lens lens = {.model = model, .internals = options->internals};
   uint32_t first = lens.at = end_of_step(lens, options->first_step - 1);
@@ -141,7 +141,7 @@ void cast_write(struct document *document, const struct model *model,
   cast.time_ms += view_reading_ms(lens) / options->speed + 1;
   while (lens.at < last) {
     uint32_t from = lens.at;
-    uint32_t next = navigate_forward(lens, STRIDE_PLAY, options->depth == DEPTH_PHASES);
+    uint32_t next = navigate_forward(lens, STRIDE_PLAY, options->level == LEVEL_PHASES);
     lens.at = next ? MIN(next, last) : last;
     animate(&cast, lens, from);
     mark_step(&cast, lens);

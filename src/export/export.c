@@ -40,8 +40,8 @@ GString *export_output(const struct exported_step *step, int fd) {
   return bytes;
 }
 
-GPtrArray *export_labels(struct lens lens, unsigned lanes, bool waiting, uint32_t limit) {
-  g_auto(listing_t) listing = (waiting ? queues_waiting : queues_ready)(lens, lanes, limit);
+GPtrArray *export_labels(struct lens lens, unsigned queues, bool waiting, uint32_t limit) {
+  g_auto(listing_t) listing = (waiting ? queues_waiting : queues_ready)(lens, queues, limit);
   GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
   for (uint32_t i = 0; i < listing.ids->len; i++)
     g_ptr_array_add(labels, g_strdup(label_at(lens, listing_id(&listing, i)).text));

@@ -7,7 +7,7 @@
 
 struct export_options {
   bool internals, queues, blank;
-  enum depth depth;
+  enum level level;
   int width, height;
   double speed;
   uint32_t first_step, last_step; /* from 1 */
@@ -36,7 +36,7 @@ bool export_next_step(struct step_cursor *cursor, const struct model *model, boo
 GString *export_output(const struct exported_step *step, int fd);
 
 /* The labels of what is ready or waiting in these queues, and then how many more there are. */
-GPtrArray *export_labels(struct lens lens, unsigned lanes, bool waiting, uint32_t limit);
+GPtrArray *export_labels(struct lens lens, unsigned queues, bool waiting, uint32_t limit);
 
 /* The queues in the order in which they are listed. */
 enum { EXPORTED_QUEUE_COUNT = 9 };

@@ -86,9 +86,9 @@ static void write_source(GString *out, struct source *source, bool is_named) {
                          fence);
 }
 
-static void write_queue(GString *cell, struct lens lens, const char *name, unsigned lanes,
+static void write_queue(GString *cell, struct lens lens, const char *name, unsigned queues,
                         bool waiting) {
-  g_autoptr(GPtrArray) labels = export_labels(lens, lanes, waiting, MOST_LISTED);
+  g_autoptr(GPtrArray) labels = export_labels(lens, queues, waiting, MOST_LISTED);
   if (labels->len > 0)
     g_string_append_printf(cell, "%s%s:", cell->len ? "<br>" : "", name);
   for (guint i = 0; i < labels->len; i++)
@@ -98,8 +98,8 @@ static void write_queue(GString *cell, struct lens lens, const char *name, unsig
 static void write_queues(GString *out, struct lens lens) {
   g_autoptr(GString) cell = g_string_new(NULL);
   for (int i = 0; i < EXPORTED_QUEUE_COUNT; i++)
-    write_queue(cell, lens, queue_name(exported_queues[i]), LANE(exported_queues[i]), false);
-  write_queue(cell, lens, "waiting", LANES_ALL, true);
+    write_queue(cell, lens, queue_name(exported_queues[i]), QUEUE_SET(exported_queues[i]), false);
+  write_queue(cell, lens, "waiting", QUEUES_ALL, true);
   g_string_append(out, cell->len ? cell->str : "all empty");
 }
 

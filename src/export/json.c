@@ -67,7 +67,7 @@ static json_t *integer_or_null(uint32_t number) {
 static json_t *queues_at(struct lens lens) {
   json_t *queues = json_object();
   for (int i = 0; i < EXPORTED_QUEUE_COUNT; i++) {
-    g_auto(listing_t) ready = queues_ready(lens, LANE(exported_queues[i]), LISTING_UNLIMITED);
+    g_auto(listing_t) ready = queues_ready(lens, QUEUE_SET(exported_queues[i]), LISTING_UNLIMITED);
     json_t *ids = json_array();
     for (uint32_t j = 0; j < ready.ids->len; j++)
       json_array_append_new(ids, json_integer(listing_id(&ready, j)));
@@ -78,7 +78,7 @@ static json_t *queues_at(struct lens lens) {
 
 /* A stand-in goes by the id of the callback that it leads to. */
 static json_t *waiting_at(struct lens lens) {
-  g_auto(listing_t) waiting = queues_waiting(lens, LANES_ALL, LISTING_UNLIMITED);
+  g_auto(listing_t) waiting = queues_waiting(lens, QUEUES_ALL, LISTING_UNLIMITED);
   json_t *ids = json_array();
   for (uint32_t i = 0; i < waiting.ids->len; i++) {
     uint32_t id = listing_id(&waiting, i);

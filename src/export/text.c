@@ -38,9 +38,9 @@ static void write_remark(GString *out, char *remark) {
   g_free(remark);
 }
 
-static void write_queue(GString *out, struct lens lens, const char *name, unsigned lanes,
+static void write_queue(GString *out, struct lens lens, const char *name, unsigned queues,
                         bool waiting) {
-  g_autoptr(GPtrArray) labels = export_labels(lens, lanes, waiting, MOST_LISTED);
+  g_autoptr(GPtrArray) labels = export_labels(lens, queues, waiting, MOST_LISTED);
   if (labels->len == 0)
     return;
   g_ptr_array_add(labels, NULL);
@@ -67,8 +67,9 @@ void text_write_step(GString *out, const struct exported_step *step,
   if (!options->queues)
     return;
   for (int i = 0; i < EXPORTED_QUEUE_COUNT; i++)
-    write_queue(out, step->lens, queue_name(exported_queues[i]), LANE(exported_queues[i]), false);
-  write_queue(out, step->lens, "waiting", LANES_ALL, true);
+    write_queue(out, step->lens, queue_name(exported_queues[i]), QUEUE_SET(exported_queues[i]),
+                false);
+  write_queue(out, step->lens, "waiting", QUEUES_ALL, true);
 }
 
 void text_write_end(GString *out, const struct model *model, const struct step_cursor *cursor) {

@@ -22,9 +22,9 @@ struct model *model_new(void) {
   model->notes = new_numbered(sizeof(struct note));
   model->chunks = new_numbered(sizeof(struct chunk));
   model->doubts = new_numbered(sizeof(struct doubt));
-  model->steps = g_array_new(false, false, sizeof(struct step_entry));
-  model->users_steps = g_array_new(false, false, sizeof(struct step_entry));
-  model->long_steps = g_array_new(false, false, sizeof(struct step_entry));
+  model->steps = g_array_new(false, false, sizeof(struct step_start));
+  model->users_steps = g_array_new(false, false, sizeof(struct step_start));
+  model->long_steps = g_array_new(false, false, sizeof(struct step_start));
   model->phases = g_array_new(false, false, sizeof(uint32_t));
   model->deliberate_waits = g_array_new(false, false, sizeof(uint32_t));
   model->turns = g_array_new(false, false, sizeof(uint32_t));
@@ -192,7 +192,7 @@ static bool apply_wake(struct model *model, const struct event *event) {
 
 static void leave_place(struct model *model, uint32_t id, uint32_t moment) {
   const struct occurrence *occurrence = model_occurrence(model, id);
-  struct spans *place = occurrence->ready ? &model->ready[occurrence->lane]
+  struct spans *place = occurrence->ready ? &model->ready[occurrence->ready_queue]
                                           : &model->waiting[kind_queue(model_kind(model, id))];
   spans_depart(place, occurrence->slot, moment);
 }
@@ -200,7 +200,7 @@ static void leave_place(struct model *model, uint32_t id, uint32_t moment) {
 static void join_queue(struct model *model, uint32_t id, enum queue queue, uint32_t moment) {
   struct occurrence *occurrence = model_occurrence(model, id);
   occurrence->ready = moment;
-  occurrence->lane = occurrence->queue = (uint8_t)queue;
+  occurrence->ready_queue = occurrence->queue = (uint8_t)queue;
   occurrence->slot = spans_arrive(&model->ready[queue], id, moment);
 }
 
@@ -271,12 +271,12 @@ static bool apply_begin(struct model *model, const struct event *event) {
   uint32_t id = event->begin.id;
   if (!is_open(model, id) || model->running || event->begin.queue >= QUEUE_COUNT)
     return false;
-  struct step_entry step = {.begun = add_moment(model, MOMENT_BEGIN, id, 0, 0), .id = id};
+  struct step_start step = {.begun = add_moment(model, MOMENT_BEGIN, id, 0, 0), .id = id};
   leave_place(model, id, step.begun);
   struct occurrence *occurrence = model_occurrence(model, id);
   occurrence->begun = step.begun;
-  if (occurrence->ready && !queue_is_first_in_first_out(occurrence->lane))
-    spans_add_finished(&model->taken[occurrence->lane], id, occurrence->ready, step.begun);
+  if (occurrence->ready && !queue_is_first_in_first_out(occurrence->ready_queue))
+    spans_add_finished(&model->taken[occurrence->ready_queue], id, occurrence->ready, step.begun);
   occurrence->queue = (uint8_t)event->begin.queue;
   occurrence->is_inferred = occurrence->is_inferred || !occurrence->ready;
   g_array_append_val(model->steps, step);
@@ -303,7 +303,7 @@ static bool apply_claim(struct model *model, const struct event *event) {
   }
   if (model->shown_until >= occurrence->scheduled)
     occurrence->visible_from = model->shown_until + 1;
-  g_array_append_vals(model->users_steps, &(struct step_entry){occurrence->begun, model->running},
+  g_array_append_vals(model->users_steps, &(struct step_start){occurrence->begun, model->running},
                       1);
   return true;
 }
@@ -318,7 +318,7 @@ static bool apply_end(struct model *model, const struct event *event) {
   model->running = model->line_frame = model->known_frame = 0;
   model->was_told_to_exit = model->was_told_to_exit || event->end.reason == END_EXITED;
   if (state_duration_us(model, id) >= 1000)
-    g_array_append_vals(model->long_steps, &(struct step_entry){occurrence->begun, id}, 1);
+    g_array_append_vals(model->long_steps, &(struct step_start){occurrence->begun, id}, 1);
   if (occurrence->is_users &&
       (!model->slowest_step ||
        state_duration_us(model, id) > state_duration_us(model, model->slowest_step)))

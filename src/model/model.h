@@ -74,10 +74,10 @@ struct occurrence {
    */
   uint32_t visible_from;
   uint32_t last_note;
-  uint32_t slot;      /* in the spans of the place where it is */
-  uint16_t max_depth; /* 0 without line steps */
-  uint8_t lane;       /* the queue in which it was seen ready */
-  uint8_t queue;      /* the one from which it ran */
+  uint32_t slot;       /* in the spans of the place where it is */
+  uint16_t max_depth;  /* 0 without line steps */
+  uint8_t ready_queue; /* the queue in which it was seen ready */
+  uint8_t queue;       /* the one from which it ran */
   bool is_users : 1, was_claimed : 1, is_stand_in : 1, starts_unreferenced : 1;
   bool is_inferred : 1, is_rejected : 1, is_module : 1;
 };
@@ -101,7 +101,7 @@ struct doubt {
   uint64_t total_us;
 };
 
-struct step_entry {
+struct step_start {
   uint32_t begun, id;
 };
 
@@ -113,7 +113,7 @@ struct model {
   struct source *main_source; /* the first that was seen, or NULL */
 
   GArray *moments, *occurrences, *origins, *sites, *frames, *notes, *chunks, *doubts;
-  GArray *steps, *users_steps; /* struct step_entry */
+  GArray *steps, *users_steps; /* struct step_start */
   GArray *long_steps;          /* those that took a millisecond or more */
   GArray *deliberate_waits;    /* the moments at which they end */
   GArray *phases, *turns;      /* the moments at which they start */

@@ -3,58 +3,61 @@
 /* How far beyond the limit a queue is counted, so that a key costs the same in any run. */
 enum { COUNTED_BEYOND_LIMIT = 30 };
 
-struct entry {
+struct candidate {
   uint32_t id;
-  uint32_t begun;  /* UINT32_MAX if it has not run */
-  int lane_rank;   /* from here on: where it would be expected */
-  int64_t in_lane; /* due time, or order of arrival */
+  uint32_t begun;   /* UINT32_MAX if it has not run */
+  int queue_rank;   /* from here on: where it would be expected */
+  int64_t in_queue; /* due time, or order of arrival */
 };
 
-/* Keeps the first `limit` entries of any number, in the order of compare_entries. */
+/* Keeps the first `limit` candidates of any number, in the order of compare_candidates. */
 struct selection {
-  GArray *entries;
+  GArray *candidates;
   uint32_t limit;
   bool is_full;
 };
 
-static int compare_expected(const struct entry *a, const struct entry *b) {
-  if (a->lane_rank != b->lane_rank)
-    return a->lane_rank - b->lane_rank;
-  if (a->in_lane != b->in_lane)
-    return a->in_lane < b->in_lane ? -1 : 1;
+static int compare_expected(const struct candidate *a, const struct candidate *b) {
+  if (a->queue_rank != b->queue_rank)
+    return a->queue_rank - b->queue_rank;
+  if (a->in_queue != b->in_queue)
+    return a->in_queue < b->in_queue ? -1 : 1;
   return (a->id > b->id) - (a->id < b->id);
 }
 
-static int compare_entries(gconstpointer left, gconstpointer right) {
-  const struct entry *a = left;
-  const struct entry *b = right;
+static int compare_candidates(gconstpointer left, gconstpointer right) {
+  const struct candidate *a = left;
+  const struct candidate *b = right;
   if (a->begun != b->begun)
     return a->begun < b->begun ? -1 : 1;
   return compare_expected(a, b);
 }
 
 static struct selection new_selection(uint32_t limit) {
-  return (struct selection){g_array_new(false, false, sizeof(struct entry)), MAX(limit, 1), false};
+  return (struct selection){g_array_new(false, false, sizeof(struct candidate)), MAX(limit, 1),
+                            false};
 }
 
-static const struct entry *entry_at(const struct selection *selection, uint32_t index) {
-  return index < selection->entries->len ? &g_array_index(selection->entries, struct entry, index)
-                                         : NULL;
+static const struct candidate *candidate_at(const struct selection *selection, uint32_t index) {
+  return index < selection->candidates->len
+             ? &g_array_index(selection->candidates, struct candidate, index)
+             : NULL;
 }
 
 static void sort_selection(struct selection *selection) {
-  g_array_sort(selection->entries, compare_entries);
-  if (selection->entries->len >= selection->limit) {
-    g_array_set_size(selection->entries, selection->limit);
+  g_array_sort(selection->candidates, compare_candidates);
+  if (selection->candidates->len >= selection->limit) {
+    g_array_set_size(selection->candidates, selection->limit);
     selection->is_full = true;
   }
 }
 
-static void offer(struct selection *selection, struct entry entry) {
-  if (selection->is_full && compare_entries(&entry, entry_at(selection, selection->limit - 1)) > 0)
+static void offer(struct selection *selection, struct candidate candidate) {
+  if (selection->is_full &&
+      compare_candidates(&candidate, candidate_at(selection, selection->limit - 1)) > 0)
     return;
-  g_array_append_val(selection->entries, entry);
-  if (selection->entries->len / 2 >= selection->limit)
+  g_array_append_val(selection->candidates, candidate);
+  if (selection->candidates->len / 2 >= selection->limit)
     sort_selection(selection);
 }
 
@@ -64,17 +67,17 @@ static void merge(struct listing *listing, struct selection *kept, struct select
   sort_selection(cleared);
   listing->ids = g_array_new(false, false, sizeof(uint32_t));
   for (uint32_t k = 0, c = 0; listing->ids->len < kept->limit;) {
-    const struct entry *next_kept = entry_at(kept, k);
-    const struct entry *next_cleared = entry_at(cleared, c);
+    const struct candidate *next_kept = candidate_at(kept, k);
+    const struct candidate *next_cleared = candidate_at(cleared, c);
     if (next_cleared && (!next_kept || compare_expected(next_cleared, next_kept) < 0))
-      g_array_append_val(listing->ids, entry_at(cleared, c++)->id);
+      g_array_append_val(listing->ids, candidate_at(cleared, c++)->id);
     else if (next_kept)
-      g_array_append_val(listing->ids, entry_at(kept, k++)->id);
+      g_array_append_val(listing->ids, candidate_at(kept, k++)->id);
     else
       break;
   }
-  g_array_unref(kept->entries);
-  g_array_unref(cleared->entries);
+  g_array_unref(kept->candidates);
+  g_array_unref(cleared->candidates);
 }
 
 void listing_clear(struct listing *listing) {
@@ -82,38 +85,38 @@ void listing_clear(struct listing *listing) {
 }
 
 /* How soon the loop will come to this queue. */
-static int lane_rank(struct lens lens, enum queue lane) {
-  if (LANE(lane) & LANES_MICRO) {
+static int queue_rank(struct lens lens, enum queue queue) {
+  if (QUEUE_SET(queue) & QUEUES_MICRO) {
     bool in_job = model_occurrence(lens.model, state_running(lens))->queue == QUEUE_PROMISE;
-    return (lane == QUEUE_PROMISE) == in_job ? -2 : -1;
+    return (queue == QUEUE_PROMISE) == in_job ? -2 : -1;
   }
   int phase = (int)lens_moment(lens)->phase;
-  return ((int)lane - phase + PHASE_COUNT) % PHASE_COUNT;
+  return ((int)queue - phase + PHASE_COUNT) % PHASE_COUNT;
 }
 
 static bool is_beyond_counting(uint32_t counted, uint32_t limit) {
   return counted >= limit && counted - limit >= COUNTED_BEYOND_LIMIT;
 }
 
-static struct entry ready_entry(struct lens lens, uint32_t id, int rank) {
+static struct candidate ready_candidate(struct lens lens, uint32_t id, int rank) {
   const struct occurrence *occurrence = model_occurrence(lens.model, id);
-  struct entry entry = {.id = id,
-                        .begun = occurrence->begun ? occurrence->begun : UINT32_MAX,
-                        .lane_rank = rank,
-                        .in_lane = occurrence->ready};
-  if (occurrence->lane == QUEUE_TIMERS)
-    entry.in_lane = state_due_us(lens.model, id);
-  else if (occurrence->lane == QUEUE_CLOSE)
-    entry.in_lane = -entry.in_lane; /* libuv closes the last first */
-  return entry;
+  struct candidate candidate = {.id = id,
+                                .begun = occurrence->begun ? occurrence->begun : UINT32_MAX,
+                                .queue_rank = rank,
+                                .in_queue = occurrence->ready};
+  if (occurrence->ready_queue == QUEUE_TIMERS)
+    candidate.in_queue = state_due_us(lens.model, id);
+  else if (occurrence->ready_queue == QUEUE_CLOSE)
+    candidate.in_queue = -candidate.in_queue; /* libuv closes the last first */
+  return candidate;
 }
 
 /* The head of a long queue that does not run in order of arrival is found sooner among those that
  * went on to run. Offers those from `first_slot` on; or, if they are too few, nothing. */
-static bool offer_upcoming(struct lens lens, enum queue lane, uint32_t first_slot,
+static bool offer_upcoming(struct lens lens, enum queue queue, uint32_t first_slot,
                            struct selection *kept) {
   g_autoptr(GArray) head = g_array_new(false, false, sizeof(uint32_t));
-  struct spans_search search = spans_present_by_departure(&lens.model->taken[lane], lens.at);
+  struct spans_search search = spans_present_by_departure(&lens.model->taken[queue], lens.at);
   for (uint32_t id; head->len < kept->limit && (id = spans_next(&search)) != 0;)
     if (state_shows(lens, id))
       g_array_append_val(head, id);
@@ -121,14 +124,14 @@ static bool offer_upcoming(struct lens lens, enum queue lane, uint32_t first_slo
     return false;
   for (uint32_t i = 0; i < head->len; i++)
     if (model_occurrence(lens.model, g_array_index(head, uint32_t, i))->slot >= first_slot)
-      offer(kept, ready_entry(lens, g_array_index(head, uint32_t, i), lane_rank(lens, lane)));
+      offer(kept, ready_candidate(lens, g_array_index(head, uint32_t, i), queue_rank(lens, queue)));
   return true;
 }
 
-static void select_ready(struct lens lens, enum queue lane, struct listing *listing,
+static void select_ready(struct lens lens, enum queue queue, struct listing *listing,
                          struct selection *kept, struct selection *cleared) {
-  int rank = lane_rank(lens, lane);
-  struct spans_search search = spans_present(&lens.model->ready[lane], lens.at);
+  int rank = queue_rank(lens, queue);
+  struct spans_search search = spans_present(&lens.model->ready[queue], lens.at);
   bool may_stop = true;
   for (uint32_t id, counted = 0; (id = spans_next(&search)) != 0;) {
     const struct occurrence *occurrence = model_occurrence(lens.model, id);
@@ -136,23 +139,24 @@ static void select_ready(struct lens lens, enum queue lane, struct listing *list
       continue;
     if (may_stop && is_beyond_counting(counted++, kept->limit)) {
       may_stop =
-          queue_is_first_in_first_out(lane) || offer_upcoming(lens, lane, occurrence->slot, kept);
+          queue_is_first_in_first_out(queue) || offer_upcoming(lens, queue, occurrence->slot, kept);
       listing->has_more_than_total = listing->has_more_than_total || may_stop;
       if (may_stop)
         return;
     }
     listing->total++;
-    offer(occurrence->ended && !occurrence->begun ? cleared : kept, ready_entry(lens, id, rank));
+    offer(occurrence->ended && !occurrence->begun ? cleared : kept,
+          ready_candidate(lens, id, rank));
   }
 }
 
-struct listing queues_ready(struct lens lens, unsigned lanes, uint32_t limit) {
+struct listing queues_ready(struct lens lens, unsigned queues, uint32_t limit) {
   struct listing listing = {0};
   struct selection kept = new_selection(limit);
   struct selection cleared = new_selection(limit);
-  for (enum queue lane = 0; lane < QUEUE_COUNT; lane++)
-    if (lanes & LANE(lane))
-      select_ready(lens, lane, &listing, &kept, &cleared);
+  for (enum queue queue = 0; queue < QUEUE_COUNT; queue++)
+    if (queues & QUEUE_SET(queue))
+      select_ready(lens, queue, &listing, &kept, &cleared);
   merge(&listing, &kept, &cleared);
   return listing;
 }
@@ -173,23 +177,24 @@ static void select_from(struct lens lens, const struct spans *place, bool is_rea
       continue;
     listing->total++;
     bool is_timer = state_is_timer(lens.model, id);
-    offer(selection, (struct entry){.id = id,
-                                    .lane_rank = !is_timer,
-                                    .in_lane = is_timer ? state_due_us(lens.model, id) : id});
+    offer(selection, (struct candidate){.id = id,
+                                        .queue_rank = !is_timer,
+                                        .in_queue = is_timer ? state_due_us(lens.model, id) : id});
   }
 }
 
-/* Looks at what waits for the given lanes and, if `ready_lanes` has any, at what is ready there. */
-static struct listing select_outstanding(struct lens lens, unsigned lanes, unsigned ready_lanes,
+/* Looks at what waits for the given queues and, if `ready_queues` has any, at what is ready there.
+ */
+static struct listing select_outstanding(struct lens lens, unsigned queues, unsigned ready_queues,
                                          filter *wanted, uint32_t limit) {
   struct listing listing = {0};
   struct selection selection = new_selection(limit);
   struct selection none = new_selection(limit);
-  for (enum queue lane = 0; lane < QUEUE_COUNT; lane++) {
-    if (lanes & LANE(lane))
-      select_from(lens, &lens.model->waiting[lane], false, wanted, &listing, &selection);
-    if (ready_lanes & LANE(lane))
-      select_from(lens, &lens.model->ready[lane], true, wanted, &listing, &selection);
+  for (enum queue queue = 0; queue < QUEUE_COUNT; queue++) {
+    if (queues & QUEUE_SET(queue))
+      select_from(lens, &lens.model->waiting[queue], false, wanted, &listing, &selection);
+    if (ready_queues & QUEUE_SET(queue))
+      select_from(lens, &lens.model->ready[queue], true, wanted, &listing, &selection);
   }
   merge(&listing, &selection, &none);
   return listing;
@@ -203,11 +208,11 @@ static bool is_waiting(struct lens lens, uint32_t id, bool is_ready) {
   return occurrence->is_stand_in;
 }
 
-struct listing queues_waiting(struct lens lens, unsigned lanes, uint32_t limit) {
-  unsigned hiding = lanes & (LANE(QUEUE_TIMERS) | LANE(QUEUE_POLL));
-  if (lanes & LANE(QUEUE_POLL))
-    hiding |= LANE(QUEUE_PENDING);
-  return select_outstanding(lens, lanes, lens.internals ? 0 : hiding, is_waiting, limit);
+struct listing queues_waiting(struct lens lens, unsigned queues, uint32_t limit) {
+  unsigned hiding = queues & (QUEUE_SET(QUEUE_TIMERS) | QUEUE_SET(QUEUE_POLL));
+  if (queues & QUEUE_SET(QUEUE_POLL))
+    hiding |= QUEUE_SET(QUEUE_PENDING);
+  return select_outstanding(lens, queues, lens.internals ? 0 : hiding, is_waiting, limit);
 }
 
 static bool keeps_alive(struct lens lens, uint32_t id, bool is_ready) {
@@ -216,5 +221,5 @@ static bool keeps_alive(struct lens lens, uint32_t id, bool is_ready) {
 }
 
 struct listing queues_keeping_alive(struct lens lens, uint32_t limit) {
-  return select_outstanding(lens, LANES_MACRO, LANES_MACRO, keeps_alive, limit);
+  return select_outstanding(lens, QUEUES_MACRO, QUEUES_MACRO, keeps_alive, limit);
 }

@@ -5,10 +5,10 @@
 #include "model/state.h"
 
 /* A set of queues. */
-#define LANE(queue) (1U << (queue))
-#define LANES_MICRO (LANE(QUEUE_NEXT_TICK) | LANE(QUEUE_PROMISE))
-#define LANES_MACRO (LANE(QUEUE_PROCESS) - LANE(QUEUE_TIMERS))
-#define LANES_ALL (LANES_MICRO | LANES_MACRO)
+#define QUEUE_SET(queue) (1U << (queue))
+#define QUEUES_MICRO (QUEUE_SET(QUEUE_NEXT_TICK) | QUEUE_SET(QUEUE_PROMISE))
+#define QUEUES_MACRO (QUEUE_SET(QUEUE_PROCESS) - QUEUE_SET(QUEUE_TIMERS))
+#define QUEUES_ALL (QUEUES_MICRO | QUEUES_MACRO)
 
 #define LISTING_UNLIMITED UINT32_MAX
 
@@ -27,11 +27,11 @@ static inline uint32_t listing_id(const struct listing *listing, uint32_t index)
 }
 
 /* In the order in which they run. */
-struct listing queues_ready(struct lens lens, unsigned lanes, uint32_t limit);
+struct listing queues_ready(struct lens lens, unsigned queues, uint32_t limit);
 
 /* Of the timers that are counted, the soonest come first. Without internals, a stand-in waits here
  * for as long as it is hidden. */
-struct listing queues_waiting(struct lens lens, unsigned lanes, uint32_t limit);
+struct listing queues_waiting(struct lens lens, unsigned queues, uint32_t limit);
 
 /* What keeps the process alive, Node's own included. */
 struct listing queues_keeping_alive(struct lens lens, uint32_t limit);

@@ -121,7 +121,7 @@ static bool can_race(const struct model *model, uint32_t id) {
 static uint32_t contestant_for(const struct model *model, uint32_t step) {
   struct lens lens = {model, of(model, step)->begun, true};
   uint32_t index = state_steps_begun(lens) - 1;
-  for (int i = 0; i < LONGEST_LEAD_IN && (LANE(of(model, step)->queue) & LANES_MICRO); i++) {
+  for (int i = 0; i < LONGEST_LEAD_IN && (QUEUE_SET(of(model, step)->queue) & QUEUES_MICRO); i++) {
     step = state_step_id(model->steps, --index);
     if (step == 0 || of(model, step)->is_users)
       return 0;

@@ -16,11 +16,11 @@ const GArray *state_steps(struct lens lens) {
 }
 
 uint32_t state_steps_begun(struct lens lens) {
-  return count_up_to(state_steps(lens), offsetof(struct step_entry, begun), lens.at);
+  return count_up_to(state_steps(lens), offsetof(struct step_start, begun), lens.at);
 }
 
 uint32_t state_step_id(const GArray *steps, uint32_t index) {
-  return index < steps->len ? g_array_index(steps, struct step_entry, index).id : 0;
+  return index < steps->len ? g_array_index(steps, struct step_start, index).id : 0;
 }
 
 uint32_t state_next_users_step(const struct model *model, uint32_t id) {
@@ -127,7 +127,7 @@ const struct note *state_note(const struct model *model, uint32_t id, enum note_
 
 uint32_t state_blocker(const struct model *model, uint32_t timer) {
   int64_t due = state_due_us(model, timer);
-  uint32_t count = count_up_to(model->long_steps, offsetof(struct step_entry, begun),
+  uint32_t count = count_up_to(model->long_steps, offsetof(struct step_start, begun),
                                model_occurrence(model, timer)->begun - 1);
   uint32_t blocker = 0;
   int64_t longest = 0;

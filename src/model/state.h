@@ -22,7 +22,7 @@ static inline const struct moment *lens_moment(struct lens lens) {
 
 bool state_shows(struct lens lens, uint32_t id);
 
-/* The steps that the lens shows, as struct step_entry, and how many of them have begun. */
+/* The steps that the lens shows, as struct step_start, and how many of them have begun. */
 const GArray *state_steps(struct lens lens);
 uint32_t state_steps_begun(struct lens lens);
 uint32_t state_step_id(const GArray *steps, uint32_t index);

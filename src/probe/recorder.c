@@ -175,7 +175,7 @@ void record_begin(uint32_t id, enum queue queue, bool is_users) {
     note_users_step();
 }
 
-void record_claim(uint32_t site, enum way_in entry) {
+void record_claim(uint32_t site, enum entry entry) {
   if (running == 0 || running_is_users)
     return;
   record(&(struct event){.type = EVENT_CLAIM, .claim = {.site = site, .entry = entry}});

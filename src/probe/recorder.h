@@ -34,7 +34,7 @@ void record_result(uint32_t id, const char *operation, const char *subject, int 
 
 void record_begin(uint32_t id, enum queue queue, bool is_users);
 /* Does nothing if the running step is known to be the user's already. */
-void record_claim(uint32_t site, enum way_in entry);
+void record_claim(uint32_t site, enum entry entry);
 void record_line(uint32_t frame);
 void record_end(enum end_reason reason);
 

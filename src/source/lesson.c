@@ -29,7 +29,7 @@ static char **read_comment(struct lesson *lesson, const char *comment, char **pa
     append_words(&lesson->moral, colon + 1 + (colon[1] == ' '));
     return &lesson->moral;
   }
-  /* These two are claims for a test to check. */
+  /* These two are expectations for a test to check. */
   if (!g_str_has_prefix(comment, "Prints:") && !g_str_has_prefix(comment, "Steps:"))
     append_words(paragraph, comment);
   return paragraph;

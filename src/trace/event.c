@@ -25,7 +25,7 @@ enum queue kind_queue(enum kind kind) {
       [KIND_IMMEDIATE] = QUEUE_CHECK,      [KIND_POOL] = QUEUE_POLL,
       [KIND_REQUEST] = QUEUE_POLL,         [KIND_HANDLE] = QUEUE_POLL,
       [KIND_CLOSE] = QUEUE_CLOSE,          [KIND_IDLE] = QUEUE_IDLE,
-      [KIND_PREPARE] = QUEUE_PREPARE,      [KIND_HANDLER] = QUEUE_PROCESS,
+      [KIND_PREPARE] = QUEUE_PREPARE,      [KIND_UNQUEUED] = QUEUE_PROCESS,
   };
   return queues[kind];
 }

@@ -55,7 +55,7 @@ enum kind {
   KIND_CLOSE,
   KIND_IDLE,
   KIND_PREPARE,
-  KIND_HANDLER, /* of an event of `process` that no queue holds */
+  KIND_UNQUEUED, /* such as a listener of `process`: no queue holds it */
   KIND_COUNT
 };
 
@@ -81,13 +81,12 @@ enum schedule_flag {
 enum ready_flag {
   READY_INFERRED = 1, /* it joined no later than this; the very moment cannot be observed */
   READY_REJECTED = 2,
-
 };
 
 enum drop_reason { DROP_CLEARED, DROP_REFRESHED, DROP_STOPPED, DROP_SILENT, DROP_REASON_COUNT };
 
 /* Where the user's code was entered, in a step that was not known to be the user's. */
-enum way_in { ENTRY_FUNCTION, ENTRY_SCRIPT, ENTRY_MODULE };
+enum entry { ENTRY_FUNCTION, ENTRY_SCRIPT, ENTRY_MODULE };
 
 enum end_reason { END_RETURNED, END_THREW, END_EXITED, END_REASON_COUNT };
 

@@ -75,7 +75,7 @@ static void on_signal(uv_signal_t *watcher, int signal) {
   if (signal == SIGTSTP)
     suspend_self(app->viewer.session);
   if (signal == SIGTSTP || signal == SIGCONT || signal == SIGWINCH) {
-    terminal_reclaim();
+    terminal_resume();
     read_keys(app);
   } else {
     app->signal = signal;

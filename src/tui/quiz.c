@@ -37,8 +37,8 @@ static bool pose(struct lens lens, struct question *question) {
   *question =
       (struct question){.answer = state_step_id(state_steps(lens), state_steps_begun(lens))};
   offer(question, lens.model, question->answer);
-  g_auto(listing_t) ready = queues_ready(lens, LANES_ALL, MOST_CALLBACKS);
-  g_auto(listing_t) waiting = queues_waiting(lens, LANES_ALL, MOST_CALLBACKS);
+  g_auto(listing_t) ready = queues_ready(lens, QUEUES_ALL, MOST_CALLBACKS);
+  g_auto(listing_t) waiting = queues_waiting(lens, QUEUES_ALL, MOST_CALLBACKS);
   for (uint32_t i = 0; i < MOST_CALLBACKS; i++) {
     offer(question, lens.model, listing_id(&ready, i));
     offer(question, lens.model, listing_id(&waiting, i));

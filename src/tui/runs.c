@@ -48,7 +48,7 @@ static bool start(struct viewer *viewer, const struct target *target, enum nudge
   viewer->options.session.save_to = options.save_to;
   viewer->started_at = viewer->now;
   viewer->shows_menu = false;
-  viewer->view = (struct view){.depth = viewer->view.depth};
+  viewer->view = (struct view){.level = viewer->view.level};
   viewer->moved_at = INT64_MIN / 2;
   g_free(viewer->quiz.verdict);
   viewer->quiz = (struct quiz){0};

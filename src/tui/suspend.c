@@ -48,7 +48,7 @@ bool suspend_for_editor(struct session *session, const char *path, GError **erro
                                    G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_DO_NOT_REAP_CHILD, NULL,
                                    NULL, &pid, error);
   int status = has_started ? wait_for_editor(session, pid) : 0;
-  terminal_reclaim();
+  terminal_resume();
   for (size_t i = 0; i < G_N_ELEMENTS(typed_signals); i++)
     sigaction(typed_signals[i], &ours[i], NULL);
   return has_started && (g_spawn_check_wait_status(status, NULL) ||

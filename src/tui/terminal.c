@@ -102,7 +102,7 @@ bool terminal_open(GError **error) {
   for (size_t i = 0; i < G_N_ELEMENTS(named_keys); i++)
     if (named_keys[i].sequence && key_defined(named_keys[i].sequence) == 0)
       define_key(named_keys[i].sequence, named_keys[i].code);
-  terminal_reclaim();
+  terminal_resume();
   return true;
 }
 
@@ -111,7 +111,7 @@ void terminal_release(void) {
   endwin();
 }
 
-void terminal_reclaim(void) {
+void terminal_resume(void) {
   refresh();
   keypad(stdscr, true);
   send_sequence(PASTE_MARKS_ON);

@@ -26,8 +26,8 @@ void viewer_say(struct viewer *viewer, const char *format, ...) {
 }
 
 bool viewer_start(struct viewer *viewer, struct target *target, GError **error) {
-  viewer->view.depth = viewer->options.depth;
-  viewer->cursor.phase_beats = viewer->view.depth == DEPTH_PHASES;
+  viewer->view.level = viewer->options.level;
+  viewer->cursor.phase_beats = viewer->view.level == LEVEL_PHASES;
   viewer->cursor.lens.internals = viewer->options.internals;
   viewer->prompting = ACTION_COUNT;
   viewer->typed = g_string_new(NULL);
@@ -158,8 +158,8 @@ static void change_view(struct viewer *viewer, enum action action) {
   struct view *view = &viewer->view;
   switch (action) {
   case ACTION_VIEW:
-    view->depth = (view->depth + 1) % DEPTH_COUNT;
-    viewer->cursor.phase_beats = view->depth == DEPTH_PHASES;
+    view->level = (view->level + 1) % LEVEL_COUNT;
+    viewer->cursor.phase_beats = view->level == LEVEL_PHASES;
     break;
   case ACTION_INTERNALS:
     viewer->cursor.lens.internals = !viewer->cursor.lens.internals;

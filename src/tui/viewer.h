@@ -11,7 +11,7 @@
 
 struct viewer_options {
   struct session_options session;
-  enum depth depth;
+  enum level level;
   bool internals, animates;
   double speed;
 };

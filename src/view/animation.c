@@ -64,7 +64,7 @@ static struct point point_after(const struct scene *scene, uint32_t id, uint32_t
   for (int i = 0; i < landmarks->placed_count && is_ready == is_ready_on_screen; i++)
     if (landmarks->placed[i].id == id)
       return landmarks->placed[i].point;
-  return is_ready ? landmarks->queue_head[occurrence->lane]
+  return is_ready ? landmarks->queue_head[occurrence->ready_queue]
                   : landmarks->waiting_end[kind_queue(model_kind(scene->lens.model, id))];
 }
 

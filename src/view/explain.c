@@ -41,7 +41,7 @@ static char *explain_phase(struct lens lens) {
     g_string_assign(text, "libuv looks at the timers once before its first turn. ");
   g_string_append_printf(text, "The loop enters %s, where %s", phase_name(moment->phase),
                          purposes[moment->phase]);
-  g_auto(listing_t) ready = queues_ready(lens, LANE(moment->phase), 1);
+  g_auto(listing_t) ready = queues_ready(lens, QUEUE_SET(moment->phase), 1);
   if (ready.total > 0)
     g_string_append_printf(text, ": %s is first.", label_at(lens, listing_id(&ready, 0)).text);
   else
@@ -51,8 +51,8 @@ static char *explain_phase(struct lens lens) {
 
 static char *explain_wait(struct lens lens) {
   uint32_t timeout_ms = lens_moment(lens)->subject;
-  g_auto(listing_t) timers = queues_waiting(lens, LANE(QUEUE_TIMERS), 1);
-  g_auto(listing_t) io = queues_waiting(lens, LANE(QUEUE_POLL), 1);
+  g_auto(listing_t) timers = queues_waiting(lens, QUEUE_SET(QUEUE_TIMERS), 1);
+  g_auto(listing_t) io = queues_waiting(lens, QUEUE_SET(QUEUE_POLL), 1);
   GString *text = g_string_new("Nothing is ready, so the loop sleeps in poll");
   /* V8 has timers of its own, of which nothing else is shown. */
   uint32_t timer = timers.has_more_than_total ? 0 : listing_id(&timers, 0);
@@ -141,18 +141,18 @@ static char *explain_ready(struct lens lens) {
   uint32_t id = lens_moment(lens)->subject;
   const struct occurrence *occurrence = subject_of(lens);
   struct label label = subject_label(lens);
-  if (occurrence->lane == QUEUE_PROMISE)
+  if (occurrence->ready_queue == QUEUE_PROMISE)
     return g_strdup_printf("Its promise is %s, so %s joins the promise queue.%s",
                            occurrence->is_rejected ? "rejected" : "fulfilled", label.text,
                            occurrence->is_inferred ? " (Its place there is inferred.)" : "");
   const char *patience =
       state_running(lens) ? " It cannot interrupt the code that is running." : "";
-  if (occurrence->lane == QUEUE_TIMERS)
+  if (occurrence->ready_queue == QUEUE_TIMERS)
     return g_strdup_printf("%s is due, and joins the timers queue.%s", label.text, patience);
   struct label result = label_of_result(lens.model, id);
   return g_strdup_printf("The I/O is done%s%s%s, so %s joins the %s queue.%s",
                          *result.text ? " (" : "", result.text, *result.text ? ")" : "", label.text,
-                         queue_name(occurrence->lane), patience);
+                         queue_name(occurrence->ready_queue), patience);
 }
 
 static char *explain_drop(struct lens lens) {
@@ -190,7 +190,7 @@ static char *explain_end(struct lens lens) {
   if (lens_moment(lens)->detail == END_EXITED)
     return g_strdup_printf("%s ends the process from inside, and so never returns.", label.text);
   if (subject_of(lens)->queue == QUEUE_MAIN) {
-    g_auto(listing_t) microtasks = queues_ready(lens, LANES_MICRO, 1);
+    g_auto(listing_t) microtasks = queues_ready(lens, QUEUES_MICRO, 1);
     return g_strdup_printf("%s has run to its end, and the stack is empty. %s", label.text,
                            microtasks.total ? "Microtasks come next, before the loop gets a turn."
                                             : "Only now can a callback run.");

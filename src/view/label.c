@@ -82,7 +82,7 @@ const char *label_of_resource(const struct model *model, uint32_t id) {
       [KIND_CLOSE] = "close",
       [KIND_IDLE] = "idle",
       [KIND_PREPARE] = "prepare",
-      [KIND_HANDLER] = "handler",
+      [KIND_UNQUEUED] = "handler",
   };
   const struct origin *origin = model_origin_of(model, id);
   for (size_t i = 0; *origin->type && i < G_N_ELEMENTS(types); i++)
@@ -163,7 +163,7 @@ static char *name_users_callback(const struct model *model, uint32_t id, bool is
   const struct site *site = site_of(model, id);
   if (origin->body)
     return name_function(model_site(model, origin->body));
-  if (origin->kind == KIND_HANDLER)
+  if (origin->kind == KIND_UNQUEUED)
     return *origin->type ? g_strconcat(origin->type, " handler", NULL) : g_strdup(origin->name);
   if (!site->source)
     return NULL;
@@ -201,7 +201,7 @@ static char *make_name(const struct model *model, uint32_t id, bool has_turn) {
   char *name = NULL;
   if (has_turn && is_named_by_entry(model, id))
     name = name_entry(model_site(model, occurrence->entry_site));
-  else if (origin->body || origin->kind == KIND_HANDLER ||
+  else if (origin->body || origin->kind == KIND_UNQUEUED ||
            (occurrence->is_users && !occurrence->was_claimed))
     name = name_users_callback(model, id, has_turn);
   else if (origin->kind == KIND_POOL)

@@ -1,4 +1,4 @@
-/* The queues, at one of three depths. What is ready stands at the left in brackets, head first;
+/* The queues, at one of three levels. What is ready stands at the left in brackets, head first;
  * what waits stands at the right. */
 #include "model/queues.h"
 #include "view/label.h"
@@ -22,22 +22,23 @@ struct lane {
 #define OWN_LANE(name, queues)                                                                     \
   { name, queues, queues, 1 }
 
-static const struct lane *const lanes_at_depth[DEPTH_COUNT] = {
-    [DEPTH_PHASES] =
-        (const struct lane[]){OWN_LANE("nextTick", LANE(QUEUE_NEXT_TICK)),
-                              OWN_LANE("promise", LANE(QUEUE_PROMISE)),
-                              OWN_LANE("timers", LANE(QUEUE_TIMERS)),
-                              OWN_LANE("pending", LANE(QUEUE_PENDING)),
-                              OWN_LANE("idle/prep", LANE(QUEUE_IDLE) | LANE(QUEUE_PREPARE)),
-                              OWN_LANE("poll", LANE(QUEUE_POLL)),
-                              OWN_LANE("check", LANE(QUEUE_CHECK)),
-                              OWN_LANE("close", LANE(QUEUE_CLOSE)),
-                              {0}},
-    [DEPTH_BASIC] =
-        (const struct lane[]){{"background", 0, LANES_ALL, 4}, {"callbacks", LANES_ALL, 0, 4}, {0}},
-    [DEPTH_TASKS] = (const struct lane[]){{"microtasks", LANES_MICRO, 0, 3},
-                                          {"macrotasks", LANES_MACRO, 0, 3},
-                                          {"waiting", 0, LANES_ALL, 2},
+static const struct lane *const lanes_at_level[LEVEL_COUNT] = {
+    [LEVEL_PHASES] = (const struct lane[]){OWN_LANE("nextTick", QUEUE_SET(QUEUE_NEXT_TICK)),
+                                           OWN_LANE("promise", QUEUE_SET(QUEUE_PROMISE)),
+                                           OWN_LANE("timers", QUEUE_SET(QUEUE_TIMERS)),
+                                           OWN_LANE("pending", QUEUE_SET(QUEUE_PENDING)),
+                                           OWN_LANE("idle/prep", QUEUE_SET(QUEUE_IDLE) |
+                                                                     QUEUE_SET(QUEUE_PREPARE)),
+                                           OWN_LANE("poll", QUEUE_SET(QUEUE_POLL)),
+                                           OWN_LANE("check", QUEUE_SET(QUEUE_CHECK)),
+                                           OWN_LANE("close", QUEUE_SET(QUEUE_CLOSE)),
+                                           {0}},
+    [LEVEL_BASIC] = (const struct lane[]){{"background", 0, QUEUES_ALL, 4},
+                                          {"callbacks", QUEUES_ALL, 0, 4},
+                                          {0}},
+    [LEVEL_TASKS] = (const struct lane[]){{"microtasks", QUEUES_MICRO, 0, 3},
+                                          {"macrotasks", QUEUES_MACRO, 0, 3},
+                                          {"waiting", 0, QUEUES_ALL, 2},
                                           {0}},
 };
 
@@ -62,8 +63,8 @@ static char *item_text(const struct scene *scene, uint32_t id, bool is_ready, bo
 
 static unsigned item_style(struct lens lens, uint32_t id, bool is_ready) {
   const struct occurrence *occurrence = model_occurrence(lens.model, id);
-  unsigned colour =
-      scene_queue_colour(is_ready ? occurrence->lane : kind_queue(model_kind(lens.model, id)));
+  unsigned colour = scene_queue_colour(is_ready ? occurrence->ready_queue
+                                                : kind_queue(model_kind(lens.model, id)));
   if (!occurrence->is_users && !occurrence->is_stand_in)
     return STYLE_DIM;
   return colour | (is_ready ? STYLE_BOLD : 0);
@@ -144,31 +145,31 @@ static void draw_items(struct scene *scene, const struct lane *lane, struct rect
 static void draw_ring(struct scene *scene, const struct lane *lane, struct rectangle area) {
   const struct model *model = scene->lens.model;
   enum queue first_of_turn = model->start_flags & START_TIMERS_LAST ? QUEUE_PENDING : QUEUE_TIMERS;
-  bool is_last = lane->ready & LANE(QUEUE_CLOSE);
-  gunichar glyph = lane->ready & LANE(QUEUE_TIMERS) ? U'╭' : is_last ? U'╰' : U'│';
-  if (model->runtime && (lane->ready & LANE(first_of_turn)))
+  bool is_last = lane->ready & QUEUE_SET(QUEUE_CLOSE);
+  gunichar glyph = lane->ready & QUEUE_SET(QUEUE_TIMERS) ? U'╭' : is_last ? U'╰' : U'│';
+  if (model->runtime && (lane->ready & QUEUE_SET(first_of_turn)))
     glyph = U'◇';
   for (int row = 0; row < (is_last ? 1 : area.height); row++)
     grid_put(scene->grid, area.x, area.y + row, STYLE_DIM, row ? U'│' : glyph);
   for (enum phase phase = PHASE_TIMERS; phase <= PHASE_CLOSE; phase++)
-    if (lane->ready & LANE(phase))
+    if (lane->ready & QUEUE_SET(phase))
       scene->landmarks.ring[phase] = (struct point){area.x, area.y};
 }
 
 static void draw_lane(struct scene *scene, const struct lane *lane, struct rectangle area) {
   const struct moment *moment = lens_moment(scene->lens);
-  bool is_phase = scene->view->depth == DEPTH_PHASES && (lane->ready & LANES_MACRO);
+  bool is_phase = scene->view->level == LEVEL_PHASES && (lane->ready & QUEUES_MACRO);
   if (is_phase)
     draw_ring(scene, lane, area);
   /* The lane from which the present callback was taken is lit, as is the present phase. */
   uint32_t step = moment->kind == MOMENT_END ? moment->subject : state_running(scene->lens);
   bool is_source = state_shows(scene->lens, step) &&
-                   (lane->ready & LANE(model_occurrence(scene->lens.model, step)->queue));
-  bool is_present = is_phase && (lane->ready & LANE(moment->phase));
-  unsigned colour = scene->view->depth == DEPTH_PHASES && is_source
+                   (lane->ready & QUEUE_SET(model_occurrence(scene->lens.model, step)->queue));
+  bool is_present = is_phase && (lane->ready & QUEUE_SET(moment->phase));
+  unsigned colour = scene->view->level == LEVEL_PHASES && is_source
                         ? scene_queue_colour((enum queue)g_bit_nth_lsf(lane->ready, -1))
                         : STYLE_PLAIN;
-  int indent = scene->view->depth == DEPTH_PHASES ? 2 : 1;
+  int indent = scene->view->level == LEVEL_PHASES ? 2 : 1;
   grid_text(scene->grid, area.x + indent, area.y, MIN(NAME_WIDTH, area.width) - indent,
             colour | (is_source ? STYLE_REVERSE : 0) | (is_source || is_present ? STYLE_BOLD : 0),
             lane->name);
@@ -176,9 +177,9 @@ static void draw_lane(struct scene *scene, const struct lane *lane, struct recta
   area.x += NAME_WIDTH;
   area.width -= NAME_WIDTH + 1;
   for (enum queue queue = 0; queue < QUEUE_COUNT; queue++) {
-    if (lane->ready & LANE(queue))
+    if (lane->ready & QUEUE_SET(queue))
       scene->landmarks.queue_head[queue] = (struct point){area.x, area.y};
-    if (lane->waiting & LANE(queue))
+    if (lane->waiting & QUEUE_SET(queue))
       scene->landmarks.waiting_end[queue] =
           (struct point){area.x + (lane->ready ? area.width * 2 / 3 : 0), area.y};
   }
@@ -194,15 +195,15 @@ static char *title_of(const struct scene *scene) {
   const struct moment *moment = lens_moment(scene->lens);
   const char *state = moment->phase == PHASE_MAIN          ? "not started"
                       : moment->phase == PHASE_EXIT        ? "stopped"
-                      : scene->view->depth == DEPTH_PHASES ? phase_name(moment->phase)
+                      : scene->view->level == LEVEL_PHASES ? phase_name(moment->phase)
                       : moment->kind == MOMENT_WAIT        ? "asleep"
                                                            : "turning";
   return g_strdup_printf("Loop: %s", state);
 }
 
 static void draw_legend(struct scene *scene, struct rectangle area) {
-  bool shows_phases = scene->view->depth == DEPTH_PHASES;
-  g_autofree char *view = g_strdup_printf(" %s view ", depth_name(scene->view->depth));
+  bool shows_phases = scene->view->level == LEVEL_PHASES;
+  g_autofree char *view = g_strdup_printf(" %s view ", level_name(scene->view->level));
   int right = area.x + area.width - 2;
   int bottom = area.y + area.height - 1;
   grid_text(scene->grid, right - text_width(view), bottom, area.width, STYLE_DIM, view);
@@ -219,7 +220,7 @@ void loop_panel_draw(struct scene *scene, struct rectangle area) {
   draw_legend(scene, area);
   scene->view->scroll[PANEL_LOOP] = MAX(scene->view->scroll[PANEL_LOOP], 0);
   int eighths = 0;
-  for (const struct lane *lane = lanes_at_depth[scene->view->depth]; lane->name; lane++) {
+  for (const struct lane *lane = lanes_at_level[scene->view->level]; lane->name; lane++) {
     int top = inside.height * eighths / 8;
     eighths += lane->share;
     int height = inside.height * eighths / 8 - top;

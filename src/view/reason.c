@@ -11,14 +11,14 @@
 
 enum { NOTICEABLY_LATE_US = 5000 };
 
-static uint32_t first_ready(struct lens lens, unsigned lanes) {
-  g_auto(listing_t) ready = queues_ready(lens, lanes, 1);
+static uint32_t first_ready(struct lens lens, unsigned queues) {
+  g_auto(listing_t) ready = queues_ready(lens, queues, 1);
   return listing_id(&ready, 0);
 }
 
 static char *reason_for_microtask(struct lens lens, uint32_t id) {
   bool is_tick = model_occurrence(lens.model, id)->queue == QUEUE_NEXT_TICK;
-  uint32_t other = first_ready(lens, LANE(is_tick ? QUEUE_PROMISE : QUEUE_NEXT_TICK));
+  uint32_t other = first_ready(lens, QUEUE_SET(is_tick ? QUEUE_PROMISE : QUEUE_NEXT_TICK));
   if (other && is_tick)
     return g_strdup_printf(
         "The nextTick queue is emptied before the promise queue, where %s waits.",
@@ -27,7 +27,7 @@ static char *reason_for_microtask(struct lens lens, uint32_t id) {
     return g_strdup_printf(
         "Once begun, the promise queue is emptied; only then does the tick %s run.",
         label_at(lens, other).text);
-  uint32_t task = first_ready(lens, LANES_MACRO);
+  uint32_t task = first_ready(lens, QUEUES_MACRO);
   if (task)
     return g_strdup_printf("Microtasks go first, even if %s is %s.", label_at(lens, task).text,
                            state_is_timer(lens.model, task) ? "due" : "ready");
@@ -198,7 +198,7 @@ static const struct note *fatal_error(const struct model *model) {
     const char *type = model_origin_of(model, id)->type;
     /* To print the error, Node may call its getters. */
     bool is_last_words =
-        !*type && model_kind(model, id) == KIND_HANDLER &&
+        !*type && model_kind(model, id) == KIND_UNQUEUED &&
         model_moment(model, model_occurrence(model, id)->begun)->phase == PHASE_EXIT;
     if (!is_last_words && !g_str_equal(type, "exit") &&
         !g_str_equal(type, "uncaughtExceptionMonitor"))
@@ -228,7 +228,7 @@ char *reason_for_end(const struct model *model) {
   }
   struct lens end = {model, model_last_moment(model), true};
   g_auto(listing_t) left = queues_keeping_alive(end, 1);
-  if (left.total > 0 || first_ready(end, LANES_MICRO))
+  if (left.total > 0 || first_ready(end, QUEUES_MICRO))
     return g_strdup_printf("The process exits with status %u. What is still queued never runs.",
                            model->exit_status);
   if (model->was_told_to_exit)

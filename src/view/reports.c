@@ -36,7 +36,7 @@ static void describe_scheduling(GString *text, struct lens lens, uint32_t id) {
     g_string_append(text,
                     "When it became ready cannot be observed; by inference, just before it ran.\n");
   else
-    g_string_append_printf(text, "Ready in the %s queue %s %s%s.\n", queue_name(step->lane),
+    g_string_append_printf(text, "Ready in the %s queue %s %s%s.\n", queue_name(step->ready_queue),
                            step->ready == step->scheduled ? "at once, at" : "at",
                            state_is_timer(model, id) ? text_duration(state_due_us(model, id)).text
                                                      : time_of(model, step->ready).text,
@@ -52,9 +52,9 @@ static const char *why_ahead(const struct model *model, uint32_t ahead, uint32_t
     return "it was ahead in the same queue";
   if (other->queue == QUEUE_PROCESS)
     return "Node calls such a handler at once";
-  if (!(LANE(other->queue) & LANES_MICRO))
+  if (!(QUEUE_SET(other->queue) & QUEUES_MICRO))
     return "the loop came to its phase first";
-  if (!(LANE(step->queue) & LANES_MICRO))
+  if (!(QUEUE_SET(step->queue) & QUEUES_MICRO))
     return "microtasks go first";
   return other->queue == QUEUE_NEXT_TICK ? "ticks go before promise jobs"
                                          : "the promise queue is emptied once it is begun";
@@ -120,7 +120,7 @@ char *report_alive(struct lens lens) {
   uint32_t running = state_running(lens);
   if (running)
     g_string_append_printf(text, "  %s, which is running\n", label_at(lens, running).text);
-  g_auto(listing_t) microtasks = queues_ready(lens, LANES_MICRO, 1);
+  g_auto(listing_t) microtasks = queues_ready(lens, QUEUES_MICRO, 1);
   if (microtasks.total > 0)
     g_string_append_printf(text, "  the microtask queues, where %s is next\n",
                            label_at(lens, listing_id(&microtasks, 0)).text);

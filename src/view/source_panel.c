@@ -144,8 +144,8 @@ void source_panel_draw(struct scene *scene, struct rectangle area) {
   scene->landmarks.source_area = inside;
   scene->landmarks.first_source_row = (uint32_t)first;
 
-  struct listing_pair scheduled = {queues_ready(lens, LANES_ALL, MOST_MARKED),
-                                   queues_waiting(lens, LANES_ALL, MOST_MARKED)};
+  struct listing_pair scheduled = {queues_ready(lens, QUEUES_ALL, MOST_MARKED),
+                                   queues_waiting(lens, QUEUES_ALL, MOST_MARKED)};
   for (int y = 0; y < inside.height && first + y < (int)lines->len; y++)
     draw_line(scene, (struct rectangle){inside.x, inside.y + y, inside.width, 1}, &scheduled,
               g_array_index(lines, uint32_t, first + y));

@@ -20,9 +20,9 @@ enum {
   SHORTEST_READING_MS = 1200,
 };
 
-const char *depth_name(enum depth depth) {
-  static const char *const names[DEPTH_COUNT] = {"phases", "basic", "tasks"};
-  return names[depth];
+const char *level_name(enum level level) {
+  static const char *const names[LEVEL_COUNT] = {"phases", "basic", "tasks"};
+  return names[level];
 }
 
 static void split_row(struct layout *layout, enum panel left, enum panel right,

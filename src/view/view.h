@@ -5,7 +5,7 @@
 #include "model/state.h"
 #include "view/grid.h"
 
-enum depth { DEPTH_PHASES, DEPTH_BASIC, DEPTH_TASKS, DEPTH_COUNT };
+enum level { LEVEL_PHASES, LEVEL_BASIC, LEVEL_TASKS, LEVEL_COUNT };
 
 enum panel { PANEL_NONE, PANEL_SOURCE, PANEL_STACK, PANEL_LOOP, PANEL_OUTPUT, PANEL_COUNT };
 
@@ -15,7 +15,7 @@ enum { ANIMATION_MS = 400, ANIMATION_FRAME_MS = 33 };
 
 /* All zeros is the default. */
 struct view {
-  enum depth depth;
+  enum level level;
   enum panel focus;
   bool is_enlarged;
   /* From where each panel would put itself; PANEL_NONE's is the overlay's. Drawing clamps them. */
@@ -34,7 +34,7 @@ struct view {
   struct source *shown_source; /* set by drawing */
 };
 
-const char *depth_name(enum depth depth);
+const char *level_name(enum level level);
 
 struct grid *view_draw(struct lens lens, struct view *view, int width, int height);
 

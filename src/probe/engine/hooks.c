@@ -59,7 +59,7 @@ static uint32_t calling_frame(uint32_t *site) {
 
 static uint32_t sample_stack(void) {
   if (has_finished && !recorder_running()) /* the rest of main */
-    begin_unannounced(KIND_HANDLER);
+    begin_unannounced(KIND_UNQUEUED);
   return calling_frame(&(uint32_t){0});
 }
 

@@ -43,10 +43,11 @@ static void begin_handlers(const char *name, bool is_wrapped) {
        site == 0 && js_is(each = js_get(listeners, js_integer(count)), napi_function); count++)
     site = scripts_function_site(each);
   if (count > 0)
-    steps_begin_unannounced(
-        (struct step){
-            .kind = KIND_HANDLER, .is_users = site != 0, .site = site, .is_open_ended = is_wrapped},
-        name);
+    steps_begin_unannounced((struct step){.kind = KIND_UNQUEUED,
+                                          .is_users = site != 0,
+                                          .site = site,
+                                          .is_open_ended = is_wrapped},
+                            name);
 }
 
 bool process_events_before(const char *name, napi_value argument) {
@@ -58,7 +59,7 @@ bool process_events_before(const char *name, napi_value argument) {
     steps_notice(stack_capture(STACK_SAMPLE_DEPTH, 1));
   /* A wrapper of the user's has begun a step of its own, and has yet to return after the handlers.
    */
-  bool is_wrapped = steps_running()->kind == KIND_HANDLER && steps_running()->is_open_ended &&
+  bool is_wrapped = steps_running()->kind == KIND_UNQUEUED && steps_running()->is_open_ended &&
                     emitter == EMITTER_NODE && !g_str_equal(name, MONITOR);
   if (g_str_equal(name, MONITOR)) {
     errors_report_uncaught(argument);
@@ -72,9 +73,9 @@ bool process_events_before(const char *name, napi_value argument) {
 }
 
 void process_events_after(const char *name, bool errors_are_captured) {
-  if (steps_running()->kind == KIND_HANDLER && !steps_running()->is_open_ended)
+  if (steps_running()->kind == KIND_UNQUEUED && !steps_running()->is_open_ended)
     steps_end(END_RETURNED);
   if (errors_are_captured && g_str_equal(name, MONITOR))
-    steps_begin_unannounced((struct step){.kind = KIND_HANDLER, .is_open_ended = true},
+    steps_begin_unannounced((struct step){.kind = KIND_UNQUEUED, .is_open_ended = true},
                             "uncaughtException");
 }

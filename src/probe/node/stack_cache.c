@@ -23,7 +23,7 @@ enum {
   GC_ANY = 31,
 };
 
-struct entry {
+struct memo {
   uint64_t fingerprint;
   struct sample sample;
   unsigned sightings;
@@ -35,14 +35,14 @@ struct link {
   uintptr_t return_address;
 };
 
-static struct entry entries[1024];
+static struct memo memos[1024];
 static uintptr_t stack_top;
 static uintptr_t interpreter_return; /* 0: the cache is not in use */
 
 static void on_collection(void *isolate, int type, int flags) {
   (void)isolate, (void)flags;
   if (type != GC_SCAVENGE)
-    memset(entries, 0, sizeof entries);
+    memset(memos, 0, sizeof memos);
 }
 
 static bool has_caller(const struct link *link) {
@@ -125,16 +125,16 @@ struct sample stack_cache_sample(struct sample (*capture)(int depth, int skip), 
   if (fingerprint == 0)
     return capture(depth, skip);
 
-  struct entry *entry = &entries[fingerprint % G_N_ELEMENTS(entries)];
-  if (entry->fingerprint != fingerprint)
-    *entry = (struct entry){.fingerprint = fingerprint};
-  unsigned sightings = entry->sightings++;
+  struct memo *memo = &memos[fingerprint % G_N_ELEMENTS(memos)];
+  if (memo->fingerprint != fingerprint)
+    *memo = (struct memo){.fingerprint = fingerprint};
+  unsigned sightings = memo->sightings++;
   if (sightings >= CHECKS_BEFORE_TRUST && sightings % CHECK_INTERVAL != 0)
-    return entry->sample;
+    return memo->sample;
 
   struct sample sample = capture(depth, skip);
-  if (entry->sightings > 1 && !same_sample(&sample, &entry->sample)) /* a collection zeroes it */
+  if (memo->sightings > 1 && !same_sample(&sample, &memo->sample)) /* a collection zeroes it */
     interpreter_return = 0;
-  entry->sample = sample;
+  memo->sample = sample;
   return sample;
 }

@@ -62,7 +62,7 @@ struct sample steps_notice(struct sample sample) {
     phases_notice_return(false);
     bool in_loop = phases_current() != PHASE_MAIN && phases_current() != PHASE_EXIT;
     steps_begin_unannounced(
-        (struct step){.kind = in_loop ? KIND_HANDLE : KIND_HANDLER, .is_open_ended = true}, "");
+        (struct step){.kind = in_loop ? KIND_HANDLE : KIND_UNQUEUED, .is_open_ended = true}, "");
   }
   /* Node runs a script from standard input inside the callback that saw the input end. */
   bool is_script = running.kind == KIND_SCRIPT || (sample.entered_from_stdin && !stdin_has_run);
