@@ -14,39 +14,43 @@ viewer_libs = libviewer.a $(UV_LIBS) $(GLIB_LIBS) $(VIEWER_LIBS)
 
 run_sources = \
   src/trace/channel.c src/trace/channel.h src/trace/codec.c src/trace/codec.h src/trace/event.c \
-  src/trace/event.h src/trace/failure.c src/trace/failure.h src/trace/recording.c \
-  src/trace/recording.h src/source/lesson.c src/source/lesson.h src/source/lexer.c \
-  src/source/sorted.h src/source/source.c src/source/source.h src/source/syntax.c \
-  src/source/syntax.h src/source/typography.c src/source/typography.h src/model/model.c \
-  src/model/model.h src/model/navigate.c src/model/navigate.h src/model/queues.c \
-  src/model/queues.h src/model/race.c src/model/race.h src/model/spans.c src/model/spans.h \
-  src/model/state.c src/model/state.h src/session/bounds.h src/session/command.c \
+  src/trace/event.h src/trace/failure.c src/trace/failure.h src/trace/reader.c \
+  src/trace/reader.h src/trace/recording.c src/trace/recording.h src/trace/version1.c \
+  src/trace/version1.h src/trace/writer.c src/trace/writer.h src/source/lesson.c \
+  src/source/lesson.h src/source/lexer.c src/source/lexer.h src/source/sorted.h \
+  src/source/source.c src/source/source.h src/source/syntax.c src/source/syntax.h \
+  src/source/typography.c src/source/typography.h src/model/builder.c src/model/builder.h \
+  src/model/loop.h src/model/model.c src/model/model.h src/model/navigate.c src/model/navigate.h \
+  src/model/queues.c src/model/queues.h src/model/race.c src/model/race.h src/model/shown.c \
+  src/model/shown.h src/model/spans.c src/model/spans.h src/model/state.c src/model/state.h \
+  src/model/texts.c src/model/texts.h src/session/bounds.h src/session/command.c \
   src/session/command.h src/session/course.c src/session/course.h src/session/cursor.c \
-  src/session/cursor.h src/session/installation.c src/session/installation.h \
-  src/session/forward.c src/session/forward.h src/session/outlet.c src/session/outlet.h \
-  src/session/privacy.c src/session/privacy.h src/session/warden.c src/session/warden.h \
-  src/warden/family.c src/warden/family.h \
-  src/session/program.c src/session/program.h src/session/session.c src/session/session.h \
-  src/session/target.c src/session/target.h src/view/actions.c src/view/actions.h \
-  src/view/animation.c src/view/explain.c src/view/explain.h src/view/grid.c src/view/grid.h \
-  src/view/label.c src/view/label.h src/view/loop_panel.c src/view/output_panel.c \
-  src/view/reason.c src/view/reason.h src/view/reports.c src/view/reports.h src/view/scene.c \
-  src/view/scene.h src/view/source_panel.c src/view/stack_panel.c src/view/text.c \
-  src/view/text.h src/view/view.c src/view/view.h src/export/cast.c src/export/export.c \
-  src/export/export.h src/export/handout.c src/export/json.c src/export/json.h src/export/text.c
+  src/session/cursor.h src/session/forward.c src/session/forward.h src/session/installation.c \
+  src/session/installation.h src/session/loader.c src/session/loader.h src/session/outlet.c \
+  src/session/outlet.h src/session/privacy.c src/session/privacy.h src/session/program.c \
+  src/session/program.h src/session/session.c src/session/session.h src/session/tally.c \
+  src/session/tally.h src/session/target.c src/session/target.h src/session/warden.c \
+  src/session/warden.h src/warden/family.c src/warden/family.h src/view/actions.c \
+  src/view/actions.h src/view/animation.c src/view/explain.c src/view/explain.h src/view/grid.c \
+  src/view/grid.h src/view/label.c src/view/label.h src/view/loop_panel.c \
+  src/view/output_panel.c src/view/reason.c src/view/reason.h src/view/reports.c \
+  src/view/reports.h src/view/scene.c src/view/scene.h src/view/source_panel.c \
+  src/view/stack_panel.c src/view/text.c src/view/text.h src/view/view.c src/view/view.h \
+  src/export/cast.c src/export/export.c src/export/export.h src/export/handout.c \
+  src/export/json.c src/export/json.h src/export/text.c
 
 libviewer_a_SOURCES = $(run_sources) \
   src/tui/app.c src/tui/app.h src/tui/menu.c src/tui/menu.h src/tui/quiz.c src/tui/quiz.h \
   src/tui/runs.c src/tui/scratch.c src/tui/scratch.h src/tui/search.c src/tui/search.h \
-  src/tui/suspend.c src/tui/suspend.h \
-  src/tui/terminal.c src/tui/terminal.h src/tui/viewer.c src/tui/viewer.h
+  src/tui/suspend.c src/tui/suspend.h src/tui/terminal.c src/tui/terminal.h src/tui/viewer.c \
+  src/tui/viewer.h
 libviewer_a_CPPFLAGS = $(viewer_cppflags)
 libviewer_a_CFLAGS = $(viewer_cflags)
 
 loopscope_SOURCES = \
-  src/cli/batch.c src/cli/commands.h src/cli/demos.c src/cli/main.c src/cli/options.c \
-  src/cli/options.h src/cli/destination.c src/cli/destination.h src/cli/export.c \
-  src/cli/print.c src/cli/record.c
+  src/cli/batch.c src/cli/commands.h src/cli/demos.c src/cli/destination.c src/cli/destination.h \
+  src/cli/export.c src/cli/main.c src/cli/options.c src/cli/options.h src/cli/print.c \
+  src/cli/record.c
 loopscope_CPPFLAGS = $(viewer_cppflags)
 loopscope_CFLAGS = $(viewer_cflags)
 loopscope_LDADD = $(viewer_libs)
@@ -67,15 +71,15 @@ probe_PROGRAMS = probe-engine.so
 probe_cflags = $(COMMON_CFLAGS) $(PROBE_SANITIZERS) -fPIC -fvisibility=hidden -fplt \
   -ftls-model=initial-exec -fno-omit-frame-pointer
 probe_link = $(CC) $(probe_cflags) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,lazy -o $@
-probe_sources = src/trace/channel.c src/trace/codec.c src/trace/event.c \
-  src/probe/allowance.c src/probe/allowance.h src/probe/clock.c src/probe/clock.h \
-  src/probe/children.c src/probe/children.h src/probe/deadlines.c src/probe/hold.c \
-  src/probe/hold.h src/probe/pool.h src/probe/standard_io.c src/probe/standard_io.h \
-  src/probe/streams.c src/probe/streams.h src/probe/uring.c src/probe/uring.h \
+probe_sources = \
+  src/trace/channel.c src/trace/codec.c src/trace/event.c src/probe/allowance.c \
+  src/probe/allowance.h src/probe/children.c src/probe/children.h src/probe/clock.c \
+  src/probe/clock.h src/probe/deadlines.c src/probe/hold.c src/probe/hold.h \
   src/probe/interpose.h src/probe/loop_queues.c src/probe/loop_queues.h src/probe/output.c \
   src/probe/output.h src/probe/phases.c src/probe/phases.h src/probe/poll.c src/probe/pool.c \
-  src/probe/probe.c src/probe/probe.h src/probe/recorder.c src/probe/recorder.h \
-  src/probe/timers.c src/probe/timers.h src/probe/uv_list.h
+  src/probe/pool.h src/probe/probe.c src/probe/probe.h src/probe/recorder.c src/probe/recorder.h \
+  src/probe/standard_io.c src/probe/standard_io.h src/probe/streams.c src/probe/streams.h \
+  src/probe/timers.c src/probe/timers.h src/probe/uring.c src/probe/uring.h src/probe/uv_list.h
 
 probe_engine_so_SOURCES = $(probe_sources) \
   src/probe/engine/hooks.c src/probe/engine/native_stack.c src/probe/engine/native_stack.h
@@ -87,9 +91,9 @@ if HAVE_NODE
 probe_PROGRAMS += probe-node.so
 endif
 probe_node_so_SOURCES = $(probe_sources) \
-  src/probe/node/breakpoints.c src/probe/node/breakpoints.h src/probe/node/debug_hooks.c \
-  src/probe/node/debug_hooks.h src/probe/node/errors.c src/probe/node/errors.h \
-  src/probe/node/addon.c src/probe/node/io.c src/probe/node/io.h src/probe/node/job_queue.c \
+  src/probe/node/addon.c src/probe/node/breakpoints.c src/probe/node/breakpoints.h \
+  src/probe/node/debug_hooks.c src/probe/node/debug_hooks.h src/probe/node/errors.c \
+  src/probe/node/errors.h src/probe/node/io.c src/probe/node/io.h src/probe/node/job_queue.c \
   src/probe/node/job_queue.h src/probe/node/line_steps.c src/probe/node/line_steps.h \
   src/probe/node/process_events.c src/probe/node/process_events.h src/probe/node/promises.c \
   src/probe/node/promises.h src/probe/node/resources.c src/probe/node/resources.h \
@@ -158,11 +162,19 @@ dist_fishcompletion_DATA = completions/loopscope.fish
 
 # Tests. The programs are built beside loopscope, so that they find the demos as it does.
 
-check_PROGRAMS = unit-test screen-test engine-test
+check_PROGRAMS = unit-test trace-test model-test screen-test engine-test
 unit_test_SOURCES = tests/unit-test.c
 unit_test_CPPFLAGS = $(viewer_cppflags)
 unit_test_CFLAGS = $(viewer_cflags)
 unit_test_LDADD = $(viewer_libs)
+trace_test_SOURCES = tests/trace-test.c
+trace_test_CPPFLAGS = $(viewer_cppflags)
+trace_test_CFLAGS = $(viewer_cflags)
+trace_test_LDADD = $(viewer_libs)
+model_test_SOURCES = tests/model-test.c
+model_test_CPPFLAGS = $(viewer_cppflags)
+model_test_CFLAGS = $(viewer_cflags)
+model_test_LDADD = $(viewer_libs)
 screen_test_SOURCES = tests/screen-test.c tests/driver.c tests/driver.h
 screen_test_CPPFLAGS = $(viewer_cppflags)
 screen_test_CFLAGS = $(viewer_cflags)

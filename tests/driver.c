@@ -8,15 +8,15 @@ static void ignore_change(void *data) {
 }
 
 static void await_whole_run(struct viewer *viewer) {
-  while (viewer->session && !session_model(viewer->session)->has_ended) {
+  while (viewer->session && !session_loop(viewer->session)->has_ended) {
     session_set_cursor(viewer->session, SESSION_NEVER_HOLD);
-    uv_run(viewer->loop, UV_RUN_ONCE);
+    uv_run(viewer->uv, UV_RUN_ONCE);
   }
 }
 
 static struct viewer *open_target(struct target *target, int width, int height) {
   struct viewer *viewer = g_new(struct viewer, 1);
-  *viewer = (struct viewer){.loop = uv_default_loop(),
+  *viewer = (struct viewer){.uv = uv_default_loop(),
                             .options = {.animates = true, .speed = 1},
                             .on_change = ignore_change,
                             .width = width,
@@ -45,7 +45,7 @@ struct viewer *driver_open_code(const char *code, int width, int height) {
 void driver_close(struct viewer *viewer) {
   viewer->scratch.holds_work = false;
   viewer_finish(viewer);
-  uv_run(viewer->loop, UV_RUN_DEFAULT);
+  uv_run(viewer->uv, UV_RUN_DEFAULT);
   g_free(viewer);
 }
 

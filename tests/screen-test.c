@@ -36,13 +36,13 @@ static void press_until(struct viewer *viewer, const char *key, const char *word
 
 static void first_frame_needs_no_event(void) {
   NEEDS_NODE();
-  struct viewer viewer = {.loop = uv_default_loop(), .width = 80, .height = 24};
+  struct viewer viewer = {.uv = uv_default_loop(), .width = 80, .height = 24};
   viewer.options.session.max_steps = 1;
   g_autoptr(GError) error = NULL;
   viewer_start(&viewer, target_from_code("early(bird)", NULL), &error);
   check_screen(&viewer, "1 early\\(bird\\)(.|\n)*Nothing has run", true);
   viewer_finish(&viewer);
-  uv_run(viewer.loop, UV_RUN_DEFAULT);
+  uv_run(viewer.uv, UV_RUN_DEFAULT);
 }
 
 static void lanes_keep_ready_and_waiting_apart(void) {
@@ -272,7 +272,7 @@ static void random_keys_and_sizes(void) {
     g_strlcpy(key.name, pick < ACTION_COUNT ? action_key(pick) : others[pick - ACTION_COUNT],
               sizeof key.name);
     viewer_key(viewer, &key);
-    uv_run(viewer->loop, UV_RUN_NOWAIT);
+    uv_run(viewer->uv, UV_RUN_NOWAIT);
     if (i % 10 == 0) {
       viewer->width = g_rand_int_range(random, 1, 130);
       viewer->height = g_rand_int_range(random, 1, 50);

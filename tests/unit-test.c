@@ -1,8 +1,7 @@
-/* The parts that need no process: spans, the codec, and the reading of source and text. */
+/* The parts that need no process: spans, and the reading of source and text. */
 #include "model/spans.h"
 #include "source/syntax.h"
 #include "source/typography.h"
-#include "trace/codec.h"
 #include "view/grid.h"
 #include "view/text.h"
 
@@ -51,21 +50,6 @@ static void spans_can_be_searched_by_departure(void) {
     g_assert_cmpuint(spans_next(&search), ==, 0);
   }
   spans_clear(&spans);
-}
-
-static void codec_follows_the_documented_format(void) {
-  /* An output event after 300 µs: descriptor 1, frame 2, not in the background, "hi". */
-  const uint8_t bytes[] = {15, 0xAC, 0x02, 1, 2, 0, 2, 'h', 'i'};
-  struct event event;
-  for (size_t length = 0; length < sizeof bytes; length++)
-    g_assert_cmpint(codec_decode(bytes, length, &event), ==, CODEC_INCOMPLETE);
-  g_assert_cmpint(codec_decode(bytes, sizeof bytes, &event), ==, sizeof bytes);
-  g_assert_cmpuint(event.elapsed_us, ==, 300);
-  g_assert_cmpuint(event.output.frame, ==, 2);
-  uint8_t head[CODEC_MAX_HEAD];
-  size_t length = codec_encode_head(&event, head);
-  g_assert_cmpmem(head, length, bytes, sizeof bytes - 2);
-  g_assert_cmpint(codec_decode((const uint8_t[]){99, 0}, 2, &event), ==, CODEC_MALFORMED);
 }
 
 static struct source *source_of(const char *text) {
@@ -125,7 +109,6 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/spans/agree-with-a-scan", spans_agree_with_a_scan);
   g_test_add_func("/spans/by-departure", spans_can_be_searched_by_departure);
-  g_test_add_func("/codec/documented-format", codec_follows_the_documented_format);
   g_test_add_func("/source/names", callbacks_are_named_from_their_source);
   g_test_add_func("/source/positions", positions_count_as_javascript_does);
   g_test_add_func("/source/typography", only_the_typography_of_code_is_straightened);

@@ -40,13 +40,13 @@ int status_of_cut(enum cut_reason cut) {
 }
 
 int status_of_run(const struct session *session, bool says_why) {
-  const struct model *model = session_model(session);
+  const struct loop *loop = session_loop(session);
   if (session_error(session))
     return complain("%s", session_error(session)->message);
-  g_autofree char *reason = says_why && model->cut != CUT_NONE ? reason_for_end(model) : NULL;
+  g_autofree char *reason = says_why && loop->cut != CUT_NONE ? reason_for_end(loop) : NULL;
   if (reason)
     complain("%s", reason);
-  return status_of_cut(model->cut);
+  return status_of_cut(loop->cut);
 }
 
 static void on_lull(uv_timer_t *timer) {
@@ -68,30 +68,30 @@ static void on_signal(uv_signal_t *watcher, int signal) {
 }
 
 int batch_run(const struct target *target, const struct batch *batch) {
-  uv_loop_t *loop = uv_default_loop();
+  uv_loop_t *uv = uv_default_loop();
   struct run run = {.batch = batch, .lull.data = &run};
-  uv_timer_init(loop, &run.lull);
+  uv_timer_init(uv, &run.lull);
   for (size_t i = 0; i < G_N_ELEMENTS(run.signals); i++) {
-    uv_signal_init(loop, &run.signals[i]);
+    uv_signal_init(uv, &run.signals[i]);
     run.signals[i].data = &run;
     if (!batch->options.launch.owns_terminal)
       uv_signal_start(&run.signals[i], on_signal, watched_signals[i]);
   }
 
   g_autoptr(GError) error = NULL;
-  run.session = session_start(loop, target, &batch->options, on_events, &run, &error);
-  while (run.session && !session_model(run.session)->has_ended)
-    uv_run(loop, UV_RUN_ONCE);
+  run.session = session_start(uv, target, &batch->options, on_events, &run, &error);
+  while (run.session && !session_loop(run.session)->has_ended)
+    uv_run(uv, UV_RUN_ONCE);
 
   /* The program is gone, so from here a signal may simply end loopscope. */
   uv_close((uv_handle_t *)&run.lull, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(run.signals); i++)
     uv_close((uv_handle_t *)&run.signals[i], NULL);
-  uv_run(loop, UV_RUN_DEFAULT);
+  uv_run(uv, UV_RUN_DEFAULT);
   if (!run.session)
     return complain("%s", error->message);
   int status = batch->on_end(run.session, batch->data);
   session_close(run.session);
-  uv_run(loop, UV_RUN_DEFAULT);
+  uv_run(uv, UV_RUN_DEFAULT);
   return status;
 }

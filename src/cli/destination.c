@@ -34,9 +34,9 @@ static bool is_input(const struct stat *file, const struct target *target,
                   (fstat(STDIN_FILENO, &input) == 0 && is_same_file(file, &input));
   for (char **argument = target->arguments; *argument; argument++)
     is_found = is_found || leads_to(*argument, file);
-  for (guint i = 0; model && i < model->all_sources->len; i++)
-    is_found =
-        is_found || leads_to(((const struct source *)model->all_sources->pdata[i])->path, file);
+  const GPtrArray *sources = model ? model_sources(model) : NULL;
+  for (guint i = 0; sources && i < sources->len; i++)
+    is_found = is_found || leads_to(((const struct source *)sources->pdata[i])->path, file);
   return is_found;
 }
 
@@ -52,9 +52,8 @@ bool destination_is_safe(const struct options *options, const struct format *for
   return true;
 }
 
-void destination_name_sources(const char *path, const struct model *model,
-                              const GPtrArray *sources) {
-  g_autofree char *names = privacy_other_sources(model, sources);
+void destination_name_sources(const char *path, const struct loop *loop, const GPtrArray *sources) {
+  g_autofree char *names = privacy_other_sources(loop->main_source, sources);
   if (names)
     complain("%s also holds source from %s", path, names);
 }

@@ -21,7 +21,6 @@ bool destination_is_safe(const struct options *options, const struct format *for
                          const struct target *target, const struct model *model);
 
 /* Says so if the file holds more than the target's own source. */
-void destination_name_sources(const char *path, const struct model *model,
-                              const GPtrArray *sources);
+void destination_name_sources(const char *path, const struct loop *loop, const GPtrArray *sources);
 
 #endif

@@ -34,7 +34,7 @@ static void clear_progress(void) {
 
 static void show_running(struct session *session, void *unused) {
   (void)unused;
-  show_progress("\rRunning: %u steps\033[K", session_model(session)->users_steps->len);
+  show_progress("\rRunning: %u steps\033[K", session_loop(session)->users_steps->len);
 }
 
 static void show_writing(double fraction) {
@@ -65,10 +65,10 @@ struct job {
   const struct options *options;
   const struct target *target;
   struct format format;
-  void (*write)(struct document *, const struct model *, const struct export_options *);
+  void (*write)(struct document *, const struct loop *, const struct export_options *);
 };
 
-static int save(const struct job *job, const struct model *model, const struct document *document) {
+static int save(const struct job *job, const struct loop *loop, const struct document *document) {
   const char *path = job->options->output;
   bool is_output = g_str_equal(path, "-");
   const char *file = is_output ? "/dev/stdout" : path;
@@ -78,17 +78,17 @@ static int save(const struct job *job, const struct model *model, const struct d
   if (replace_file(path, document->text) != STATUS_SHOWN)
     return STATUS_FAILED;
   privacy_apply(file, usual_mode, job->target, document->sources);
-  destination_name_sources(is_output ? job->format.name : path, model, document->sources);
+  destination_name_sources(is_output ? job->format.name : path, loop, document->sources);
   return STATUS_SHOWN;
 }
 
 static int on_end(struct session *session, void *data) {
   const struct job *job = data;
-  const struct model *model = session_model(session);
+  const struct loop *loop = session_loop(session);
   const char *path = job->options->output;
   struct export_options export = job->options->export;
   uint32_t step_count =
-      state_steps((struct lens){.model = model, .internals = export.internals})->len;
+      state_steps((struct lens){.loop = loop, .internals = export.internals})->len;
   clear_progress();
   if (session_error(session))
     return status_of_run(session, true);
@@ -97,16 +97,16 @@ static int on_end(struct session *session, void *data) {
                     path);
   if (export.first_step > MAX(step_count, 1))
     return complain("--steps starts at %u, but the run has only %u", export.first_step, step_count);
-  if (!destination_is_safe(job->options, &job->format, job->target, model))
+  if (!destination_is_safe(job->options, &job->format, job->target, session_model(session)))
     return STATUS_FAILED;
 
   g_autoptr(GString) text = g_string_new(NULL);
   g_autoptr(GPtrArray) sources = g_ptr_array_new();
   struct document document = {text, sources};
   export.progress = isatty(STDERR_FILENO) ? show_writing : NULL;
-  job->write(&document, model, &export);
+  job->write(&document, loop, &export);
   clear_progress();
-  if (save(job, model, &document) != STATUS_SHOWN)
+  if (save(job, loop, &document) != STATUS_SHOWN)
     return STATUS_FAILED;
   bool has_whole_range = export.last_step != 0 && export.last_step <= step_count;
   return has_whole_range ? STATUS_SHOWN : status_of_run(session, true);

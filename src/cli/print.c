@@ -27,49 +27,49 @@ static void flush(struct printer *printer) {
   g_string_truncate(pending, 0);
 }
 
-typedef bool readiness(const struct model *model, const GArray *steps, uint32_t index);
+typedef bool readiness(const struct loop *loop, const GArray *steps, uint32_t index);
 
 static void print_steps(struct printer *printer, struct session *session, readiness *is_final) {
-  const struct model *model = session_model(session);
+  const struct loop *loop = session_loop(session);
   const struct options *options = printer->options;
   const GArray *steps =
-      state_steps((struct lens){.model = model, .internals = options->export.internals});
+      state_steps((struct lens){.loop = loop, .internals = options->export.internals});
   /* Whether a queued callback is the user's may show only when it runs. */
-  bool must_wait = options->export.queues && !model->has_ended;
+  bool must_wait = options->export.queues && !loop->has_ended;
   struct exported_step step;
   while (!must_wait && !printer->write_error && printer->cursor.steps_done < steps->len &&
-         (model->has_ended || is_final(model, steps, printer->cursor.steps_done)) &&
-         export_next_step(&printer->cursor, model, options->export.internals, &step)) {
+         (loop->has_ended || is_final(loop, steps, printer->cursor.steps_done)) &&
+         export_next_step(&printer->cursor, loop, options->export.internals, &step)) {
     (options->json ? json_write_step : text_write_step)(printer->pending, &step, &options->export);
     if (printer->pending->len > FLUSH_BYTES)
       flush(printer);
   }
   flush(printer);
-  if (printer->write_error && !model->has_ended)
+  if (printer->write_error && !loop->has_ended)
     session_interrupt(session);
 }
 
 /* Neither more output nor a claim can come to it. */
-static bool is_complete(const struct model *model, const GArray *steps, uint32_t index) {
+static bool is_complete(const struct loop *loop, const GArray *steps, uint32_t index) {
   uint32_t id = state_step_id(steps, index);
-  return model_occurrence(model, id)->is_users ? state_next_users_step(model, id) != 0
-                                               : index + 1 < steps->len;
+  return loop_occurrence(loop, id)->is_users ? state_next_users_step(loop, id) != 0
+                                             : index + 1 < steps->len;
 }
 
-static bool is_left_behind(const struct model *model, const GArray *steps, uint32_t index) {
-  uint64_t begun = model_time(model, model_occurrence(model, state_step_id(steps, index))->begun);
-  return is_complete(model, steps, index) &&
-         model_time(model, model_last_moment(model)) > begun + RACE_HORIZON_US;
+static bool is_left_behind(const struct loop *loop, const GArray *steps, uint32_t index) {
+  uint64_t begun = loop_time(loop, loop_occurrence(loop, state_step_id(steps, index))->begun);
+  return is_complete(loop, steps, index) &&
+         loop_time(loop, loop_last_moment(loop)) > begun + RACE_HORIZON_US;
 }
 
 /* In a lull the latest step is written too, unless output that belongs to it may yet come. */
-static bool is_settled_by_lull(const struct model *model, const GArray *steps, uint32_t index) {
-  struct lens now = {model, model_last_moment(model), true};
-  if (is_complete(model, steps, index))
+static bool is_settled_by_lull(const struct loop *loop, const GArray *steps, uint32_t index) {
+  struct lens now = lens_at_edge(loop);
+  if (is_complete(loop, steps, index))
     return true;
   g_auto(listing_t) awaited = queues_waiting(now, QUEUE_SET(QUEUE_POLL), LISTING_UNLIMITED);
   for (uint32_t i = 0; i < awaited.ids->len; i++) {
-    const struct origin *origin = model_origin_of(model, listing_id(&awaited, i));
+    const struct origin *origin = loop_origin_of(loop, listing_id(&awaited, i));
     if (origin->kind == KIND_POOL || g_str_equal(origin->type, "PROCESSWRAP") ||
         g_str_equal(origin->type, "WORKER"))
       return false;
@@ -86,31 +86,30 @@ static void on_lull(struct session *session, void *printer) {
 }
 
 /* Standard output has only steps, so the rest of the story goes to standard error. */
-static void report_end_beside_json(const struct model *model) {
-  g_autofree char *ending = reason_for_end(model);
-  g_autofree char *alive =
-      report_alive((struct lens){.model = model, .at = model_last_moment(model)});
-  if (model->cut != CUT_NONE)
+static void report_end_beside_json(const struct loop *loop) {
+  g_autofree char *ending = reason_for_end(loop);
+  g_autofree char *alive = report_alive((struct lens){.loop = loop, .at = loop_last_moment(loop)});
+  if (loop->cut != CUT_NONE)
     complain("%s\n%s", ending, alive);
-  else if (model->exit_signal || (model->last_error && model->exit_status))
+  else if (loop->exit_signal || (loop->last_error && loop->exit_status))
     complain("%s", ending);
 }
 
 static int on_end(struct session *session, void *data) {
   struct printer *printer = data;
-  const struct model *model = session_model(session);
+  const struct loop *loop = session_loop(session);
   if (!session_error(session) && !printer->write_error) {
     if (printer->options->json)
-      report_end_beside_json(model);
+      report_end_beside_json(loop);
     else
-      text_write_end(printer->pending, model, &printer->cursor);
+      text_write_end(printer->pending, loop, &printer->cursor);
     flush(printer);
   }
   if (printer->write_error == EPIPE) /* the reader has seen all that it wants */
     return STATUS_SHOWN;
   if (printer->write_error)
     return complain("cannot write to standard output: %s", g_strerror(printer->write_error));
-  return status_of_run(session, !printer->options->json && model->cut == CUT_TRUNCATED);
+  return status_of_run(session, !printer->options->json && loop->cut == CUT_TRUNCATED);
 }
 
 int command_print(const struct options *options, const struct target *target) {

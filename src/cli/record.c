@@ -84,15 +84,16 @@ static bool replace_by_draft(const struct job *job, const struct session *sessio
 
 /* Returns STATUS_SHOWN if the recording is there, and will open whole. */
 static int finish_file(const struct job *job, const struct session *session) {
-  const struct model *model = session_model(session);
+  const struct loop *loop = session_loop(session);
+  const GPtrArray *sources = model_sources(session_model(session));
   const char *path = job->options->output;
   if (!session_error(session) && !is_as_written(job))
     return complain("%s was changed or removed during the run, so the recording is lost", path);
-  privacy_apply(path_being_written(job), job->usual_mode, job->target, model->all_sources);
+  privacy_apply(path_being_written(job), job->usual_mode, job->target, sources);
   if (job->draft && !replace_by_draft(job, session))
     return STATUS_FAILED;
-  destination_name_sources(path, model, model->all_sources);
-  enum cut_reason limit = model->cut == CUT_NONE ? session_limit_passed(session) : CUT_NONE;
+  destination_name_sources(path, loop, sources);
+  enum cut_reason limit = loop->cut == CUT_NONE ? session_limit_passed(session) : CUT_NONE;
   if (limit == CUT_OUTPUT)
     complain("%s will open only as far as the first %d MiB of output, the limit of what is shown",
              path, LIMIT_OUTPUT_BYTES >> 20);
@@ -105,14 +106,14 @@ static int finish_file(const struct job *job, const struct session *session) {
 
 static int on_end(struct session *session, void *data) {
   struct job *job = data;
-  const struct model *model = session_model(session);
+  const struct loop *loop = session_loop(session);
   int file_status = ftello(job->file) == 0 ? STATUS_SHOWN : finish_file(job, session);
   int status = status_of_run(session, true);
   status = status != STATUS_SHOWN ? status : file_status;
   if (status != STATUS_SHOWN || job->target->kind == TARGET_RECORDING)
     return status;
-  job->signal = (int)model->exit_signal;
-  return (int)model->exit_status;
+  job->signal = (int)loop->exit_signal;
+  return (int)loop->exit_status;
 }
 
 int command_record(const struct options *options, const struct target *target) {
@@ -132,6 +133,7 @@ int command_record(const struct options *options, const struct target *target) {
 
   struct batch batch = {.options = options->session, .on_end = on_end, .data = &job};
   batch.options.launch.owns_terminal = target->kind != TARGET_RECORDING;
+  batch.options.only_saves = batch.options.max_steps == 0;
   batch.options.save_to = job.file = fdopen(fd, "wb");
   int status = batch_run(target, &batch);
   if (ftello(job.file) == 0)

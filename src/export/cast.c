@@ -58,10 +58,10 @@ static void send_changes(struct cast *cast, const struct grid *grid, GString *by
 
 /* The source panel shows one, and the stack quotes the call in each frame. */
 static void note_sources(struct cast *cast, struct lens lens) {
-  const struct model *model = lens.model;
+  const struct loop *loop = lens.loop;
   document_add_source(cast->document, cast->view.shown_source);
-  for (uint32_t each = lens_moment(lens)->frame; each; each = model_frame(model, each)->caller)
-    document_add_source(cast->document, model_site(model, model_frame(model, each)->site)->source);
+  for (uint32_t each = lens_moment(lens)->frame; each; each = loop_frame(loop, each)->caller)
+    document_add_source(cast->document, loop_site(loop, loop_frame(loop, each)->site)->source);
 }
 
 static void show(struct cast *cast, struct lens lens) {
@@ -91,13 +91,13 @@ static void mark_step(struct cast *cast, struct lens lens) {
   if (lens_moment(lens)->kind != MOMENT_END)
     return;
   g_autofree char *name = g_strdup_printf(
-      "%u %s", state_steps_begun(lens), label_of_step(lens.model, lens_moment(lens)->subject).text);
+      "%u %s", state_steps_begun(lens), label_of_step(lens.loop, lens_moment(lens)->subject).text);
   g_autofree char *printable = text_printable(name, -1);
   write_event(cast, "m", printable);
 }
 
-static void write_header(struct cast *cast, const struct model *model) {
-  struct source *source = model->main_source;
+static void write_header(struct cast *cast, const struct loop *loop) {
+  const struct source *source = loop->main_source;
   const char *name = !source                    ? "loopscope"
                      : lesson_of(source)->title ? lesson_of(source)->title
                                                 : source->name;
@@ -109,7 +109,7 @@ static void write_header(struct cast *cast, const struct model *model) {
 }
 
 static uint32_t end_of_step(struct lens lens, uint32_t number) {
-  return model_occurrence(lens.model, state_step_id(state_steps(lens), number - 1))->ended;
+  return loop_occurrence(lens.loop, state_step_id(state_steps(lens), number - 1))->ended;
 }
 
 bool cast_recognizes(const char *bytes, size_t length) {
@@ -124,19 +124,19 @@ bool cast_recognizes(const char *bytes, size_t length) {
   return has_fields && version == 2 && end && end[1] == '[';
 }
 
-void cast_write(struct document *document, const struct model *model,
+void cast_write(struct document *document, const struct loop *loop,
                 const struct export_options *options) {
   struct cast cast = {.document = document,
                       .options = options,
                       .view = {.level = options->level},
                       .screen = grid_new(options->width, options->height)};
-  struct lens lens = {.model = model, .internals = options->internals};
+  struct lens lens = {.loop = loop, .internals = options->internals};
   uint32_t first = lens.at = end_of_step(lens, options->first_step - 1);
   uint32_t last = end_of_step(lens, options->last_step);
-  last = last ? last : model_last_moment(model);
+  last = last ? last : loop_last_moment(loop);
 
-  document_add_callbacks_sources(document, model, options->internals);
-  write_header(&cast, model);
+  document_add_callbacks_sources(document, loop, options->internals);
+  write_header(&cast, loop);
   show(&cast, lens);
   cast.time_ms += view_reading_ms(lens) / options->speed + 1;
   while (lens.at < last) {

@@ -8,34 +8,34 @@ const enum queue exported_queues[EXPORTED_QUEUE_COUNT] = {
     QUEUE_NEXT_TICK, QUEUE_PROMISE, QUEUE_TIMERS, QUEUE_PENDING, QUEUE_IDLE,
     QUEUE_PREPARE,   QUEUE_POLL,    QUEUE_CHECK,  QUEUE_CLOSE};
 
-bool export_next_step(struct step_cursor *cursor, const struct model *model, bool internals,
+bool export_next_step(struct step_cursor *cursor, const struct loop *loop, bool internals,
                       struct exported_step *step) {
-  struct lens lens = {.model = model, .internals = internals};
+  struct lens lens = {.loop = loop, .internals = internals};
   uint32_t id = state_step_id(state_steps(lens), cursor->steps_done);
   if (id == 0)
     return false;
-  uint32_t ended = model_occurrence(model, id)->ended;
-  *step = (struct exported_step){.lens = lens_at(lens, ended ? ended : model_last_moment(model)),
+  uint32_t ended = loop_occurrence(loop, id)->ended;
+  *step = (struct exported_step){.lens = lens_at(lens, ended ? ended : loop_last_moment(loop)),
                                  .number = ++cursor->steps_done,
                                  .id = id,
                                  .first_chunk = cursor->chunks_done + 1,
                                  .end_chunk = cursor->chunks_done + 1};
-  uint32_t next = model_occurrence(model, state_next_users_step(model, id))->begun;
-  if (model_occurrence(model, id)->is_users)
+  uint32_t next = loop_occurrence(loop, state_next_users_step(loop, id))->begun;
+  if (loop_occurrence(loop, id)->is_users)
     step->end_chunk =
-        count_up_to(model->chunks, offsetof(struct chunk, moment), next ? next : UINT32_MAX);
+        count_up_to(loop->chunks, offsetof(struct chunk, moment), next ? next : UINT32_MAX);
   cursor->chunks_done = step->end_chunk - 1;
   return true;
 }
 
 GString *export_output(const struct exported_step *step, int fd) {
-  const struct model *model = step->lens.model;
+  const struct loop *loop = step->lens.loop;
   GString *bytes = g_string_new(NULL);
   for (uint32_t i = step->first_chunk; i < step->end_chunk; i++) {
-    uint32_t start = model_chunk(model, i - 1)->end;
-    if (fd == 0 || model_chunk(model, i)->fd == fd)
-      g_string_append_len(bytes, (const char *)model->output->data + start,
-                          model_chunk(model, i)->end - start);
+    uint32_t start = loop_chunk(loop, i - 1)->end;
+    if (fd == 0 || loop_chunk(loop, i)->fd == fd)
+      g_string_append_len(bytes, (const char *)loop->output->data + start,
+                          loop_chunk(loop, i)->end - start);
   }
   return bytes;
 }
@@ -51,21 +51,21 @@ GPtrArray *export_labels(struct lens lens, unsigned queues, bool waiting, uint32
   return labels;
 }
 
-void document_add_source(struct document *document, struct source *source) {
+void document_add_source(struct document *document, const struct source *source) {
   if (source && !g_ptr_array_find(document->sources, source, NULL))
-    g_ptr_array_add(document->sources, source);
+    g_ptr_array_add(document->sources, (gpointer)source);
 }
 
-void document_add_callbacks_sources(struct document *document, const struct model *model,
+void document_add_callbacks_sources(struct document *document, const struct loop *loop,
                                     bool internals) {
-  document_add_source(document, model->main_source);
-  for (uint32_t id = 1; id < model->occurrences->len; id++) {
-    const struct occurrence *occurrence = model_occurrence(model, id);
-    const struct origin *origin = model_origin_of(model, id);
+  document_add_source(document, loop->main_source);
+  for (uint32_t id = 1; id < loop->occurrences->len; id++) {
+    const struct occurrence *occurrence = loop_occurrence(loop, id);
+    const struct origin *origin = loop_origin_of(loop, id);
     if (!internals && !occurrence->is_users && !occurrence->is_stand_in)
       continue;
-    const uint32_t sites[] = {label_site(model, id), origin->site, origin->body};
+    const uint32_t sites[] = {label_site(loop, id), origin->site, origin->body};
     for (size_t i = 0; i < G_N_ELEMENTS(sites); i++)
-      document_add_source(document, model_site(model, sites[i])->source);
+      document_add_source(document, loop_site(loop, sites[i])->source);
   }
 }

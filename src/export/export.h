@@ -29,7 +29,7 @@ struct step_cursor {
 };
 
 /* False if there is no further step. */
-bool export_next_step(struct step_cursor *cursor, const struct model *model, bool internals,
+bool export_next_step(struct step_cursor *cursor, const struct loop *loop, bool internals,
                       struct exported_step *step);
 
 /* The bytes that the step printed to `fd`, or to either if it is 0. */
@@ -44,7 +44,7 @@ extern const enum queue exported_queues[EXPORTED_QUEUE_COUNT];
 
 void text_write_step(GString *out, const struct exported_step *step,
                      const struct export_options *options);
-void text_write_end(GString *out, const struct model *model, const struct step_cursor *cursor);
+void text_write_end(GString *out, const struct loop *loop, const struct step_cursor *cursor);
 void json_write_step(GString *out, const struct exported_step *step,
                      const struct export_options *options);
 
@@ -55,14 +55,14 @@ struct document {
 };
 
 /* `source` may be NULL. */
-void document_add_source(struct document *document, struct source *source);
+void document_add_source(struct document *document, const struct source *source);
 /* Adds the main source, and those that the labels of the callbacks are taken from. */
-void document_add_callbacks_sources(struct document *document, const struct model *model,
+void document_add_callbacks_sources(struct document *document, const struct loop *loop,
                                     bool internals);
 
-void cast_write(struct document *cast, const struct model *model,
+void cast_write(struct document *cast, const struct loop *loop,
                 const struct export_options *options);
-void handout_write(struct document *handout, const struct model *model,
+void handout_write(struct document *handout, const struct loop *loop,
                    const struct export_options *options);
 
 bool cast_recognizes(const char *bytes, size_t length);

@@ -66,7 +66,7 @@ static void write_prose(GString *out, const char *raw) {
                                                      *word);
 }
 
-static void write_source(GString *out, struct source *source, bool is_named) {
+static void write_source(GString *out, const struct source *source, bool is_named) {
   g_autoptr(GString) listing = g_string_new(NULL);
   const GArray *lines = lesson_of(source)->shown_lines;
   int digits = g_snprintf(NULL, 0, "%u", source_line_count(source));
@@ -121,11 +121,11 @@ static void write_output(GString *out, const struct exported_step *step) {
 }
 
 static void write_row(GString *out, const struct exported_step *step) {
-  const struct model *model = step->lens.model;
-  const struct occurrence *occurrence = model_occurrence(model, step->id);
-  write_code(out, label_of_step(model, step->id).text);
+  const struct loop *loop = step->lens.loop;
+  const struct occurrence *occurrence = loop_occurrence(loop, step->id);
+  write_code(out, label_of_step(loop, step->id).text);
   g_string_append_printf(out, " | %s | %s | ", queue_name(occurrence->queue),
-                         phase_name(model_moment(model, occurrence->begun)->phase));
+                         phase_name(loop_moment(loop, occurrence->begun)->phase));
   write_queues(out, step->lens);
   write_output(g_string_append(out, " | "), step);
   g_autofree char *rule = reason_for_step(step->lens, step->id);
@@ -146,22 +146,22 @@ bool handout_recognizes(const char *bytes, size_t length) {
          memmem(bytes, length, TABLE_HEAD, strlen(TABLE_HEAD));
 }
 
-void handout_write(struct document *handout, const struct model *model,
+void handout_write(struct document *handout, const struct loop *loop,
                    const struct export_options *options) {
   GString *out = handout->text;
   const struct lesson *lesson =
-      model->main_source ? lesson_of(model->main_source) : &(struct lesson){0};
-  write_paragraph(g_string_append(out, "# "), lesson->title        ? lesson->title
-                                              : model->main_source ? model->main_source->name
-                                                                   : "Event loop");
+      loop->main_source ? lesson_of(loop->main_source) : &(struct lesson){0};
+  write_paragraph(g_string_append(out, "# "), lesson->title       ? lesson->title
+                                              : loop->main_source ? loop->main_source->name
+                                                                  : "Event loop");
   write_paragraph(out, lesson->introduction);
-  document_add_callbacks_sources(handout, model, options->internals);
+  document_add_callbacks_sources(handout, loop, options->internals);
   for (guint i = 0; i < handout->sources->len; i++)
     write_source(out, handout->sources->pdata[i], handout->sources->len > 1);
 
   g_string_append(out, TABLE_HEAD "|---:|---|---|---|---|---|---|\n");
   struct step_cursor cursor = {0};
-  for (struct exported_step step; export_next_step(&cursor, model, options->internals, &step);) {
+  for (struct exported_step step; export_next_step(&cursor, loop, options->internals, &step);) {
     g_string_append_printf(out, "| %u | ", step.number);
     if (options->blank)
       g_string_append(out, " |  |  |  |  | ");
@@ -172,8 +172,8 @@ void handout_write(struct document *handout, const struct model *model,
       options->progress((double)step.number / state_steps(step.lens)->len);
   }
   g_string_append_c(out, '\n');
-  g_autofree char *ending = reason_for_end(model);
-  write_paragraph(out, options->blank && model->cut == CUT_NONE ? NULL : ending);
+  g_autofree char *ending = reason_for_end(loop);
+  write_paragraph(out, options->blank && loop->cut == CUT_NONE ? NULL : ending);
   write_paragraph(out, options->blank ? NULL : lesson->moral);
   g_string_truncate(out, out->len - 1);
 }

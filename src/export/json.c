@@ -82,8 +82,8 @@ static json_t *waiting_at(struct lens lens) {
   json_t *ids = json_array();
   for (uint32_t i = 0; i < waiting.ids->len; i++) {
     uint32_t id = listing_id(&waiting, i);
-    id = lens.internals ? id : state_outcome(lens.model, id);
-    const struct occurrence *occurrence = model_occurrence(lens.model, id);
+    id = lens.internals ? id : state_outcome(lens.loop, id);
+    const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
     if (lens.internals || occurrence->is_users || !occurrence->begun)
       json_array_append_new(ids, json_integer(id));
   }
@@ -92,32 +92,32 @@ static json_t *waiting_at(struct lens lens) {
 
 void json_write_step(GString *out, const struct exported_step *step,
                      const struct export_options *options) {
-  const struct model *model = step->lens.model;
+  const struct loop *loop = step->lens.loop;
   uint32_t id = step->id;
-  const struct occurrence *occurrence = model_occurrence(model, id);
-  const struct site *site = model_site(model, label_site(model, id));
-  struct label result = label_of_result(model, id);
+  const struct occurrence *occurrence = loop_occurrence(loop, id);
+  const struct site *site = loop_site(loop, label_site(loop, id));
+  struct label result = label_of_result(loop, id);
   const struct {
     const char *name;
     json_t *value;
   } fields[] = {
       {"step", json_integer(step->number)},
       {"id", json_integer(id)},
-      {"phase", json_string_nocheck(phase_name(model_moment(model, occurrence->begun)->phase))},
+      {"phase", json_string_nocheck(phase_name(loop_moment(loop, occurrence->begun)->phase))},
       {"queue", json_string_nocheck(queue_name(occurrence->queue))},
       {"turn", json_integer(state_turn(step->lens))},
-      {"name", json_string_nocheck(label_of_step(model, id).text)},
+      {"name", json_string_nocheck(label_of_step(loop, id).text)},
       {"file", site->source ? json_string_nocheck(site->source->path) : json_null()},
-      {"line", integer_or_null(label_line(model, id))},
+      {"line", integer_or_null(label_line(loop, id))},
       {"parent", integer_or_null(state_parent(step->lens, id))},
-      {"time_ms", milliseconds(model_time(model, occurrence->begun))},
-      {"duration_ms", milliseconds(state_duration_us(model, id))},
+      {"time_ms", milliseconds(loop_time(loop, occurrence->begun))},
+      {"duration_ms", milliseconds(state_duration_us(loop, id))},
       {"late_ms",
-       state_is_timer(model, id) ? milliseconds(state_lateness_us(model, id)) : json_null()},
+       state_is_timer(loop, id) ? milliseconds(state_lateness_us(loop, id)) : json_null()},
       {"stdout", output_of(step, 1)},
       {"stderr", output_of(step, 2)},
       {"internal", json_boolean(!occurrence->is_users)},
-      {"race", json_boolean(race_of(model, id).loser)},
+      {"race", json_boolean(race_of(loop, id).loser)},
       {"max_depth", integer_or_null(occurrence->max_depth)},
       {"joined", integer_or_null(occurrence->ready)},
       {"inferred", json_boolean(occurrence->is_inferred && occurrence->queue != QUEUE_MAIN &&

@@ -50,19 +50,19 @@ static void write_queue(GString *out, struct lens lens, const char *name, unsign
 
 void text_write_step(GString *out, const struct exported_step *step,
                      const struct export_options *options) {
-  const struct model *model = step->lens.model;
-  const struct occurrence *occurrence = model_occurrence(model, step->id);
+  const struct loop *loop = step->lens.loop;
+  const struct occurrence *occurrence = loop_occurrence(loop, step->id);
   if (step->number == 1)
     g_string_append(out, "step  turn  phase    queue      callback\n");
   g_string_append_printf(out, "%4u  %4u  %-8s %-9s  ", step->number, state_turn(step->lens),
-                         phase_name(model_moment(model, occurrence->begun)->phase),
+                         phase_name(loop_moment(loop, occurrence->begun)->phase),
                          queue_name(occurrence->queue));
-  write_printable(out, label_of_step(model, step->id).text);
+  write_printable(out, label_of_step(loop, step->id).text);
   g_string_append(out, occurrence->is_users ? "\n" : "  (internal)\n");
 
-  write_remark(out, g_strdup(label_of_result(model, step->id).text));
+  write_remark(out, g_strdup(label_of_result(loop, step->id).text));
   write_remark(out, reason_for_race(step->lens, step->id));
-  write_remark(out, reason_for_lateness(model, step->id));
+  write_remark(out, reason_for_lateness(loop, step->id));
   write_output(out, step);
   if (!options->queues)
     return;
@@ -72,13 +72,13 @@ void text_write_step(GString *out, const struct exported_step *step,
   write_queue(out, step->lens, "waiting", QUEUES_ALL, true);
 }
 
-void text_write_end(GString *out, const struct model *model, const struct step_cursor *cursor) {
-  struct lens end = {.model = model, .at = model_last_moment(model)};
+void text_write_end(GString *out, const struct loop *loop, const struct step_cursor *cursor) {
+  struct lens end = {.loop = loop, .at = loop_last_moment(loop)};
   write_output(out, &(struct exported_step){.lens = end,
                                             .first_chunk = cursor->chunks_done + 1,
-                                            .end_chunk = model->chunks->len});
-  g_autofree char *ending = reason_for_end(model);
-  g_autofree char *alive = model->cut != CUT_NONE ? report_alive(end) : g_strdup("");
+                                            .end_chunk = loop->chunks->len});
+  g_autofree char *ending = reason_for_end(loop);
+  g_autofree char *alive = loop->cut != CUT_NONE ? report_alive(end) : g_strdup("");
   g_autofree char *text = g_strconcat(ending, "\n", alive, NULL);
   write_printable(out, text);
 }

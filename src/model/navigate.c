@@ -9,10 +9,10 @@ enum { LONGEST_QUIET_TURN = 200 }; /* in moments */
 /* A handle sets itself up for its next event, and a chain of requests for its next trip, silently.
  */
 static bool is_scheduling_beat(struct lens lens, uint32_t id) {
-  const struct occurrence *occurrence = model_occurrence(lens.model, id);
+  const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
   if (occurrence->is_inferred && !occurrence->ready)
     return false;
-  if (occurrence->previous && !lens.internals && !state_is_timer(lens.model, id))
+  if (occurrence->previous && !lens.internals && !state_is_timer(lens.loop, id))
     return false;
   return state_shows(lens, id) || (occurrence->is_stand_in && lens_moment(lens)->frame);
 }
@@ -24,9 +24,9 @@ static bool is_note_beat(struct lens lens, const struct note *note) {
 
 /* The loop also pauses for a moment between the trips of one request. */
 static bool is_sleep_beat(struct lens lens) {
-  if (lens.at == model_last_moment(lens.model))
+  if (lens.at == loop_last_moment(lens.loop))
     return false;
-  return lens.internals || model_time(lens.model, lens.at + 1) - lens_moment(lens)->time_us >= 500;
+  return lens.internals || loop_time(lens.loop, lens.at + 1) - lens_moment(lens)->time_us >= 500;
 }
 
 static bool is_news(struct lens lens) {
@@ -48,14 +48,14 @@ static bool is_news(struct lens lens) {
   case MOMENT_LINE:
     return moment->detail == LINE_CALLED || moment->detail == LINE_RETURNED;
   case MOMENT_NOTE:
-    return is_note_beat(lens, model_note(lens.model, moment->subject));
+    return is_note_beat(lens, loop_note(lens.loop, moment->subject));
   default:
     return true;
   }
 }
 
 bool navigate_is_in_quiet_turn(struct lens lens) {
-  const GArray *turns = lens.model->turns;
+  const GArray *turns = lens.loop->turns;
   uint32_t turn = state_turn(lens);
   /* The first turn is always walked, to show the ring; the last is not known to be over. */
   if (turn <= 1 || turn >= turns->len)
@@ -82,7 +82,7 @@ static bool is_stop(struct lens lens, enum stride stride, bool phase_beats) {
 }
 
 static uint32_t next_stop(struct lens lens, enum stride stride, bool phase_beats) {
-  while (lens.at++ < model_last_moment(lens.model))
+  while (lens.at++ < loop_last_moment(lens.loop))
     if (is_stop(lens, stride, phase_beats))
       return lens.at;
   return 0;
@@ -95,8 +95,8 @@ static uint32_t previous_stop(struct lens lens, enum stride stride, bool phase_b
 }
 
 static uint32_t end_of_run(struct lens lens) {
-  uint32_t last = model_last_moment(lens.model);
-  return lens.model->has_ended && lens.at < last ? last : 0;
+  uint32_t last = loop_last_moment(lens.loop);
+  return lens.loop->has_ended && lens.at < last ? last : 0;
 }
 
 static uint32_t next_in(struct lens lens, const GArray *moments) {
@@ -110,7 +110,7 @@ static uint32_t previous_in(struct lens lens, const GArray *moments) {
 }
 
 static uint32_t end_of_step(struct lens lens, uint32_t index) {
-  return model_occurrence(lens.model, state_step_id(state_steps(lens), index))->ended;
+  return loop_occurrence(lens.loop, state_step_id(state_steps(lens), index))->ended;
 }
 
 static uint32_t next_step(struct lens lens) {
@@ -142,12 +142,12 @@ static uint32_t next_to_play(struct lens lens, bool phase_beats) {
   if (news != 0 && has_gone_on_too_long(lens)) {
     uint32_t begun = state_steps_begun(lens);
     uint32_t end = end_of_step(lens, begun - 1);
-    uint32_t next = model_occurrence(lens.model, state_step_id(state_steps(lens), begun))->begun;
+    uint32_t next = loop_occurrence(lens.loop, state_step_id(state_steps(lens), begun))->begun;
     uint32_t relief = end > lens.at ? end : next;
-    return MAX(news, relief ? relief : model_last_moment(lens.model));
+    return MAX(news, relief ? relief : loop_last_moment(lens.loop));
   }
   /* Of many empty phases, only the lap that leads to the news is walked. */
-  const GArray *phases = lens.model->phases;
+  const GArray *phases = lens.loop->phases;
   uint32_t first = count_up_to(phases, 0, lens.at);
   uint32_t end = count_up_to(phases, 0, news);
   if (!phase_beats || news == 0 || first >= end)
@@ -163,9 +163,9 @@ uint32_t navigate_forward(struct lens lens, enum stride stride, bool phase_beats
   case STRIDE_STEP:
     return next_step(lens);
   case STRIDE_PHASE:
-    return next_in(lens, lens.model->phases);
+    return next_in(lens, lens.loop->phases);
   case STRIDE_TURN:
-    return next_in(lens, lens.model->turns);
+    return next_in(lens, lens.loop->turns);
   default:
     return next_stop(lens, stride, phase_beats);
   }
@@ -176,9 +176,9 @@ uint32_t navigate_back(struct lens lens, enum stride stride, bool phase_beats) {
   case STRIDE_STEP:
     return previous_step(lens);
   case STRIDE_PHASE:
-    return previous_in(lens, lens.model->phases);
+    return previous_in(lens, lens.loop->phases);
   case STRIDE_TURN:
-    return previous_in(lens, lens.model->turns);
+    return previous_in(lens, lens.loop->turns);
   default:
     return previous_stop(lens, stride, phase_beats);
   }

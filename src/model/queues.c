@@ -87,7 +87,7 @@ void listing_clear(struct listing *listing) {
 /* How soon the loop will come to this queue. */
 static int queue_rank(struct lens lens, enum queue queue) {
   if (QUEUE_SET(queue) & QUEUES_MICRO) {
-    bool in_job = model_occurrence(lens.model, state_running(lens))->queue == QUEUE_PROMISE;
+    bool in_job = loop_occurrence(lens.loop, state_running(lens))->queue == QUEUE_PROMISE;
     return (queue == QUEUE_PROMISE) == in_job ? -2 : -1;
   }
   int phase = (int)lens_moment(lens)->phase;
@@ -99,13 +99,13 @@ static bool is_beyond_counting(uint32_t counted, uint32_t limit) {
 }
 
 static struct candidate ready_candidate(struct lens lens, uint32_t id, int rank) {
-  const struct occurrence *occurrence = model_occurrence(lens.model, id);
+  const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
   struct candidate candidate = {.id = id,
                                 .begun = occurrence->begun ? occurrence->begun : UINT32_MAX,
                                 .queue_rank = rank,
                                 .in_queue = occurrence->ready};
   if (occurrence->ready_queue == QUEUE_TIMERS)
-    candidate.in_queue = state_due_us(lens.model, id);
+    candidate.in_queue = state_due_us(lens.loop, id);
   else if (occurrence->ready_queue == QUEUE_CLOSE)
     candidate.in_queue = -candidate.in_queue; /* libuv closes the last first */
   return candidate;
@@ -116,14 +116,14 @@ static struct candidate ready_candidate(struct lens lens, uint32_t id, int rank)
 static bool offer_upcoming(struct lens lens, enum queue queue, uint32_t first_slot,
                            struct selection *kept) {
   g_autoptr(GArray) head = g_array_new(false, false, sizeof(uint32_t));
-  struct spans_search search = spans_present_by_departure(&lens.model->taken[queue], lens.at);
+  struct spans_search search = spans_present_by_departure(&lens.loop->taken[queue], lens.at);
   for (uint32_t id; head->len < kept->limit && (id = spans_next(&search)) != 0;)
     if (state_shows(lens, id))
       g_array_append_val(head, id);
   if (head->len < kept->limit)
     return false;
   for (uint32_t i = 0; i < head->len; i++)
-    if (model_occurrence(lens.model, g_array_index(head, uint32_t, i))->slot >= first_slot)
+    if (loop_occurrence(lens.loop, g_array_index(head, uint32_t, i))->slot >= first_slot)
       offer(kept, ready_candidate(lens, g_array_index(head, uint32_t, i), queue_rank(lens, queue)));
   return true;
 }
@@ -131,10 +131,10 @@ static bool offer_upcoming(struct lens lens, enum queue queue, uint32_t first_sl
 static void select_ready(struct lens lens, enum queue queue, struct listing *listing,
                          struct selection *kept, struct selection *cleared) {
   int rank = queue_rank(lens, queue);
-  struct spans_search search = spans_present(&lens.model->ready[queue], lens.at);
+  struct spans_search search = spans_present(&lens.loop->ready[queue], lens.at);
   bool may_stop = true;
   for (uint32_t id, counted = 0; (id = spans_next(&search)) != 0;) {
-    const struct occurrence *occurrence = model_occurrence(lens.model, id);
+    const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
     if (!state_shows(lens, id))
       continue;
     if (may_stop && is_beyond_counting(counted++, kept->limit)) {
@@ -176,10 +176,10 @@ static void select_from(struct lens lens, const struct spans *place, bool is_rea
     if (!is_wanted)
       continue;
     listing->total++;
-    bool is_timer = state_is_timer(lens.model, id);
+    bool is_timer = state_is_timer(lens.loop, id);
     offer(selection, (struct candidate){.id = id,
                                         .queue_rank = !is_timer,
-                                        .in_queue = is_timer ? state_due_us(lens.model, id) : id});
+                                        .in_queue = is_timer ? state_due_us(lens.loop, id) : id});
   }
 }
 
@@ -192,16 +192,16 @@ static struct listing select_outstanding(struct lens lens, unsigned queues, unsi
   struct selection none = new_selection(limit);
   for (enum queue queue = 0; queue < QUEUE_COUNT; queue++) {
     if (queues & QUEUE_SET(queue))
-      select_from(lens, &lens.model->waiting[queue], false, wanted, &listing, &selection);
+      select_from(lens, &lens.loop->waiting[queue], false, wanted, &listing, &selection);
     if (ready_queues & QUEUE_SET(queue))
-      select_from(lens, &lens.model->ready[queue], true, wanted, &listing, &selection);
+      select_from(lens, &lens.loop->ready[queue], true, wanted, &listing, &selection);
   }
   merge(&listing, &selection, &none);
   return listing;
 }
 
 static bool is_waiting(struct lens lens, uint32_t id, bool is_ready) {
-  const struct occurrence *occurrence = model_occurrence(lens.model, id);
+  const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
   if (state_shows(lens, id)) /* one that was never seen to wait is scheduled only in name */
     return !is_ready &&
            !(occurrence->is_inferred && occurrence->begun == occurrence->scheduled + 1);

@@ -2,7 +2,7 @@
 #ifndef MODEL_RACE_H
 #define MODEL_RACE_H
 
-#include "model/model.h"
+#include "model/loop.h"
 
 /* The verdict on a step is final once the model reaches this far beyond the step's start. */
 enum { RACE_HORIZON_US = 6000 };
@@ -13,9 +13,9 @@ struct race {
   int64_t doubt_us; /* not 0 if it was only so close because so much time may have been ours */
 };
 
-struct race race_of(const struct model *model, uint32_t step);
+struct race race_of(const struct loop *loop, uint32_t step);
 
 /* Which of the user's timers, counting from 1, this occurrence belongs to; 0 if it is none. */
-uint32_t race_timer_number(const struct model *model, uint32_t id);
+uint32_t race_timer_number(const struct loop *loop, uint32_t id);
 
 #endif

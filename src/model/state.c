@@ -5,14 +5,21 @@
 /* Chains of internal occurrences can be as long as a run; no answer is worth a longer walk. */
 enum { LONGEST_WALK = 100000 };
 
+bool state_knows_owner(struct lens lens, uint32_t id) {
+  const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
+  if (!occurrence->was_claimed)
+    return true;
+  uint32_t late = lens.shown ? shown_late_claim(lens.shown, id) : 0;
+  return lens.at >= (late ? late : occurrence->is_script ? occurrence->begun : 0);
+}
+
 bool state_shows(struct lens lens, uint32_t id) {
-  const struct occurrence *occurrence = model_occurrence(lens.model, id);
-  return id != 0 &&
-         (lens.internals || (occurrence->is_users && lens.at >= occurrence->visible_from));
+  return id != 0 && (lens.internals ||
+                     (loop_occurrence(lens.loop, id)->is_users && state_knows_owner(lens, id)));
 }
 
 const GArray *state_steps(struct lens lens) {
-  return lens.internals ? lens.model->steps : lens.model->users_steps;
+  return lens.internals ? lens.loop->steps : lens.loop->users_steps;
 }
 
 uint32_t state_steps_begun(struct lens lens) {
@@ -23,50 +30,50 @@ uint32_t state_step_id(const GArray *steps, uint32_t index) {
   return index < steps->len ? g_array_index(steps, struct step_start, index).id : 0;
 }
 
-uint32_t state_next_users_step(const struct model *model, uint32_t id) {
-  struct lens lens = {.model = model, .at = model_occurrence(model, id)->begun};
-  return state_step_id(model->users_steps, state_steps_begun(lens));
+uint32_t state_next_users_step(const struct loop *loop, uint32_t id) {
+  struct lens lens = {.loop = loop, .at = loop_occurrence(loop, id)->begun};
+  return state_step_id(loop->users_steps, state_steps_begun(lens));
 }
 
 uint32_t state_running(struct lens lens) {
   lens.internals = true;
-  uint32_t id = state_step_id(lens.model->steps, state_steps_begun(lens) - 1);
-  uint32_t ended = model_occurrence(lens.model, id)->ended;
+  uint32_t id = state_step_id(lens.loop->steps, state_steps_begun(lens) - 1);
+  uint32_t ended = loop_occurrence(lens.loop, id)->ended;
   return ended == 0 || ended > lens.at ? id : 0;
 }
 
 uint32_t state_turn(struct lens lens) {
-  return count_up_to(lens.model->turns, 0, lens.at);
+  return count_up_to(lens.loop->turns, 0, lens.at);
 }
 
 uint32_t state_output_length(struct lens lens) {
-  uint32_t count = count_up_to(lens.model->chunks, offsetof(struct chunk, moment), lens.at);
-  return model_chunk(lens.model, count - 1)->end;
+  uint32_t count = count_up_to(lens.loop->chunks, offsetof(struct chunk, moment), lens.at);
+  return loop_chunk(lens.loop, count - 1)->end;
 }
 
 uint32_t state_next_phase(struct lens lens, enum phase phase) {
-  const GArray *phases = lens.model->phases;
+  const GArray *phases = lens.loop->phases;
   uint32_t first = count_up_to(phases, 0, lens.at);
   for (uint32_t i = first; i < phases->len && i < first + 2 * PHASE_COUNT; i++)
-    if (model_moment(lens.model, g_array_index(phases, uint32_t, i))->phase == phase)
+    if (loop_moment(lens.loop, g_array_index(phases, uint32_t, i))->phase == phase)
       return g_array_index(phases, uint32_t, i);
   return 0;
 }
 
 uint32_t state_parent(struct lens lens, uint32_t id) {
   for (int walked = 0; id != 0 && walked < LONGEST_WALK; walked++) {
-    const struct occurrence *occurrence = model_occurrence(lens.model, id);
+    const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
     id = occurrence->parent ? occurrence->parent : occurrence->previous;
-    const struct occurrence *parent = model_occurrence(lens.model, id);
+    const struct occurrence *parent = loop_occurrence(lens.loop, id);
     if (parent->begun && (lens.internals || parent->is_users))
       return id;
   }
   return 0;
 }
 
-uint32_t state_first_trip(const struct model *model, uint32_t id) {
-  for (int walked = 0; model_kind(model, id) == KIND_POOL && walked < LONGEST_WALK; walked++) {
-    uint32_t previous = model_occurrence(model, id)->previous;
+uint32_t state_first_trip(const struct loop *loop, uint32_t id) {
+  for (int walked = 0; loop_kind(loop, id) == KIND_POOL && walked < LONGEST_WALK; walked++) {
+    uint32_t previous = loop_occurrence(loop, id)->previous;
     if (previous == 0)
       break;
     id = previous;
@@ -74,9 +81,9 @@ uint32_t state_first_trip(const struct model *model, uint32_t id) {
   return id;
 }
 
-uint32_t state_outcome(const struct model *model, uint32_t id) {
+uint32_t state_outcome(const struct loop *loop, uint32_t id) {
   for (int walked = 0; walked < LONGEST_WALK; walked++) {
-    const struct occurrence *occurrence = model_occurrence(model, id);
+    const struct occurrence *occurrence = loop_occurrence(loop, id);
     if (occurrence->is_users || occurrence->next == 0)
       break;
     id = occurrence->next;
@@ -84,59 +91,59 @@ uint32_t state_outcome(const struct model *model, uint32_t id) {
   return id;
 }
 
-static uint64_t end_time(const struct model *model, uint32_t id) {
-  uint32_t ended = model_occurrence(model, id)->ended;
-  return model_time(model, ended ? ended : model_last_moment(model));
+static uint64_t end_time(const struct loop *loop, uint32_t id) {
+  uint32_t ended = loop_occurrence(loop, id)->ended;
+  return loop_time(loop, ended ? ended : loop_last_moment(loop));
 }
 
-uint64_t state_duration_us(const struct model *model, uint32_t id) {
-  return end_time(model, id) - model_time(model, model_occurrence(model, id)->begun);
+uint64_t state_duration_us(const struct loop *loop, uint32_t id) {
+  return end_time(loop, id) - loop_time(loop, loop_occurrence(loop, id)->begun);
 }
 
-bool state_is_timer(const struct model *model, uint32_t id) {
-  return kind_queue(model_kind(model, id)) == QUEUE_TIMERS;
+bool state_is_timer(const struct loop *loop, uint32_t id) {
+  return kind_queue(loop_kind(loop, id)) == QUEUE_TIMERS;
 }
 
-int64_t state_due_us(const struct model *model, uint32_t id) {
-  const struct occurrence *timer = model_occurrence(model, id);
-  return (int64_t)model_time(model, timer->scheduled) - timer->age_us +
+int64_t state_due_us(const struct loop *loop, uint32_t id) {
+  const struct occurrence *timer = loop_occurrence(loop, id);
+  return (int64_t)loop_time(loop, timer->scheduled) - timer->age_us +
          timer->delay_ms * INT64_C(1000);
 }
 
-uint64_t state_lateness_us(const struct model *model, uint32_t id) {
-  int64_t begun = (int64_t)model_time(model, model_occurrence(model, id)->begun);
-  return (uint64_t)MAX(begun - state_due_us(model, id), 0);
+uint64_t state_lateness_us(const struct loop *loop, uint32_t id) {
+  int64_t begun = (int64_t)loop_time(loop, loop_occurrence(loop, id)->begun);
+  return (uint64_t)MAX(begun - state_due_us(loop, id), 0);
 }
 
 bool state_is_referenced(struct lens lens, uint32_t id) {
-  const struct occurrence *occurrence = model_occurrence(lens.model, id);
-  for (uint32_t n = occurrence->last_note; n != 0; n = model_note(lens.model, n)->earlier) {
-    const struct note *note = model_note(lens.model, n);
+  const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
+  for (uint32_t n = occurrence->last_note; n != 0; n = loop_note(lens.loop, n)->earlier) {
+    const struct note *note = loop_note(lens.loop, n);
     if (note->moment <= lens.at && (note->kind == NOTE_REF || note->kind == NOTE_UNREF))
       return note->kind == NOTE_REF;
   }
   return !occurrence->starts_unreferenced;
 }
 
-const struct note *state_note(const struct model *model, uint32_t id, enum note_kind kind) {
-  uint32_t number = model_occurrence(model, id)->last_note;
-  while (number != 0 && model_note(model, number)->kind != kind)
-    number = model_note(model, number)->earlier;
-  return number ? model_note(model, number) : NULL;
+const struct note *state_note(const struct loop *loop, uint32_t id, enum note_kind kind) {
+  uint32_t number = loop_occurrence(loop, id)->last_note;
+  while (number != 0 && loop_note(loop, number)->kind != kind)
+    number = loop_note(loop, number)->earlier;
+  return number ? loop_note(loop, number) : NULL;
 }
 
-uint32_t state_blocker(const struct model *model, uint32_t timer) {
-  int64_t due = state_due_us(model, timer);
-  uint32_t count = count_up_to(model->long_steps, offsetof(struct step_start, begun),
-                               model_occurrence(model, timer)->begun - 1);
+uint32_t state_blocker(const struct loop *loop, uint32_t timer) {
+  int64_t due = state_due_us(loop, timer);
+  uint32_t count = count_up_to(loop->long_steps, offsetof(struct step_start, begun),
+                               loop_occurrence(loop, timer)->begun - 1);
   uint32_t blocker = 0;
   int64_t longest = 0;
   for (uint32_t i = count; i > 0 && count - i < LONGEST_WALK; i--) {
-    uint32_t id = state_step_id(model->long_steps, i - 1);
-    int64_t overdue_at_end = (int64_t)end_time(model, id) - due;
+    uint32_t id = state_step_id(loop->long_steps, i - 1);
+    int64_t overdue_at_end = (int64_t)end_time(loop, id) - due;
     if (overdue_at_end <= 0)
       break;
-    int64_t blocked = MIN(overdue_at_end, (int64_t)state_duration_us(model, id));
+    int64_t blocked = MIN(overdue_at_end, (int64_t)state_duration_us(loop, id));
     if (blocked > longest) {
       longest = blocked;
       blocker = id;

@@ -1,14 +1,15 @@
-/* The state of a run at one moment, apart from its queues. */
+/* The state of a loop at one moment, apart from its queues. */
 #ifndef MODEL_STATE_H
 #define MODEL_STATE_H
 
-#include "model/model.h"
+#include "model/shown.h"
 
 /* A moment, and how deep one looks into it. */
 struct lens {
-  const struct model *model;
+  const struct loop *loop;
   uint32_t at;
   bool internals;
+  const struct shown *shown; /* NULL unless the loop is looked at while it grows */
 };
 
 static inline struct lens lens_at(struct lens lens, uint32_t moment) {
@@ -17,9 +18,16 @@ static inline struct lens lens_at(struct lens lens, uint32_t moment) {
 }
 
 static inline const struct moment *lens_moment(struct lens lens) {
-  return model_moment(lens.model, lens.at);
+  return loop_moment(lens.loop, lens.at);
 }
 
+/* Everything, at the latest moment. */
+static inline struct lens lens_at_edge(const struct loop *loop) {
+  return (struct lens){.loop = loop, .at = loop_last_moment(loop), .internals = true};
+}
+
+/* False while the occurrence is still to be taken for internal, though it will be claimed. */
+bool state_knows_owner(struct lens lens, uint32_t id);
 bool state_shows(struct lens lens, uint32_t id);
 
 /* The steps that the lens shows, as struct step_start, and how many of them have begun. */
@@ -28,7 +36,7 @@ uint32_t state_steps_begun(struct lens lens);
 uint32_t state_step_id(const GArray *steps, uint32_t index);
 
 /* The first of the user's steps to begin after this step, or 0. */
-uint32_t state_next_users_step(const struct model *model, uint32_t id);
+uint32_t state_next_users_step(const struct loop *loop, uint32_t id);
 
 /* The callback that is on the stack, shown or not; or 0. */
 uint32_t state_running(struct lens lens);
@@ -40,21 +48,21 @@ uint32_t state_next_phase(struct lens lens, enum phase phase);
 /* The nearest shown step that led to this occurrence's being scheduled, or 0. */
 uint32_t state_parent(struct lens lens, uint32_t id);
 /* The first of the chain of internal trips that ended in this occurrence; else itself. */
-uint32_t state_first_trip(const struct model *model, uint32_t id);
+uint32_t state_first_trip(const struct loop *loop, uint32_t id);
 /* The user's callback that a stand-in leads to, or the last that it leads to. */
-uint32_t state_outcome(const struct model *model, uint32_t id);
+uint32_t state_outcome(const struct loop *loop, uint32_t id);
 
 /* To the end of the run, for a step that never returns. */
-uint64_t state_duration_us(const struct model *model, uint32_t id);
-bool state_is_timer(const struct model *model, uint32_t id);
-int64_t state_due_us(const struct model *model, uint32_t id);
-uint64_t state_lateness_us(const struct model *model, uint32_t id);
+uint64_t state_duration_us(const struct loop *loop, uint32_t id);
+bool state_is_timer(const struct loop *loop, uint32_t id);
+int64_t state_due_us(const struct loop *loop, uint32_t id);
+uint64_t state_lateness_us(const struct loop *loop, uint32_t id);
 bool state_is_referenced(struct lens lens, uint32_t id);
 
 /* The occurrence's latest note of this kind, or NULL. */
-const struct note *state_note(const struct model *model, uint32_t id, enum note_kind kind);
+const struct note *state_note(const struct loop *loop, uint32_t id, enum note_kind kind);
 
 /* The step that took up most of the time for which a timer was overdue, or 0. */
-uint32_t state_blocker(const struct model *model, uint32_t timer);
+uint32_t state_blocker(const struct loop *loop, uint32_t timer);
 
 #endif

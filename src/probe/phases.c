@@ -142,7 +142,7 @@ void phases_place_markers(void) {
     uv_list_move_after(&loop->pending_queue, watcher);
 
   /* Node has an idle handle too, but it runs no JavaScript and is stopped behind our back. */
-  if (probe_runtime()->start_flags & START_ENGINE) {
+  if (probe_runtime()->id == RUNTIME_ENGINE) {
     uv_idle_stop(&idle_marker);
     if (current != PHASE_IDLE && !uv_list_is_empty(&loop->idle_handles))
       uv_idle_start(&idle_marker, on_idle);

@@ -101,12 +101,13 @@ void probe_start(const struct runtime *watched, uv_loop_t *loop) {
     probe_refuse(problem);
   active = true;
 
-  uint32_t flags = runtime->start_flags | (phases_run_timers_last() ? START_TIMERS_LAST : 0) |
+  uint32_t flags = (phases_run_timers_last() ? START_TIMERS_LAST : 0) |
                    (channel->settings.nudge != NUDGE_NONE ? START_NUDGED : 0);
-  record(&(struct event){.type = EVENT_START,
-                         .start = {.flags = flags, .libuv_version = uv_version()},
-                         .text = runtime->name,
-                         .text_length = strlen(runtime->name)});
+  record(&(struct event){
+      .type = EVENT_START,
+      .start = {.flags = flags, .libuv_version = uv_version(), .runtime = runtime->id},
+      .text = runtime->name,
+      .text_length = strlen(runtime->name)});
 }
 
 const struct probe_settings *probe_settings(void) {

@@ -9,7 +9,7 @@
 
 struct runtime {
   const char *name; /* with its version */
-  uint32_t start_flags;
+  enum runtime_id id;
   bool has_signal_handlers; /* of the program's, which run at any moment and not from the loop */
   /* Reports what has happened unannounced since the probe last had control. */
   void (*catch_up)(void);

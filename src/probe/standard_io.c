@@ -31,7 +31,7 @@ static struct buffer *buffer_of(const FILE *file) {
 
 /* V8 prints with stdio in the middle of a collection, when it cannot be asked for a stack. */
 static bool can_sample_stack(void) {
-  return probe_runtime()->start_flags & START_ENGINE;
+  return probe_runtime()->id == RUNTIME_ENGINE;
 }
 
 static ssize_t write_for_stdio(FILE *file, const void *bytes, ssize_t length) {

@@ -5,9 +5,10 @@
 enum {
   LIMIT_SOURCE_BYTES = 16 << 20,
   LIMIT_OUTPUT_BYTES = 64 << 20,
-  LIMIT_RECORDING_BYTES = 1 << 30,
+  LIMIT_RECORDING_GIB = 1,
   LIMIT_EVENTS = 30000000,
   LIMIT_CALLBACKS = 6000000, /* scheduled, whether or not they run */
+  LIMIT_LOOPS = 10000,
 
   DEFAULT_LINES = 500,
   DEFAULT_MAX_STEPS = 2000000, /* of a live run; a recording has an end already */

@@ -4,19 +4,24 @@
 enum { PATIENCE_WITH_SLEEP_MS = 60, PATIENCE_WITH_WORK_MS = 700 };
 
 static void rest_at(struct cursor *cursor, uint32_t moment) {
-  struct model *model = session_model(cursor->session);
   cursor->lens.at = moment;
-  model->shown_until = MAX(model->shown_until, moment);
+  shown_extend(&cursor->shown, cursor->lens.loop, moment);
   session_set_cursor(cursor->session, cursor_is_waiting(cursor) ? SESSION_NEVER_HOLD : moment);
 }
 
 void cursor_start(struct cursor *cursor, struct session *session, int64_t now) {
-  *cursor = (struct cursor){
-      .session = session,
-      .lens = {.model = session_model(session), .internals = cursor->lens.internals},
-      .phase_beats = cursor->phase_beats,
-      .edge_since = now};
+  cursor_clear(cursor);
+  *cursor = (struct cursor){.session = session,
+                            .lens = {.loop = session_loop(session),
+                                     .internals = cursor->lens.internals,
+                                     .shown = &cursor->shown},
+                            .phase_beats = cursor->phase_beats,
+                            .edge_since = now};
   rest_at(cursor, 0);
+}
+
+void cursor_clear(struct cursor *cursor) {
+  shown_clear(&cursor->shown);
 }
 
 void cursor_halt(struct cursor *cursor) {
@@ -50,7 +55,7 @@ void cursor_follow(struct cursor *cursor) {
 }
 
 bool cursor_is_at_end(const struct cursor *cursor) {
-  return cursor->lens.model->has_ended && cursor->lens.at == model_last_moment(cursor->lens.model);
+  return cursor->lens.loop->has_ended && cursor->lens.at == loop_last_moment(cursor->lens.loop);
 }
 
 bool cursor_is_waiting(const struct cursor *cursor) {
@@ -58,7 +63,7 @@ bool cursor_is_waiting(const struct cursor *cursor) {
 }
 
 static bool edge_is_asleep(const struct cursor *cursor) {
-  return model_moment(cursor->lens.model, cursor->edge)->kind == MOMENT_WAIT;
+  return loop_moment(cursor->lens.loop, cursor->edge)->kind == MOMENT_WAIT;
 }
 
 int64_t cursor_asleep_ms(const struct cursor *cursor, int64_t now) {
@@ -79,7 +84,8 @@ static void show_what_keeps_it(struct cursor *cursor, int64_t now) {
 }
 
 void cursor_advance(struct cursor *cursor, int64_t now) {
-  uint32_t last = model_last_moment(cursor->lens.model);
+  shown_extend(&cursor->shown, cursor->lens.loop, cursor->lens.at);
+  uint32_t last = loop_last_moment(cursor->lens.loop);
   if (last != cursor->edge) {
     cursor->edge = last;
     cursor->edge_since = now;
@@ -96,7 +102,7 @@ void cursor_advance(struct cursor *cursor, int64_t now) {
   /* While events flow it follows by whole steps, as it may not be known yet whose the next is. */
   if (cursor->is_following) {
     bool is_settled =
-        cursor->lens.model->has_ended || now - cursor->edge_since >= PATIENCE_WITH_SLEEP_MS;
+        cursor->lens.loop->has_ended || now - cursor->edge_since >= PATIENCE_WITH_SLEEP_MS;
     struct lens edge = lens_at(cursor->lens, last);
     uint32_t latest = is_settled || state_shows(edge, state_running(edge))
                           ? last

@@ -9,6 +9,7 @@
 struct cursor {
   struct session *session;
   struct lens lens;
+  struct shown shown;
   bool phase_beats;
 
   enum stride stride; /* of the moves that are owed */
@@ -24,6 +25,7 @@ struct cursor {
 };
 
 void cursor_start(struct cursor *cursor, struct session *session, int64_t now);
+void cursor_clear(struct cursor *cursor);
 
 /* Stops playing and following, and forgets moves that are owed. */
 void cursor_halt(struct cursor *cursor);

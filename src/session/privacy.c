@@ -66,13 +66,13 @@ void privacy_apply(const char *path, mode_t usual, const struct target *target,
     chmod(real, usual & allowed_by_run(target, sources, &(struct saved_file){file.st_gid, real}));
 }
 
-char *privacy_other_sources(const struct model *model, const GPtrArray *sources) {
+char *privacy_other_sources(const struct source *main_source, const GPtrArray *sources) {
   g_autofree char *here = g_get_current_dir();
   g_autofree char *prefix = g_strconcat(here, "/", NULL);
   GString *names = g_string_new(NULL);
   for (guint i = 0; i < sources->len; i++) {
     const struct source *source = sources->pdata[i];
-    if (source->length == 0 || g_str_equal(source->path, model->main_source->path))
+    if (source->length == 0 || g_str_equal(source->path, main_source->path))
       continue;
     g_string_append(names, names->len ? ", " : "");
     g_string_append(names,

@@ -2,8 +2,8 @@
 #ifndef SESSION_PRIVACY_H
 #define SESSION_PRIVACY_H
 
-#include "model/model.h"
 #include "session/target.h"
+#include "source/source.h"
 
 #include <sys/stat.h>
 
@@ -19,6 +19,6 @@ void privacy_apply(const char *path, mode_t usual, const struct target *target,
                    const GPtrArray *sources);
 
 /* Names those of the sources that are not the main one. NULL if there are none. */
-char *privacy_other_sources(const struct model *model, const GPtrArray *sources);
+char *privacy_other_sources(const struct source *main_source, const GPtrArray *sources);
 
 #endif

@@ -26,6 +26,7 @@ struct watched_outlet {
 
 struct program {
   struct program_listener listener;
+  char *name;
   uv_process_t process;
   struct channel *channel;
   struct warden warden;
@@ -63,6 +64,7 @@ static void on_handle_closed(uv_handle_t *handle) {
   if (--program->open_handles > 0)
     return;
   channel_unmap(program->channel);
+  g_free(program->name);
   g_free(program);
 }
 
@@ -152,6 +154,10 @@ static void keep_door(void *data) {
       uv_async_send(&program->doorbell);
 }
 
+const char *program_name(const struct program *program) {
+  return program->name;
+}
+
 void program_want_hold(struct program *program, bool is_wanted) {
   channel_want_hold(program->channel, is_wanted);
 }
@@ -228,7 +234,7 @@ static int input_for(const struct target *target, const struct launch *launch, G
   return fd;
 }
 
-static struct outlet *open_outlet(struct program *program, uv_loop_t *loop, int stream,
+static struct outlet *open_outlet(struct program *program, uv_loop_t *uv, int stream,
                                   GError **error) {
   struct watched_outlet *watched = &program->outlets[stream - STDOUT_FILENO];
   if (!outlet_open(&watched->outlet, stream, !program->has_own_group)) {
@@ -236,7 +242,7 @@ static struct outlet *open_outlet(struct program *program, uv_loop_t *loop, int 
     outlet_close(&watched->outlet);
     return &watched->outlet;
   }
-  uv_poll_init(loop, &watched->watcher, watched->outlet.fd);
+  uv_poll_init(uv, &watched->watcher, watched->outlet.fd);
   adopt_handle(program, &watched->watcher);
   uv_poll_start(&watched->watcher, UV_READABLE, on_outlet_ready);
   if (watched->outlet.is_terminal)
@@ -253,11 +259,11 @@ static bool streams_are_one(void) {
 }
 
 /* Returns the descriptor that the program is to write to, or -1 for /dev/null. */
-static int output_for(struct program *program, uv_loop_t *loop, int stream, GError **error) {
+static int output_for(struct program *program, uv_loop_t *uv, int stream, GError **error) {
   if (*error)
     return -1;
   if (program->has_own_group) {
-    struct outlet *outlet = open_outlet(program, loop, stream, error);
+    struct outlet *outlet = open_outlet(program, uv, stream, error);
     return outlet->stream ? fcntl(outlet->program_fd, F_DUPFD_CLOEXEC, 0) : -1;
   }
   if ((fcntl(stream, F_GETFL) & O_ACCMODE) == O_RDONLY) /* it was closed */
@@ -265,7 +271,7 @@ static int output_for(struct program *program, uv_loop_t *loop, int stream, GErr
   /* Two outlets to one place would lose the order between them. */
   bool shares = stream == STDERR_FILENO && program->outlets[0].outlet.stream && streams_are_one();
   struct outlet *outlet =
-      shares ? &program->outlets[0].outlet : open_outlet(program, loop, stream, error);
+      shares ? &program->outlets[0].outlet : open_outlet(program, uv, stream, error);
   struct probe_settings *settings = &program->channel->settings;
   g_snprintf(settings->outlet_paths[stream - STDOUT_FILENO], sizeof *settings->outlet_paths,
              "/proc/%d/fd/%d", getpid(), outlet->program_fd);
@@ -281,7 +287,7 @@ static sigset_t block_signals(void) {
   return mask;
 }
 
-static bool spawn(struct program *program, uv_loop_t *loop, const struct command *command,
+static bool spawn(struct program *program, uv_loop_t *uv, const struct command *command,
                   const int fds[4], GError **error) {
   uv_stdio_container_t stdio[CHANNEL_FD + 1] = {0};
   for (int i = 0; i < 4; i++)
@@ -296,7 +302,7 @@ static bool spawn(struct program *program, uv_loop_t *loop, const struct command
                                   .stdio = stdio};
   sigset_t mask = block_signals(); /* until they can be passed on */
   uint64_t own_mark = family_swap_mark(program->warden.mark);
-  int status = uv_spawn(loop, &program->process, &options);
+  int status = uv_spawn(uv, &program->process, &options);
   family_swap_mark(own_mark);
   adopt_handle(program, &program->process);
   program->is_running = status == 0;
@@ -308,7 +314,7 @@ static bool spawn(struct program *program, uv_loop_t *loop, const struct command
   return status == 0 || fail(error, "cannot run %s: %s", options.file, uv_strerror(status));
 }
 
-static struct program *new_program(uv_loop_t *loop, int channel_fd, GError **error) {
+static struct program *new_program(uv_loop_t *uv, int channel_fd, GError **error) {
   struct channel *channel = channel_map(channel_fd, true);
   if (!channel) {
     fail(error, "cannot make a file in %s: %s", g_get_tmp_dir(), g_strerror(errno));
@@ -316,11 +322,11 @@ static struct program *new_program(uv_loop_t *loop, int channel_fd, GError **err
   }
   struct program *program = g_new0(struct program, 1);
   program->channel = channel;
-  uv_async_init(loop, &program->doorbell, on_doorbell);
+  uv_async_init(uv, &program->doorbell, on_doorbell);
   adopt_handle(program, &program->doorbell);
-  uv_timer_init(loop, &program->linger);
+  uv_timer_init(uv, &program->linger);
   adopt_handle(program, &program->linger);
-  uv_timer_init(loop, &program->mirror);
+  uv_timer_init(uv, &program->mirror);
   adopt_handle(program, &program->mirror);
   sigset_t mask = block_signals(); /* so that handlers run on one thread */
   if (uv_thread_create(&program->doorkeeper, keep_door, program) != 0)
@@ -329,23 +335,24 @@ static struct program *new_program(uv_loop_t *loop, int channel_fd, GError **err
   return program;
 }
 
-struct program *program_start(uv_loop_t *loop, const struct target *target,
+struct program *program_start(uv_loop_t *uv, const struct target *target,
                               const struct launch *launch, struct program_listener listener,
                               GError **error) {
   g_auto(command_t) command = {0};
   if (!command_for(target, launch, CHANNEL_FD, &command, error))
     return NULL;
   int fds[4] = {-1, -1, -1, temporary_file(error)};
-  struct program *program = fds[3] < 0 ? NULL : new_program(loop, fds[3], error);
+  struct program *program = fds[3] < 0 ? NULL : new_program(uv, fds[3], error);
   if (program) {
     program->listener = listener;
+    program->name = g_strdup(command.arguments[0]);
     program->has_own_group = !launch->owns_terminal;
     program->channel->settings = command_probe_settings(target, launch);
     fds[0] = input_for(target, launch, error);
-    fds[1] = output_for(program, loop, STDOUT_FILENO, error);
-    fds[2] = output_for(program, loop, STDERR_FILENO, error);
+    fds[1] = output_for(program, uv, STDOUT_FILENO, error);
+    fds[2] = output_for(program, uv, STDERR_FILENO, error);
     if (*error || !warden_start(&program->warden, launch->owns_terminal, error) ||
-        !spawn(program, loop, &command, fds, error))
+        !spawn(program, uv, &command, fds, error))
       g_clear_pointer(&program, program_close);
   }
   for (size_t i = 0; i < G_N_ELEMENTS(fds); i++)

@@ -28,9 +28,12 @@ struct program_listener {
 
 struct program;
 
-struct program *program_start(uv_loop_t *loop, const struct target *target,
+struct program *program_start(uv_loop_t *uv, const struct target *target,
                               const struct launch *launch, struct program_listener listener,
                               GError **error);
+
+/* The file that was executed. */
+const char *program_name(const struct program *program);
 
 /* It is held only if it has no outside peer, and so program_is_held may never become true. */
 void program_want_hold(struct program *program, bool is_wanted);
@@ -39,8 +42,8 @@ bool program_is_held(const struct program *program);
 /* Stops it with its process group, or lets it go on. */
 void program_suspend(struct program *program, bool is_suspended);
 
-/* If it is still running, kills it and all that it has started. The listener hears no more, and the
- * loop frees the rest. */
+/* If it is still running, kills it and all that it has started. The listener hears no more, and
+ * libuv frees the rest. */
 void program_close(struct program *program);
 
 /* An open file that has no name, or -1. */

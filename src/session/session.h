@@ -1,5 +1,5 @@
-/* One run, live or recorded: its events are checked against the limits, built into a model and
- * saved. */
+/* One run, live or recorded: takes its events from a reader, counts them against the limits, and
+ * gives them to the model and to a writer. */
 #ifndef SESSION_SESSION_H
 #define SESSION_SESSION_H
 
@@ -10,9 +10,10 @@
 
 struct session_options {
   struct launch launch;
-  uint32_t max_steps; /* 0: the run is only saved, and the model has only its sources */
+  uint32_t max_steps; /* 0: no limit */
   bool counts_internal_steps;
-  FILE *save_to; /* borrowed; emptied only once the run has really started */
+  bool only_saves; /* no limit applies, and the model gets only the sources and the end */
+  FILE *save_to;   /* borrowed; emptied only once the run has really started */
 };
 
 struct session;
@@ -20,13 +21,15 @@ struct session;
 /* Called after each batch of events. It may not close the session. */
 typedef void session_listener(struct session *session, void *data);
 
-struct session *session_start(uv_loop_t *loop, const struct target *target,
+struct session *session_start(uv_loop_t *uv, const struct target *target,
                               const struct session_options *options, session_listener *listener,
                               void *data, GError **error);
-/* Leaves no process behind. The loop has to run once more to free everything. */
+/* Leaves no process behind. libuv has to run once more to free everything. */
 void session_close(struct session *session);
 
-struct model *session_model(const struct session *session);
+const struct model *session_model(const struct session *session);
+/* The first, with which the run ends. */
+const struct loop *session_loop(const struct session *session);
 
 /* Why the run could not be started, read or saved; or NULL. */
 const GError *session_error(const struct session *session);

@@ -44,10 +44,8 @@ static bool has_title(const struct source *source) {
   return false;
 }
 
-const struct lesson *lesson_of(struct source *source) {
-  if (source->lesson)
-    return source->lesson;
-  struct lesson *lesson = source->lesson = g_new0(struct lesson, 1);
+static struct lesson *read_lesson(const struct source *source) {
+  struct lesson *lesson = g_new0(struct lesson, 1);
   lesson->captions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   lesson->shown_lines = g_array_new(false, false, sizeof(uint32_t));
 
@@ -73,11 +71,21 @@ const struct lesson *lesson_of(struct source *source) {
   return lesson;
 }
 
-void lesson_free(struct lesson *lesson) {
+static void free_lesson(gpointer data) {
+  struct lesson *lesson = data;
   g_free(lesson->title);
   g_free(lesson->introduction);
   g_free(lesson->moral);
   g_hash_table_unref(lesson->captions);
   g_array_unref(lesson->shown_lines);
   g_free(lesson);
+}
+
+const struct lesson *lesson_of(const struct source *source) {
+  struct lesson *lesson = g_dataset_get_data(source, "lesson");
+  if (!lesson) {
+    lesson = read_lesson(source);
+    g_dataset_set_data_full(source, "lesson", lesson, free_lesson);
+  }
+  return lesson;
 }

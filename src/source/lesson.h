@@ -12,7 +12,7 @@ struct lesson {
   GArray *shown_lines;  /* all the lines but those comments */
 };
 
-const struct lesson *lesson_of(struct source *source);
-void lesson_free(struct lesson *lesson);
+/* It is read on first use, and lives as long as the source. */
+const struct lesson *lesson_of(const struct source *source);
 
 #endif

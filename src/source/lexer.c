@@ -1,6 +1,4 @@
-/* Splits JavaScript, TypeScript or C into tokens: enough to colour it and to name its callbacks.
- * It never fails, as the source may be the very one that has the syntax error. */
-#include "source/source.h"
+#include "source/lexer.h"
 
 #include <string.h>
 
@@ -13,17 +11,17 @@ static const char c_keywords[] =
     "sizeof static struct switch typedef union unsigned void while true false NULL ";
 
 struct lexer {
-  struct source *source;
+  const struct source *source;
   const char *at;
   GArray *open; /* indices of the brackets that are still open */
 };
 
 static struct token *code_token(const struct lexer *lexer, guint index) {
-  return &g_array_index(lexer->source->code, struct token, index);
+  return &g_array_index(lexer->source->tokens->code, struct token, index);
 }
 
 static const struct token *previous_token(const struct lexer *lexer) {
-  guint count = lexer->source->code->len;
+  guint count = lexer->source->tokens->code->len;
   return count ? code_token(lexer, count - 1) : NULL;
 }
 
@@ -36,7 +34,8 @@ static void emit(struct lexer *lexer, enum token_kind kind, const char *end) {
                         .length = (uint32_t)(end - lexer->at),
                         .partner = NO_TOKEN,
                         .kind = kind};
-  g_array_append_val(kind == TOKEN_COMMENT ? lexer->source->comments : lexer->source->code, token);
+  g_array_append_val(
+      kind == TOKEN_COMMENT ? lexer->source->tokens->comments : lexer->source->tokens->code, token);
   lexer->at = end;
 }
 
@@ -76,7 +75,7 @@ static void lex_quoted(struct lexer *lexer) {
 }
 
 static void push_open(struct lexer *lexer) {
-  guint index = lexer->source->code->len - 1;
+  guint index = lexer->source->tokens->code->len - 1;
   g_array_append_val(lexer->open, index);
 }
 
@@ -103,7 +102,7 @@ static void lex_closing_bracket(struct lexer *lexer) {
     return;
   }
   emit(lexer, TOKEN_PUNCTUATION, lexer->at + 1);
-  guint closer = lexer->source->code->len - 1;
+  guint closer = lexer->source->tokens->code->len - 1;
   code_token(lexer, opener)->partner = (int32_t)closer;
   code_token(lexer, closer)->partner = (int32_t)opener;
 }
@@ -139,11 +138,12 @@ static void lex_token(struct lexer *lexer) {
   }
 }
 
-void source_tokenize(struct source *source) {
-  if (source->code)
-    return;
-  source->code = g_array_new(false, false, sizeof(struct token));
-  source->comments = g_array_new(false, false, sizeof(struct token));
+const struct tokens *lexer_tokens(const struct source *source) {
+  struct tokens *tokens = source->tokens;
+  if (tokens->code)
+    return tokens;
+  tokens->code = g_array_new(false, false, sizeof(struct token));
+  tokens->comments = g_array_new(false, false, sizeof(struct token));
   g_autoptr(GArray) open = g_array_new(false, false, sizeof(guint));
   struct lexer lexer = {.source = source, .at = source->text, .open = open};
   while (*lexer.at) {
@@ -152,4 +152,5 @@ void source_tokenize(struct source *source) {
     else
       lex_token(&lexer);
   }
+  return tokens;
 }

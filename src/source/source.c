@@ -1,6 +1,5 @@
 #include "source/source.h"
 
-#include "source/lesson.h"
 #include "source/sorted.h"
 
 #include <string.h>
@@ -24,6 +23,7 @@ struct source *source_new(const char *path, const char *bytes, size_t length) {
   source->text = g_utf8_make_valid(bytes + bom, (gssize)(length - bom));
   source->length = (uint32_t)strlen(source->text);
   source->is_c = g_str_has_suffix(path, ".c") || g_str_has_suffix(path, ".h");
+  source->tokens = g_new0(struct tokens, 1);
   source->line_starts = g_array_new(false, false, sizeof(uint32_t));
 
   uint32_t offset = 0;
@@ -41,9 +41,10 @@ void source_free(struct source *source) {
   g_free(source->name);
   g_free(source->text);
   g_array_unref(source->line_starts);
-  g_clear_pointer(&source->code, g_array_unref);
-  g_clear_pointer(&source->comments, g_array_unref);
-  g_clear_pointer(&source->lesson, lesson_free);
+  g_clear_pointer(&source->tokens->code, g_array_unref);
+  g_clear_pointer(&source->tokens->comments, g_array_unref);
+  g_free(source->tokens);
+  g_dataset_destroy(source);
   g_free(source);
 }
 

@@ -16,15 +16,19 @@ struct token {
   enum token_kind kind;
 };
 
+/* Comments are kept apart, so that neighbours in `code` are both code. */
+struct tokens {
+  GArray *code, *comments;
+};
+
+/* What readers work out from it, they may attach with g_dataset_set_data_full. */
 struct source {
   char *path, *name;
   char *text; /* valid UTF-8, without a byte order mark */
   uint32_t length;
   bool is_c;
   GArray *line_starts;
-  /* Made on first use. Comments are kept apart, so that neighbours in `code` are both code. */
-  GArray *code, *comments;
-  struct lesson *lesson;
+  struct tokens *tokens; /* empty until lexer_tokens fills them in */
 };
 
 struct source *source_new(const char *path, const char *bytes, size_t length);
@@ -37,7 +41,6 @@ const char *source_line(const struct source *source, uint32_t line, uint32_t *le
 uint32_t source_offset(const struct source *source, uint32_t line, uint32_t column);
 uint32_t source_line_at(const struct source *source, uint32_t offset);
 
-void source_tokenize(struct source *source);
 /* The index of the first of `tokens` that ends after `offset`; their number if none does. */
 int32_t tokens_find(const GArray *tokens, uint32_t offset);
 

@@ -1,5 +1,7 @@
 #include "source/syntax.h"
 
+#include "source/lexer.h"
+
 #include <string.h>
 
 enum { LONGEST_GIST = 20, LONGEST_CALL = 32, MOST_TOKENS_SEARCHED = 20000 };
@@ -11,8 +13,8 @@ struct range {
 
 static const struct token *token_at(const struct source *source, int32_t index) {
   static const struct token none = {.partner = NO_TOKEN, .kind = TOKEN_COMMENT};
-  bool exists = index >= 0 && (guint)index < source->code->len;
-  return exists ? &g_array_index(source->code, struct token, index) : &none;
+  bool exists = index >= 0 && (guint)index < source->tokens->code->len;
+  return exists ? &g_array_index(source->tokens->code, struct token, index) : &none;
 }
 
 static bool is(const struct source *source, int32_t index, const char *text) {
@@ -25,9 +27,8 @@ static bool is_name(const struct source *source, int32_t index) {
   return token_at(source, index)->kind == TOKEN_NAME;
 }
 
-static int32_t find(struct source *source, uint32_t offset) {
-  source_tokenize(source);
-  return tokens_find(source->code, offset);
+static int32_t find(const struct source *source, uint32_t offset) {
+  return tokens_find(lexer_tokens(source)->code, offset);
 }
 
 /* The token after this one, or after its closing bracket. */
@@ -80,7 +81,7 @@ static char *text_of(const struct source *source, struct range range, glong long
 }
 
 /* The runtime points at the callee's name, at its parenthesis, or at `new`. */
-static int32_t call_parenthesis(struct source *source, uint32_t offset) {
+static int32_t call_parenthesis(const struct source *source, uint32_t offset) {
   int32_t index = find(source, offset);
   index += is(source, index, "new") || is(source, index, "import");
   while (is_name(source, index) || is(source, index, ".") || is(source, index, "?"))
@@ -88,7 +89,7 @@ static int32_t call_parenthesis(struct source *source, uint32_t offset) {
   return is(source, index, "(") && token_at(source, index)->partner > index ? index : NO_TOKEN;
 }
 
-char *syntax_callee(struct source *source, uint32_t offset) {
+char *syntax_callee(const struct source *source, uint32_t offset) {
   int32_t open = call_parenthesis(source, offset);
   if (open == NO_TOKEN || !(is_name(source, open - 1) || is(source, open - 1, "import")))
     return NULL;
@@ -117,7 +118,7 @@ static int32_t callee_start(const struct source *source, int32_t open) {
   return first - is(source, first - 1, "new");
 }
 
-char *syntax_call(struct source *source, uint32_t offset) {
+char *syntax_call(const struct source *source, uint32_t offset) {
   int32_t open = call_parenthesis(source, offset);
   if (open == NO_TOKEN)
     return NULL;
@@ -164,13 +165,13 @@ static char *gist_of_body(const struct source *source, int32_t body) {
   return text_of(source, expression_from(source, range.first + returns), LONGEST_GIST);
 }
 
-char *syntax_gist(struct source *source, uint32_t offset) {
+char *syntax_gist(const struct source *source, uint32_t offset) {
   int32_t start = find(source, offset);
   int32_t body = function_body(source, start);
   return body == NO_TOKEN ? NULL : gist_of_body(source, body);
 }
 
-static struct range argument_of(struct source *source, uint32_t offset, int wanted) {
+static struct range argument_of(const struct source *source, uint32_t offset, int wanted) {
   int32_t open = call_parenthesis(source, offset);
   int32_t close = token_at(source, open)->partner;
   struct range argument = {0, 0};
@@ -184,7 +185,7 @@ static struct range argument_of(struct source *source, uint32_t offset, int want
   return wanted < 0 ? argument : (struct range){0, 0};
 }
 
-char *syntax_named_callback(struct source *source, uint32_t offset, int argument) {
+char *syntax_named_callback(const struct source *source, uint32_t offset, int argument) {
   struct range range = argument_of(source, offset, argument);
   int32_t first = range.first + is(source, range.first, "async");
   if (first >= range.end)
@@ -197,7 +198,7 @@ char *syntax_named_callback(struct source *source, uint32_t offset, int argument
   return text_of(source, (struct range){range.end - 1, range.end}, LONGEST_GIST);
 }
 
-char *syntax_callback(struct source *source, uint32_t offset, int argument) {
+char *syntax_callback(const struct source *source, uint32_t offset, int argument) {
   char *name = syntax_named_callback(source, offset, argument);
   struct range range = argument_of(source, offset, argument);
   if (name || range.first >= range.end)
@@ -206,7 +207,7 @@ char *syntax_callback(struct source *source, uint32_t offset, int argument) {
   return body == NO_TOKEN ? text_of(source, range, LONGEST_GIST) : gist_of_body(source, body);
 }
 
-bool syntax_enclosing_function(struct source *source, uint32_t offset, uint32_t *start) {
+bool syntax_enclosing_function(const struct source *source, uint32_t offset, uint32_t *start) {
   int32_t inside = find(source, offset);
   for (int32_t i = inside; i >= 0 && inside - i < MOST_TOKENS_SEARCHED; i--) {
     int32_t first = i;
@@ -224,7 +225,7 @@ bool syntax_enclosing_function(struct source *source, uint32_t offset, uint32_t 
   return false;
 }
 
-bool syntax_function_is_named(struct source *source, uint32_t start, const char *name) {
+bool syntax_function_is_named(const struct source *source, uint32_t start, const char *name) {
   int32_t first = find(source, start);
   for (int32_t i = first - 3; i <= first + 2; i++)
     if (is(source, i, name))
@@ -232,7 +233,7 @@ bool syntax_function_is_named(struct source *source, uint32_t start, const char 
   return false;
 }
 
-bool syntax_is_word(struct source *source, uint32_t offset, const char *word) {
+bool syntax_is_word(const struct source *source, uint32_t offset, const char *word) {
   int32_t index = find(source, offset);
   return is(source, index, word);
 }

@@ -6,25 +6,25 @@
 #include "source/source.h"
 
 /* `readFile`, for the call fs.readFile(…). */
-char *syntax_callee(struct source *source, uint32_t offset);
+char *syntax_callee(const struct source *source, uint32_t offset);
 
 /* `console.log(1)`, or `setTimeout(…)` if the arguments are long. */
-char *syntax_call(struct source *source, uint32_t offset);
+char *syntax_call(const struct source *source, uint32_t offset);
 
 /* The name, or else the gist, of a callback that the call passes. -1 is the last argument. */
-char *syntax_callback(struct source *source, uint32_t offset, int argument);
+char *syntax_callback(const struct source *source, uint32_t offset, int argument);
 /* Likewise, but only if it has a name. */
-char *syntax_named_callback(struct source *source, uint32_t offset, int argument);
+char *syntax_named_callback(const struct source *source, uint32_t offset, int argument);
 
 /* `log(3)`, for the function that starts at the offset. */
-char *syntax_gist(struct source *source, uint32_t offset);
+char *syntax_gist(const struct source *source, uint32_t offset);
 
 /* Finds the start of the innermost arrow or `function` whose body holds the offset. */
-bool syntax_enclosing_function(struct source *source, uint32_t offset, uint32_t *start);
+bool syntax_enclosing_function(const struct source *source, uint32_t offset, uint32_t *start);
 
 /* Whether the name stands beside the start of a function, as in `f = () =>` or `function f`. */
-bool syntax_function_is_named(struct source *source, uint32_t start, const char *name);
+bool syntax_function_is_named(const struct source *source, uint32_t start, const char *name);
 
-bool syntax_is_word(struct source *source, uint32_t offset, const char *word);
+bool syntax_is_word(const struct source *source, uint32_t offset, const char *word);
 
 #endif

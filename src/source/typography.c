@@ -1,5 +1,7 @@
 #include "source/typography.h"
 
+#include "source/lexer.h"
+
 #include <string.h>
 
 static const struct substitute {
@@ -28,10 +30,10 @@ static const struct substitute *substitute_at(const char *text) {
 }
 
 /* The lexer takes any such character for part of a name. */
-static const char *first_substitute(struct source *source) {
-  source_tokenize(source);
-  for (guint i = 0; i < source->code->len; i++) {
-    const struct token *token = &g_array_index(source->code, struct token, i);
+static const char *first_substitute(const struct source *source) {
+  const struct tokens *tokens = lexer_tokens(source);
+  for (guint i = 0; i < tokens->code->len; i++) {
+    const struct token *token = &g_array_index(tokens->code, struct token, i);
     for (uint32_t j = 0; token->kind == TOKEN_NAME && j < token->length; j++)
       if (substitute_at(source->text + token->offset + j))
         return source->text + token->offset + j;
@@ -39,7 +41,7 @@ static const char *first_substitute(struct source *source) {
   return NULL;
 }
 
-const char *typography_find(struct source *source, uint32_t *line) {
+const char *typography_find(const struct source *source, uint32_t *line) {
   const char *found = first_substitute(source);
   if (!found)
     return NULL;
@@ -73,14 +75,14 @@ static bool lies_in(const GArray *tokens, uint32_t offset, enum token_kind kind)
   return token && token->offset <= offset && token->kind == kind;
 }
 
-char *typography_straighten(struct source *source) {
-  source_tokenize(source);
+char *typography_straighten(const struct source *source) {
+  const struct tokens *tokens = lexer_tokens(source);
   GString *text = g_string_new(NULL);
   for (const char *at = source->text; *at;) {
     const struct substitute *substitute = substitute_at(at);
     uint32_t offset = (uint32_t)(at - source->text);
-    if (!substitute || lies_in(source->code, offset, TOKEN_LITERAL) ||
-        lies_in(source->comments, offset, TOKEN_COMMENT)) {
+    if (!substitute || lies_in(tokens->code, offset, TOKEN_LITERAL) ||
+        lies_in(tokens->comments, offset, TOKEN_COMMENT)) {
       g_string_append_c(text, *at++);
       continue;
     }

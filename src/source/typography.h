@@ -5,9 +5,9 @@
 #include "source/source.h"
 
 /* What the first of them outside a string or comment is, such as "curly quotes", or NULL. */
-const char *typography_find(struct source *source, uint32_t *line);
+const char *typography_find(const struct source *source, uint32_t *line);
 
 /* A copy of the text with them put right. Strings and comments keep theirs. */
-char *typography_straighten(struct source *source);
+char *typography_straighten(const struct source *source);
 
 #endif

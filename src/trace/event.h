@@ -62,12 +62,9 @@ enum kind {
 /* The name in the origin of a request whose last argument was the user's callback. */
 #define ORIGIN_TAKES_CALLBACK "callback"
 
-enum start_flag {
-  START_TIMERS_LAST = 1,
-  START_NUDGED = 2,
-  START_ENGINE = 4,
-  START_SERIAL_POOL = 8 /* in version 1; EVENT_POOL has taken its place */
-};
+enum runtime_id { RUNTIME_NODE, RUNTIME_ENGINE, RUNTIME_COUNT };
+
+enum start_flag { START_TIMERS_LAST = 1, START_NUDGED = 2 };
 
 enum schedule_flag {
   SCHEDULE_USER = 1,     /* known already to be the user's own callback */
@@ -136,17 +133,20 @@ enum event_type {
   EVENT_TYPE_COUNT
 };
 
-enum { EVENT_MAX_FIELDS = 6, EVENT_MAX_TEXT = 32 << 20 };
+enum { EVENT_MAX_FIELDS = 10, EVENT_MAX_TEXT = 32 << 20 };
 
-/* Files, sites, frames, origins and occurrences are each numbered from 1 in the order in which
- * their events appear; 0 means none. */
+enum { FIRST_LOOP = 0 }; /* its `exit` is the end of the run */
+
+/* Loops are numbered from 0 in the order of their `start`. Within a loop, files, sites, frames,
+ * origins and occurrences are each numbered from 1 in the order of their events; 0 means none. */
 struct event {
-  enum event_type type;
-  uint64_t elapsed_us; /* on the program's clock, since the previous event */
+  uint32_t type; /* an enum event_type, or one that only a later loopscope knows */
+  uint32_t loop;
+  uint64_t elapsed_us; /* on the loop's clock, since its previous event */
   union {
     uint32_t fields[EVENT_MAX_FIELDS];
     struct {
-      uint32_t flags, libuv_version; /* text: the runtime and its version */
+      uint32_t flags, libuv_version, runtime; /* text: the runtime and its version */
     } start;
     struct {
       uint32_t is_preview; /* sent before the program starts; takes no number. text: path, source */
@@ -210,6 +210,10 @@ struct event {
   const char *text; /* borrowed, and not terminated */
   size_t text_length;
 };
+
+static inline bool event_ends_run(const struct event *event) {
+  return event->type == EVENT_EXIT && event->loop == FIRST_LOOP;
+}
 
 const char *queue_name(enum queue queue);
 const char *phase_name(enum phase phase);

@@ -37,7 +37,7 @@ bool recording_write_blocks(FILE *file, const uint8_t *bytes, size_t length) {
   return fflush(file) == 0;
 }
 
-bool recording_read_header(FILE *file, GError **error) {
+uint32_t recording_read_header(FILE *file, GError **error) {
   char found[SIGNATURE_LENGTH];
   uint32_t version;
   if (!fread(found, sizeof found, 1, file) || !fread(&version, sizeof version, 1, file))
@@ -50,7 +50,7 @@ bool recording_read_header(FILE *file, GError **error) {
                 "the recording has format version %u, and this loopscope reads up to version %d: "
                 "open it with a newer loopscope",
                 version, RECORDING_VERSION);
-  return true;
+  return version;
 }
 
 ptrdiff_t recording_read_block(FILE *file, uint8_t bytes[RECORDING_MAX_BLOCK], GError **error) {

@@ -17,7 +17,8 @@ bool recording_has_signature(const char *bytes, size_t length);
 bool recording_write_header(FILE *file);
 bool recording_write_blocks(FILE *file, const uint8_t *bytes, size_t length);
 
-bool recording_read_header(FILE *file, GError **error);
+/* Returns the version, or 0 with `error`. */
+uint32_t recording_read_header(FILE *file, GError **error);
 
 /* Returns the block's length, 0 at the end, or -1 with `error`. A block that the end of the file
  * cuts is returned as far as it goes. */

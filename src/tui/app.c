@@ -29,7 +29,7 @@ static void draw_by(struct app *app, int64_t time) {
   if (time >= app->next_frame_at)
     return;
   app->next_frame_at = time;
-  uv_update_time(app->viewer.loop);
+  uv_update_time(app->viewer.uv);
   uv_timer_start(&app->frame, on_frame, (uint64_t)MAX(time - now_ms(), 0), 0);
 }
 
@@ -86,23 +86,23 @@ static void on_signal(uv_signal_t *watcher, int signal) {
 static const GError *failure_to_start(const struct viewer *viewer) {
   const struct session *session = viewer->session;
   bool is_empty =
-      session && session_model(session)->has_ended && session_model(session)->steps->len == 0;
+      session && session_loop(session)->has_ended && session_loop(session)->steps->len == 0;
   return is_empty && !viewer->menu.course ? session_error(session) : NULL;
 }
 
 static void interact(struct app *app) {
-  uv_loop_t *loop = app->viewer.loop;
-  uv_poll_init(loop, &app->keyboard, terminal_input_fd());
+  uv_loop_t *uv = app->viewer.uv;
+  uv_poll_init(uv, &app->keyboard, terminal_input_fd());
   app->keyboard.data = app;
   uv_poll_start(&app->keyboard, UV_READABLE | UV_DISCONNECT, on_keyboard);
   for (size_t i = 0; i < G_N_ELEMENTS(app->signals); i++) {
-    uv_signal_init(loop, &app->signals[i]);
+    uv_signal_init(uv, &app->signals[i]);
     app->signals[i].data = app;
     uv_signal_start(&app->signals[i], on_signal, watched_signals[i]);
   }
   draw(app);
   while (!app->viewer.wants_to_quit && !app->signal && !failure_to_start(&app->viewer))
-    uv_run(loop, UV_RUN_ONCE);
+    uv_run(uv, UV_RUN_ONCE);
   uv_close((uv_handle_t *)&app->keyboard, NULL);
   terminal_close();
   for (size_t i = 0; i < G_N_ELEMENTS(app->signals); i++)
@@ -111,15 +111,15 @@ static void interact(struct app *app) {
 
 struct app_outcome app_run(struct target *target, const struct viewer_options *options,
                            GError **error) {
-  uv_loop_t *loop = uv_default_loop();
-  struct app app = {.viewer = {.loop = loop,
+  uv_loop_t *uv = uv_default_loop();
+  struct app app = {.viewer = {.uv = uv,
                                .options = *options,
                                .on_change = on_change,
                                .data = &app,
                                .now = now_ms()},
                     .frame.data = &app,
                     .next_frame_at = INT64_MAX};
-  uv_timer_init(loop, &app.frame);
+  uv_timer_init(uv, &app.frame);
   /* The terminal comes first, so that a program is never started only to be killed. */
   if (!terminal_open(error)) {
     g_clear_pointer(&target, target_free);
@@ -134,9 +134,9 @@ struct app_outcome app_run(struct target *target, const struct viewer_options *o
   if (session && session_error(session))
     g_propagate_error(error, g_error_copy(session_error(session)));
   if (session && !session_was_interrupted(session))
-    outcome.cut = session_model(session)->cut;
+    outcome.cut = session_loop(session)->cut;
   outcome.kept_directory = viewer_finish(&app.viewer);
   uv_close((uv_handle_t *)&app.frame, NULL);
-  uv_run(loop, UV_RUN_DEFAULT);
+  uv_run(uv, UV_RUN_DEFAULT);
   return outcome;
 }

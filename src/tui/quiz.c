@@ -16,18 +16,18 @@ struct question {
   unsigned count;
 };
 
-static void offer(struct question *question, const struct model *model, uint32_t id) {
+static void offer(struct question *question, const struct loop *loop, uint32_t id) {
   for (unsigned i = 0; i < question->count; i++)
-    if (question->choices[i] == id || state_outcome(model, id) == question->choices[i])
+    if (question->choices[i] == id || state_outcome(loop, id) == question->choices[i])
       return;
   if (id != 0 && question->count < MOST_CALLBACKS)
     question->choices[question->count++] = id;
 }
 
 static int compare_lines(gconstpointer a, gconstpointer b, gpointer data) {
-  const struct model *model = data;
-  const struct site *first = model_site(model, label_site(model, *(const uint32_t *)a));
-  const struct site *second = model_site(model, label_site(model, *(const uint32_t *)b));
+  const struct loop *loop = data;
+  const struct site *first = loop_site(loop, label_site(loop, *(const uint32_t *)a));
+  const struct site *second = loop_site(loop, label_site(loop, *(const uint32_t *)b));
   return first->line != second->line
              ? (first->line > second->line) - (first->line < second->line)
              : (first->column > second->column) - (first->column < second->column);
@@ -36,18 +36,18 @@ static int compare_lines(gconstpointer a, gconstpointer b, gpointer data) {
 static bool pose(struct lens lens, struct question *question) {
   *question =
       (struct question){.answer = state_step_id(state_steps(lens), state_steps_begun(lens))};
-  offer(question, lens.model, question->answer);
+  offer(question, lens.loop, question->answer);
   g_auto(listing_t) ready = queues_ready(lens, QUEUES_ALL, MOST_CALLBACKS);
   g_auto(listing_t) waiting = queues_waiting(lens, QUEUES_ALL, MOST_CALLBACKS);
   for (uint32_t i = 0; i < MOST_CALLBACKS; i++) {
-    offer(question, lens.model, listing_id(&ready, i));
-    offer(question, lens.model, listing_id(&waiting, i));
+    offer(question, lens.loop, listing_id(&ready, i));
+    offer(question, lens.loop, listing_id(&waiting, i));
   }
   /* In the order of the source, which gives nothing away. */
   g_qsort_with_data(question->choices, (int)question->count, sizeof(uint32_t), compare_lines,
-                    (gpointer)lens.model);
+                    (gpointer)lens.loop);
   question->choices[question->count++] = 0;
-  return question->answer != 0 || (lens.model->has_ended && lens.model->cut == CUT_NONE);
+  return question->answer != 0 || (lens.loop->has_ended && lens.loop->cut == CUT_NONE);
 }
 
 char *quiz_text(const struct quiz *quiz, struct lens lens) {
@@ -78,7 +78,7 @@ bool quiz_answer(struct quiz *quiz, struct lens lens, unsigned choice) {
     return false;
   uint32_t chosen = question.choices[choice - 1];
   uint32_t answer = question.answer;
-  bool lost_by_timing = answer && chosen && race_of(lens.model, answer).loser == chosen;
+  bool lost_by_timing = answer && chosen && race_of(lens.loop, answer).loser == chosen;
   bool is_right = chosen == answer || lost_by_timing;
   uint32_t position = state_steps_begun(lens) + 1;
   if (position > quiz->scored_until) {
@@ -86,14 +86,14 @@ bool quiz_answer(struct quiz *quiz, struct lens lens, unsigned choice) {
     quiz->asked++;
     quiz->right += is_right;
   }
-  g_autofree char *reason = !answer          ? reason_for_end(lens.model)
+  g_autofree char *reason = !answer          ? reason_for_end(lens.loop)
                             : lost_by_timing ? reason_for_race(lens, answer)
                                              : reason_for_step(lens, answer);
   quiz->verdict = g_strdup_printf("%s: %s ran. Score: %u of %u.%s%s%s\n%s",
                                   lost_by_timing ? "That could be, but this time"
                                   : is_right     ? "Right"
                                                  : "No",
-                                  answer ? label_of_step(lens.model, answer).text : "nothing more",
+                                  answer ? label_of_step(lens.loop, answer).text : "nothing more",
                                   quiz->right, quiz->asked, answer ? " Press " : "",
                                   answer ? action_key(ACTION_NEXT_STEP) : "",
                                   answer ? " to go on." : "", reason);

@@ -38,7 +38,7 @@ static bool start(struct viewer *viewer, const struct target *target, enum nudge
   /* The old program may hold a port that the new one wants. */
   if (viewer->session)
     session_interrupt(viewer->session);
-  struct session *session = session_start(viewer->loop, target, &options, on_events, viewer, error);
+  struct session *session = session_start(viewer->uv, target, &options, on_events, viewer, error);
   if (!session) {
     g_clear_pointer(&options.save_to, fclose);
     return false;
@@ -165,7 +165,7 @@ void runs_again(struct viewer *viewer) {
 }
 
 static const char *name_for_copy(const struct viewer *viewer) {
-  return viewer->target->kind == TARGET_SCRIPT ? viewer->cursor.lens.model->main_source->name
+  return viewer->target->kind == TARGET_SCRIPT ? viewer->cursor.lens.loop->main_source->name
                                                : "snippet.js";
 }
 
@@ -185,7 +185,7 @@ void runs_edit(struct viewer *viewer) {
 }
 
 void runs_straighten(struct viewer *viewer) {
-  struct source *source = viewer->cursor.lens.model->main_source;
+  const struct source *source = viewer->cursor.lens.loop->main_source;
   if (!can_run_again(viewer))
     return;
   if (!source || source->is_c || !typography_find(source, &(uint32_t){0})) {
@@ -199,7 +199,7 @@ void runs_straighten(struct viewer *viewer) {
 
 void runs_other_side(struct viewer *viewer) {
   struct lens lens = viewer->cursor.lens;
-  const struct model *model = lens.model;
+  const struct loop *loop = lens.loop;
   if (!can_run_again(viewer))
     return;
   /* The race at this step, or else the first from here on. */
@@ -208,10 +208,10 @@ void runs_other_side(struct viewer *viewer) {
   bool hastens = false;
   for (uint32_t tried = 0; !timer && tried < MIN(state_steps(lens)->len, 1000); tried++) {
     uint32_t at = (index + tried) % state_steps(lens)->len;
-    struct race race = race_of(model, state_step_id(state_steps(lens), at));
-    hastens = state_is_timer(model, race.loser) &&
-              (!state_is_timer(model, race.winner) || race.loser < race.winner);
-    timer = race.loser ? race_timer_number(model, hastens ? race.loser : race.winner) : 0;
+    struct race race = race_of(loop, state_step_id(state_steps(lens), at));
+    hastens = state_is_timer(loop, race.loser) &&
+              (!state_is_timer(loop, race.winner) || race.loser < race.winner);
+    timer = race.loser ? race_timer_number(loop, hastens ? race.loser : race.winner) : 0;
     index = timer ? at : index;
   }
   if (!timer) {
@@ -238,9 +238,9 @@ void runs_save(struct viewer *viewer, const char *path) {
       unlink(expanded);
     return;
   }
-  const struct model *model = session_model(viewer->session);
-  privacy_apply(expanded, usual_mode, viewer->target, model->all_sources);
-  g_autofree char *others = privacy_other_sources(model, model->all_sources);
+  const GPtrArray *sources = model_sources(session_model(viewer->session));
+  privacy_apply(expanded, usual_mode, viewer->target, sources);
+  g_autofree char *others = privacy_other_sources(viewer->cursor.lens.loop->main_source, sources);
   viewer_say(viewer, "Saved as %s.%s%s", path, others ? " It also holds source from " : "",
              others ? others : "");
 }

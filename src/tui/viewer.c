@@ -39,6 +39,7 @@ bool viewer_start(struct viewer *viewer, struct target *target, GError **error) 
 
 char *viewer_finish(struct viewer *viewer) {
   runs_close(viewer);
+  cursor_clear(&viewer->cursor);
   menu_clear(&viewer->menu);
   g_queue_clear_full(&viewer->typed_ahead, g_free);
   g_string_free(viewer->typed, true);
@@ -93,12 +94,12 @@ static void toggle_quiz(struct viewer *viewer) {
 }
 
 static void go_to_slowest(struct viewer *viewer) {
-  const struct model *model = viewer->cursor.lens.model;
-  if (!model->slowest_step)
+  const struct loop *loop = viewer->cursor.lens.loop;
+  if (!loop->slowest_step)
     return;
-  cursor_jump(&viewer->cursor, model_occurrence(model, model->slowest_step)->ended);
-  viewer_say(viewer, "The slowest step%s: it ran for %s.", model->has_ended ? "" : " so far",
-             text_duration((int64_t)state_duration_us(model, model->slowest_step)).text);
+  cursor_jump(&viewer->cursor, loop_occurrence(loop, loop->slowest_step)->ended);
+  viewer_say(viewer, "The slowest step%s: it ran for %s.", loop->has_ended ? "" : " so far",
+             text_duration((int64_t)state_duration_us(loop, loop->slowest_step)).text);
 }
 
 static void prompt(struct viewer *viewer, enum action action) {
@@ -111,7 +112,7 @@ static void prompt(struct viewer *viewer, enum action action) {
 }
 
 static char *default_recording_name(const struct viewer *viewer) {
-  const struct source *source = viewer->cursor.lens.model->main_source;
+  const struct source *source = viewer->cursor.lens.loop->main_source;
   const char *name = source && source->name[0] != '[' ? source->name : "run";
   return g_strdup_printf("%.*s.loop", (int)strcspn(name, "."), name);
 }
@@ -126,7 +127,7 @@ static void search(struct viewer *viewer, const char *text) {
     cursor_jump(&viewer->cursor, found);
   else if (viewer->last_search)
     viewer_say(viewer, "No label or output%s has “%s”.",
-               viewer->cursor.lens.model->has_ended ? "" : " so far", viewer->last_search);
+               viewer->cursor.lens.loop->has_ended ? "" : " so far", viewer->last_search);
 }
 
 static void prompt_key(struct viewer *viewer, const struct key *key) {

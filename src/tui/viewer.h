@@ -17,7 +17,7 @@ struct viewer_options {
 };
 
 struct viewer {
-  uv_loop_t *loop;
+  uv_loop_t *uv;
   struct viewer_options options;
   void (*on_change)(void *data); /* events have come, so it may want to be drawn */
   void *data;

@@ -27,21 +27,20 @@ static struct move move_of(const struct scene *scene) {
 }
 
 enum phase animation_phase(const struct scene *scene) {
-  const struct model *model = scene->lens.model;
+  const struct loop *loop = scene->lens.loop;
   if (scene->view->remaining <= 0)
     return lens_moment(scene->lens)->phase;
   struct move move = move_of(scene);
-  uint32_t end = count_up_to(model->phases, 0, move.later);
-  uint32_t entered = MIN(end - count_up_to(model->phases, 0, move.earlier), LONGEST_WALK);
+  uint32_t end = count_up_to(loop->phases, 0, move.later);
+  uint32_t entered = MIN(end - count_up_to(loop->phases, 0, move.earlier), LONGEST_WALK);
   uint32_t reached = end - entered + MIN((uint32_t)(move.progress * (entered + 1)), entered);
-  return reached ? model_moment(model, g_array_index(model->phases, uint32_t, reached - 1))->phase
+  return reached ? loop_moment(loop, g_array_index(loop->phases, uint32_t, reached - 1))->phase
                  : PHASE_MAIN;
 }
 
 static struct point source_point(const struct scene *scene, uint32_t id) {
   const struct landmarks *landmarks = &scene->landmarks;
-  const struct site *site =
-      model_site(scene->lens.model, model_origin_of(scene->lens.model, id)->site);
+  const struct site *site = loop_site(scene->lens.loop, loop_origin_of(scene->lens.loop, id)->site);
   if (!site->source || site->source != landmarks->source)
     return (struct point){0};
   struct rectangle area = landmarks->source_area;
@@ -54,7 +53,7 @@ static struct point source_point(const struct scene *scene, uint32_t id) {
 /* Where the occurrence is just after a moment. */
 static struct point point_after(const struct scene *scene, uint32_t id, uint32_t moment) {
   const struct landmarks *landmarks = &scene->landmarks;
-  const struct occurrence *occurrence = model_occurrence(scene->lens.model, id);
+  const struct occurrence *occurrence = loop_occurrence(scene->lens.loop, id);
   if (moment < occurrence->scheduled)
     return source_point(scene, id);
   if (occurrence->begun && moment >= occurrence->begun)
@@ -65,7 +64,7 @@ static struct point point_after(const struct scene *scene, uint32_t id, uint32_t
     if (landmarks->placed[i].id == id)
       return landmarks->placed[i].point;
   return is_ready ? landmarks->queue_head[occurrence->ready_queue]
-                  : landmarks->waiting_end[kind_queue(model_kind(scene->lens.model, id))];
+                  : landmarks->waiting_end[kind_queue(loop_kind(scene->lens.loop, id))];
 }
 
 static void add_waypoint(struct flight *flight, struct point point) {
@@ -120,7 +119,7 @@ static void draw_flight(struct scene *scene, const struct flight *flight, double
   double along = travelled - leg;
   struct label label = label_at(scene->lens, flight->id);
   int x = (int)(from.x + (to.x - from.x) * along + 0.5);
-  unsigned colour = scene_queue_colour(kind_queue(model_kind(scene->lens.model, flight->id)));
+  unsigned colour = scene_queue_colour(kind_queue(loop_kind(scene->lens.loop, flight->id)));
   grid_text(scene->grid, x, (int)(from.y + (to.y - from.y) * along + 0.5),
             scene->grid->width - x - 1, colour | STYLE_BOLD | STYLE_REVERSE, label.text);
 }

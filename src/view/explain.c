@@ -9,7 +9,7 @@
 #include <string.h>
 
 static const struct occurrence *subject_of(struct lens lens) {
-  return model_occurrence(lens.model, lens_moment(lens)->subject);
+  return loop_occurrence(lens.loop, lens_moment(lens)->subject);
 }
 
 static struct label subject_label(struct lens lens) {
@@ -71,14 +71,14 @@ static char *explain_wait(struct lens lens) {
 static char *explain_wake(struct lens lens) {
   if (!lens_moment(lens)->detail)
     return g_strdup("The loop wakes.");
-  int64_t skipped = (int64_t)(lens_moment(lens)->time_us - model_time(lens.model, lens.at - 1));
+  int64_t skipped = (int64_t)(lens_moment(lens)->time_us - loop_time(lens.loop, lens.at - 1));
   return g_strdup_printf("Only a timer could end this sleep, so loopscope skipped the %s by moving "
                          "the program's clock.",
                          text_duration(skipped).text);
 }
 
 static const char *explain_joining(struct lens lens, enum kind kind, bool is_ready) {
-  bool in_promise_job = model_occurrence(lens.model, state_running(lens))->queue == QUEUE_PROMISE;
+  bool in_promise_job = loop_occurrence(lens.loop, state_running(lens))->queue == QUEUE_PROMISE;
   switch (kind) {
   case KIND_TICK:
     return in_promise_job ? "joins the nextTick queue, but waits until the promise queue is empty."
@@ -126,10 +126,10 @@ static char *explain_schedule(struct lens lens) {
     return g_strdup_printf("Node's loader will run the %s from one of its own jobs, which now %s.",
                            MODULE_BODY,
                            occurrence->ready == lens.at ? "joins the promise queue" : "waits");
-  if (!state_is_timer(lens.model, id))
+  if (!state_is_timer(lens.loop, id))
     return g_strdup_printf(
         "%s %s%s", subject_label(lens).text,
-        explain_joining(lens, model_kind(lens.model, id), occurrence->ready == lens.at),
+        explain_joining(lens, loop_kind(lens.loop, id), occurrence->ready == lens.at),
         occurrence->is_inferred && occurrence->ready == lens.at ? " (Inferred.)" : "");
   return g_strdup_printf("%s %s for %u ms%s. It joins the timers queue only when that has passed.",
                          subject_label(lens).text, occurrence->previous ? "waits again" : "waits",
@@ -149,7 +149,7 @@ static char *explain_ready(struct lens lens) {
       state_running(lens) ? " It cannot interrupt the code that is running." : "";
   if (occurrence->ready_queue == QUEUE_TIMERS)
     return g_strdup_printf("%s is due, and joins the timers queue.%s", label.text, patience);
-  struct label result = label_of_result(lens.model, id);
+  struct label result = label_of_result(lens.loop, id);
   return g_strdup_printf("The I/O is done%s%s%s, so %s joins the %s queue.%s",
                          *result.text ? " (" : "", result.text, *result.text ? ")" : "", label.text,
                          queue_name(occurrence->ready_queue), patience);
@@ -168,7 +168,7 @@ static char *explain_drop(struct lens lens) {
 /* The most telling of what can be said about the step's turn. */
 static char *best_reason(struct lens lens, uint32_t id) {
   char *reason = reason_for_race(lens, id);
-  reason = reason ? reason : reason_for_lateness(lens.model, id);
+  reason = reason ? reason : reason_for_lateness(lens.loop, id);
   return reason ? reason : reason_for_step(lens, id);
 }
 
@@ -184,9 +184,9 @@ static char *explain_begin(struct lens lens) {
 static char *explain_end(struct lens lens) {
   uint32_t id = lens_moment(lens)->subject;
   struct label label = subject_label(lens);
-  const struct note *error = state_note(lens.model, id, NOTE_ERROR);
+  const struct note *error = state_note(lens.loop, id, NOTE_ERROR);
   if (error)
-    return reason_for_error(lens.model, error);
+    return reason_for_error(lens.loop, error);
   if (lens_moment(lens)->detail == END_EXITED)
     return g_strdup_printf("%s ends the process from inside, and so never returns.", label.text);
   if (subject_of(lens)->queue == QUEUE_MAIN) {
@@ -200,10 +200,10 @@ static char *explain_end(struct lens lens) {
 }
 
 static struct label function_label(struct lens lens, uint32_t frame) {
-  if (model_frame(lens.model, frame)->is_call)
-    frame = model_frame(lens.model, frame)->caller;
-  struct label label = label_of_frame(lens.model, frame, state_running(lens));
-  if (*model_site(lens.model, model_frame(lens.model, frame)->site)->function &&
+  if (loop_frame(lens.loop, frame)->is_call)
+    frame = loop_frame(lens.loop, frame)->caller;
+  struct label label = label_of_frame(lens.loop, frame, state_running(lens));
+  if (*loop_site(lens.loop, loop_frame(lens.loop, frame)->site)->function &&
       strrchr(label.text, ':'))
     *strrchr(label.text, ':') = '\0';
   return label;
@@ -218,17 +218,16 @@ static char *explain_line(struct lens lens) {
   if (moment->detail == LINE_RETURNED)
     return g_strdup_printf("%s has returned and left the stack. %s carries on.",
                            function_label(lens, moment->subject).text, function.text);
-  return g_strdup_printf(
-      "%s is at line %u.", function.text,
-      model_site(lens.model, model_frame(lens.model, moment->frame)->site)->line);
+  return g_strdup_printf("%s is at line %u.", function.text,
+                         loop_site(lens.loop, loop_frame(lens.loop, moment->frame)->site)->line);
 }
 
 static char *explain_output(struct lens lens) {
   const struct moment *moment = lens_moment(lens);
-  uint32_t start = model_chunk(lens.model, moment->subject - 1)->end;
-  uint32_t length = model_chunk(lens.model, moment->subject)->end - start;
+  uint32_t start = loop_chunk(lens.loop, moment->subject - 1)->end;
+  uint32_t length = loop_chunk(lens.loop, moment->subject)->end - start;
   g_autofree char *text =
-      g_strstrip(text_printable((const char *)lens.model->output->data + start, MIN(length, 200)));
+      g_strstrip(text_printable((const char *)lens.loop->output->data + start, MIN(length, 200)));
   g_autoptr(GPtrArray) lines = text_wrap(text, 40);
   const char *first = lines->len ? lines->pdata[0] : "";
   if (moment->detail)
@@ -239,15 +238,15 @@ static char *explain_output(struct lens lens) {
 }
 
 static char *explain_note(struct lens lens) {
-  const struct note *note = model_note(lens.model, lens_moment(lens)->subject);
+  const struct note *note = loop_note(lens.loop, lens_moment(lens)->subject);
   struct label label = label_at(lens, note->id);
   switch (note->kind) {
   case NOTE_ERROR:
-    return reason_for_error(lens.model, note);
+    return reason_for_error(lens.loop, note);
   case NOTE_LINES_USED_UP:
     return g_strdup_printf("The function at %s has used up its line steps (--lines). It runs on at "
                            "full speed, and its lines are no longer shown.",
-                           label_of_place(lens.model, note->site).text);
+                           label_of_place(lens.loop, note->site).text);
   case NOTE_UNREF:
     return g_strdup_printf(
         "%s is unreferenced: it runs only if something else keeps the loop alive.", label.text);
@@ -266,7 +265,7 @@ static char *explain_start(struct lens lens) {
 }
 
 static char *explain_exit(struct lens lens) {
-  return reason_for_end(lens.model);
+  return reason_for_end(lens.loop);
 }
 
 char *explain_moment(struct lens lens) {

@@ -45,15 +45,15 @@ static const struct lane *const lanes_at_level[LEVEL_COUNT] = {
 static char *item_text(const struct scene *scene, uint32_t id, bool is_ready, bool is_crowded) {
   struct lens lens = scene->lens;
   struct label label = label_at(lens, id);
-  const struct occurrence *occurrence = model_occurrence(lens.model, id);
+  const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
   const char *doubt = occurrence->is_inferred && is_ready ? "~" : "";
   const char *unref = state_is_referenced(lens, id) ? "" : " (unref)";
   if (is_ready)
     return g_strdup_printf("[%s%s%s]", doubt, label.text, unref);
-  if (!state_is_timer(lens.model, id))
+  if (!state_is_timer(lens.loop, id))
     return g_strdup(label.text);
-  int64_t now = (int64_t)model_time(lens.model, lens.at) + scene->view->asleep_us;
-  int64_t left = MAX(state_due_us(lens.model, id) - now, SHORTEST_SHOWN_US);
+  int64_t now = (int64_t)loop_time(lens.loop, lens.at) + scene->view->asleep_us;
+  int64_t left = MAX(state_due_us(lens.loop, id) - now, SHORTEST_SHOWN_US);
   if (is_crowded)
     return left < 1000000
                ? g_strdup_printf("%s %dms%s", label.text, (int)((left + 999) / 1000), unref)
@@ -62,9 +62,9 @@ static char *item_text(const struct scene *scene, uint32_t id, bool is_ready, bo
 }
 
 static unsigned item_style(struct lens lens, uint32_t id, bool is_ready) {
-  const struct occurrence *occurrence = model_occurrence(lens.model, id);
-  unsigned colour = scene_queue_colour(is_ready ? occurrence->ready_queue
-                                                : kind_queue(model_kind(lens.model, id)));
+  const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
+  unsigned colour =
+      scene_queue_colour(is_ready ? occurrence->ready_queue : kind_queue(loop_kind(lens.loop, id)));
   if (!occurrence->is_users && !occurrence->is_stand_in)
     return STYLE_DIM;
   return colour | (is_ready ? STYLE_BOLD : 0);
@@ -143,11 +143,11 @@ static void draw_items(struct scene *scene, const struct lane *lane, struct rect
 }
 
 static void draw_ring(struct scene *scene, const struct lane *lane, struct rectangle area) {
-  const struct model *model = scene->lens.model;
-  enum queue first_of_turn = model->start_flags & START_TIMERS_LAST ? QUEUE_PENDING : QUEUE_TIMERS;
+  const struct loop *loop = scene->lens.loop;
+  enum queue first_of_turn = loop->start_flags & START_TIMERS_LAST ? QUEUE_PENDING : QUEUE_TIMERS;
   bool is_last = lane->ready & QUEUE_SET(QUEUE_CLOSE);
   gunichar glyph = lane->ready & QUEUE_SET(QUEUE_TIMERS) ? U'╭' : is_last ? U'╰' : U'│';
-  if (model->runtime && (lane->ready & QUEUE_SET(first_of_turn)))
+  if (loop->runtime_version && (lane->ready & QUEUE_SET(first_of_turn)))
     glyph = U'◇';
   for (int row = 0; row < (is_last ? 1 : area.height); row++)
     grid_put(scene->grid, area.x, area.y + row, STYLE_DIM, row ? U'│' : glyph);
@@ -164,7 +164,7 @@ static void draw_lane(struct scene *scene, const struct lane *lane, struct recta
   /* The lane from which the present callback was taken is lit, as is the present phase. */
   uint32_t step = moment->kind == MOMENT_END ? moment->subject : state_running(scene->lens);
   bool is_source = state_shows(scene->lens, step) &&
-                   (lane->ready & QUEUE_SET(model_occurrence(scene->lens.model, step)->queue));
+                   (lane->ready & QUEUE_SET(loop_occurrence(scene->lens.loop, step)->queue));
   bool is_present = is_phase && (lane->ready & QUEUE_SET(moment->phase));
   unsigned colour = scene->view->level == LEVEL_PHASES && is_source
                         ? scene_queue_colour((enum queue)g_bit_nth_lsf(lane->ready, -1))

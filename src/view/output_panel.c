@@ -17,9 +17,9 @@ static void clear_row(gpointer row) {
 }
 
 static unsigned style_of_byte(struct lens lens, uint32_t offset, uint32_t fresh_since) {
-  const GArray *chunks = lens.model->chunks;
+  const GArray *chunks = lens.loop->chunks;
   const struct chunk *chunk =
-      model_chunk(lens.model, count_up_to(chunks, offsetof(struct chunk, end), offset));
+      loop_chunk(lens.loop, count_up_to(chunks, offsetof(struct chunk, end), offset));
   return (chunk->fd == 2 ? STYLE_ORANGE : STYLE_PLAIN) |
          (chunk->moment >= fresh_since ? STYLE_BOLD : 0);
 }
@@ -28,8 +28,8 @@ static unsigned style_of_byte(struct lens lens, uint32_t offset, uint32_t fresh_
 static GArray *last_rows(struct lens lens, int width, int wanted) {
   GArray *rows = g_array_new(false, false, sizeof(struct row));
   g_array_set_clear_func(rows, clear_row);
-  const char *bytes = (const char *)lens.model->output->data;
-  const struct occurrence *step = model_occurrence(lens.model, report_present_step(lens));
+  const char *bytes = (const char *)lens.loop->output->data;
+  const struct occurrence *step = loop_occurrence(lens.loop, report_present_step(lens));
   uint32_t fresh_since = step->ended && step->ended < lens.at ? lens.at : step->begun;
   for (uint32_t end = state_output_length(lens); end > 0 && (int)rows->len < wanted;) {
     uint32_t start = end - 1;

@@ -17,7 +17,7 @@ static uint32_t first_ready(struct lens lens, unsigned queues) {
 }
 
 static char *reason_for_microtask(struct lens lens, uint32_t id) {
-  bool is_tick = model_occurrence(lens.model, id)->queue == QUEUE_NEXT_TICK;
+  bool is_tick = loop_occurrence(lens.loop, id)->queue == QUEUE_NEXT_TICK;
   uint32_t other = first_ready(lens, QUEUE_SET(is_tick ? QUEUE_PROMISE : QUEUE_NEXT_TICK));
   if (other && is_tick)
     return g_strdup_printf(
@@ -30,7 +30,7 @@ static char *reason_for_microtask(struct lens lens, uint32_t id) {
   uint32_t task = first_ready(lens, QUEUES_MACRO);
   if (task)
     return g_strdup_printf("Microtasks go first, even if %s is %s.", label_at(lens, task).text,
-                           state_is_timer(lens.model, task) ? "due" : "ready");
+                           state_is_timer(lens.loop, task) ? "due" : "ready");
   return g_strdup_printf("%s run when the stack is empty, before the loop goes on.",
                          is_tick ? "Ticks" : "Promise jobs");
 }
@@ -49,17 +49,17 @@ static char *reason_for_handler(const char *event) {
   return g_strdup("No queue holds it: it runs outside the loop.");
 }
 
-static char *reason_for_io(const struct model *model, uint32_t id, const char *rule) {
-  struct label result = label_of_result(model, id);
+static char *reason_for_io(const struct loop *loop, uint32_t id, const char *rule) {
+  struct label result = label_of_result(loop, id);
   return *result.text ? g_strdup_printf("%s (%s).", rule, result.text)
                       : g_strdup_printf("%s.", rule);
 }
 
 char *reason_for_step(struct lens lens, uint32_t id) {
-  const struct model *model = lens.model;
-  const struct occurrence *step = model_occurrence(model, id);
+  const struct loop *loop = lens.loop;
+  const struct occurrence *step = loop_occurrence(loop, id);
   lens.at = step->begun;
-  enum kind kind = model_kind(model, id);
+  enum kind kind = loop_kind(loop, id);
   if (step->queue == QUEUE_MAIN)
     return g_strdup("The script runs to its end first: no callback can interrupt it.");
   if (kind == KIND_ADOPT_CALL)
@@ -68,11 +68,11 @@ char *reason_for_step(struct lens lens, uint32_t id) {
   if (kind == KIND_ADOPT_SETTLE)
     return g_strdup(
         "Adopting a returned promise, 2 of 2: its outcome passes to the outer promise.");
-  if (label_is_passed_over(model, id))
+  if (label_is_passed_over(loop, id))
     return g_strdup_printf(
         "Its promise was %s, so the handler is skipped; passing that on takes a job.",
         step->is_rejected ? "rejected" : "fulfilled");
-  if (g_str_equal(label_of_step(model, id).text, MODULE_BODY))
+  if (g_str_equal(label_of_step(loop, id).text, MODULE_BODY))
     return g_strdup(step->queue == QUEUE_PROMISE
                         ? "An ES module's body runs inside a promise job of Node's loader."
                         : "Node's loader runs the module's body.");
@@ -81,16 +81,16 @@ char *reason_for_step(struct lens lens, uint32_t id) {
   case QUEUE_PROMISE:
     return reason_for_microtask(lens, id);
   case QUEUE_TIMERS:
-    return g_strdup(state_is_timer(model, id)
+    return g_strdup(state_is_timer(loop, id)
                         ? "Its delay had passed when the loop came to the timers phase."
                         : "One of Node's own timers led to it.");
   case QUEUE_CHECK:
     return g_strdup(
         "Immediates run in the check phase, just after poll, in the order they were set.");
   case QUEUE_POLL:
-    return reason_for_io(model, id, "Finished I/O is reported in the poll phase");
+    return reason_for_io(loop, id, "Finished I/O is reported in the poll phase");
   case QUEUE_PENDING:
-    return reason_for_io(model, id, "libuv put off this report of I/O until the pending phase");
+    return reason_for_io(loop, id, "libuv put off this report of I/O until the pending phase");
   case QUEUE_CLOSE:
     return g_strdup("A closed handle calls back in the close phase, after check.");
   case QUEUE_IDLE:
@@ -98,13 +98,13 @@ char *reason_for_step(struct lens lens, uint32_t id) {
   case QUEUE_PREPARE:
     return g_strdup("A prepare callback runs in every turn, just before poll.");
   default:
-    return reason_for_handler(model_origin_of(model, id)->type);
+    return reason_for_handler(loop_origin_of(loop, id)->type);
   }
 }
 
 char *reason_for_race(struct lens lens, uint32_t id) {
-  struct race race = race_of(lens.model, id);
-  lens.at = model_occurrence(lens.model, race.winner)->begun;
+  struct race race = race_of(lens.loop, id);
+  lens.at = loop_occurrence(lens.loop, race.winner)->begun;
   if (race.doubt_us)
     return g_strdup_printf("Race: watching may have added up to %s, enough to put it ahead of %s.",
                            text_duration(race.doubt_us).text, label_at(lens, race.loser).text);
@@ -113,29 +113,29 @@ char *reason_for_race(struct lens lens, uint32_t id) {
                     : NULL;
 }
 
-char *reason_for_lateness(const struct model *model, uint32_t id) {
-  if (!state_is_timer(model, id) || state_lateness_us(model, id) < NOTICEABLY_LATE_US)
+char *reason_for_lateness(const struct loop *loop, uint32_t id) {
+  if (!state_is_timer(loop, id) || state_lateness_us(loop, id) < NOTICEABLY_LATE_US)
     return NULL;
-  int64_t due = state_due_us(model, id);
-  int64_t lateness = (int64_t)state_lateness_us(model, id);
+  int64_t due = state_due_us(loop, id);
+  int64_t lateness = (int64_t)state_lateness_us(loop, id);
   GString *text = g_string_new(NULL);
   g_string_printf(text, "It was due at %s, ran at %s", text_duration(due).text,
                   text_duration(due + lateness).text);
-  uint32_t blocker = state_blocker(model, id);
-  int64_t blocked = blocker ? MIN((int64_t)state_duration_us(model, blocker), lateness) : 0;
+  uint32_t blocker = state_blocker(loop, id);
+  int64_t blocked = blocker ? MIN((int64_t)state_duration_us(loop, blocker), lateness) : 0;
   if (blocked * 4 >= lateness) {
-    g_string_append_printf(text, "; %s blocked for %s", label_with_place(model, blocker).text,
+    g_string_append_printf(text, "; %s blocked for %s", label_with_place(loop, blocker).text,
                            text_duration(blocked).text);
   }
   return g_string_free(g_string_append_c(text, '.'), false);
 }
 
-static struct source *source_of_error(const struct model *model, const struct note *error) {
-  return error->site ? model_site(model, error->site)->source : model->main_source;
+static const struct source *source_of_error(const struct loop *loop, const struct note *error) {
+  return error->site ? loop_site(loop, error->site)->source : loop->main_source;
 }
 
-bool reason_is_typography(const struct model *model, const struct note *error) {
-  struct source *source = source_of_error(model, error);
+bool reason_is_typography(const struct loop *loop, const struct note *error) {
+  const struct source *source = source_of_error(loop, error);
   return source && error->text && g_str_has_prefix(error->text, "SyntaxError") &&
          typography_find(source, &(uint32_t){0});
 }
@@ -167,18 +167,18 @@ static char *browser_name_in(const char *message) {
   return matches && length > 0 && g_strv_contains(names, name) ? g_strdup(name) : NULL;
 }
 
-char *reason_for_error(const struct model *model, const struct note *error) {
+char *reason_for_error(const struct loop *loop, const struct note *error) {
   g_autofree char *first_line =
       g_utf8_make_valid(error->text, (gssize)MIN(strcspn(error->text, "\n"), 300));
   g_autofree char *browser_name = browser_name_in(first_line);
   GString *text = g_string_new(NULL);
   if (error->site)
-    g_string_printf(text, "%s: ", label_of_place(model, error->site).text);
+    g_string_printf(text, "%s: ", label_of_place(loop, error->site).text);
   g_string_append_printf(
       text, "%s%s.", g_str_has_prefix(first_line, "SyntaxError") ? "" : "uncaught ", first_line);
-  if (reason_is_typography(model, error)) {
+  if (reason_is_typography(loop, error)) {
     uint32_t line;
-    const char *found = typography_find(source_of_error(model, error), &line);
+    const char *found = typography_find(source_of_error(loop, error), &line);
     g_string_append_printf(text, " Line %u has %s, as text pasted from a web page often does.",
                            line, found);
   } else if (browser_name) {
@@ -188,18 +188,17 @@ char *reason_for_error(const struct model *model, const struct note *error) {
 }
 
 /* The error that ended the process, which no step of the loop has followed. */
-static const struct note *fatal_error(const struct model *model) {
-  if (!model->last_error || model->exit_status == 0)
+static const struct note *fatal_error(const struct loop *loop) {
+  if (!loop->last_error || loop->exit_status == 0)
     return NULL;
-  const struct note *error = model_note(model, model->last_error);
-  struct lens after = {model, error->moment, true};
-  for (uint32_t i = state_steps_begun(after); i < model->steps->len; i++) {
-    uint32_t id = state_step_id(model->steps, i);
-    const char *type = model_origin_of(model, id)->type;
+  const struct note *error = loop_note(loop, loop->last_error);
+  struct lens after = lens_at(lens_at_edge(loop), error->moment);
+  for (uint32_t i = state_steps_begun(after); i < loop->steps->len; i++) {
+    uint32_t id = state_step_id(loop->steps, i);
+    const char *type = loop_origin_of(loop, id)->type;
     /* To print the error, Node may call its getters. */
-    bool is_last_words =
-        !*type && model_kind(model, id) == KIND_UNQUEUED &&
-        model_moment(model, model_occurrence(model, id)->begun)->phase == PHASE_EXIT;
+    bool is_last_words = !*type && loop_kind(loop, id) == KIND_UNQUEUED &&
+                         loop_moment(loop, loop_occurrence(loop, id)->begun)->phase == PHASE_EXIT;
     if (!is_last_words && !g_str_equal(type, "exit") &&
         !g_str_equal(type, "uncaughtExceptionMonitor"))
       return NULL;
@@ -207,7 +206,7 @@ static const struct note *fatal_error(const struct model *model) {
   return error;
 }
 
-char *reason_for_end(const struct model *model) {
+char *reason_for_end(const struct loop *loop) {
   static const char *const cuts[CUT_REASON_COUNT] = {
       [CUT_STEPS] = "The run was cut here, at the limit of steps (--max-steps).",
       [CUT_EVENTS] = "The run was cut here, at the limit of events that loopscope keeps.",
@@ -216,24 +215,24 @@ char *reason_for_end(const struct model *model) {
       [CUT_TRUNCATED] = "The recording is cut short here; what came later was not saved.",
       [CUT_SIZE] = "The recording was cut here, at the limit of its size.",
   };
-  if (model->cut != CUT_NONE)
-    return g_strdup(cuts[model->cut]);
-  if (model->exit_signal)
-    return g_strdup_printf("The process was killed by signal %u (%s).", model->exit_signal,
-                           g_strsignal((int)MIN(model->exit_signal, 255)));
-  const struct note *error = fatal_error(model);
+  if (loop->cut != CUT_NONE)
+    return g_strdup(cuts[loop->cut]);
+  if (loop->exit_signal)
+    return g_strdup_printf("The process was killed by signal %u (%s).", loop->exit_signal,
+                           g_strsignal((int)MIN(loop->exit_signal, 255)));
+  const struct note *error = fatal_error(loop);
   if (error) {
-    g_autofree char *cause = reason_for_error(model, error);
-    return g_strdup_printf("%s The process exits with status %u.", cause, model->exit_status);
+    g_autofree char *cause = reason_for_error(loop, error);
+    return g_strdup_printf("%s The process exits with status %u.", cause, loop->exit_status);
   }
-  struct lens end = {model, model_last_moment(model), true};
+  struct lens end = lens_at_edge(loop);
   g_auto(listing_t) left = queues_keeping_alive(end, 1);
   if (left.total > 0 || first_ready(end, QUEUES_MICRO))
     return g_strdup_printf("The process exits with status %u. What is still queued never runs.",
-                           model->exit_status);
-  if (model->was_told_to_exit)
+                           loop->exit_status);
+  if (loop->was_told_to_exit)
     return g_strdup_printf("The process exits with status %u, as the program told it to.",
-                           model->exit_status);
+                           loop->exit_status);
   return g_strdup_printf("Nothing keeps the loop alive, so the process exits with status %u.",
-                         model->exit_status);
+                         loop->exit_status);
 }

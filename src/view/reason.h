@@ -11,15 +11,15 @@ char *reason_for_step(struct lens lens, uint32_t id);
 char *reason_for_race(struct lens lens, uint32_t id);
 
 /* NULL unless it is a timer that ran noticeably late. */
-char *reason_for_lateness(const struct model *model, uint32_t id);
+char *reason_for_lateness(const struct loop *loop, uint32_t id);
 
 /* The error, its place and, where it is a common slip, its cause. */
-char *reason_for_error(const struct model *model, const struct note *error);
+char *reason_for_error(const struct loop *loop, const struct note *error);
 
 /* Whether the error is a syntax error in a source with pasted typography. */
-bool reason_is_typography(const struct model *model, const struct note *error);
+bool reason_is_typography(const struct loop *loop, const struct note *error);
 
 /* How the run ended, or why it was cut. */
-char *reason_for_end(const struct model *model);
+char *reason_for_end(const struct loop *loop);
 
 #endif

@@ -11,8 +11,8 @@ uint32_t report_present_step(struct lens lens) {
   return state_step_id(state_steps(lens), state_steps_begun(lens) - 1);
 }
 
-static struct duration_text time_of(const struct model *model, uint32_t moment) {
-  return text_duration((int64_t)model_time(model, moment));
+static struct duration_text time_of(const struct loop *loop, uint32_t moment) {
+  return text_duration((int64_t)loop_time(loop, moment));
 }
 
 static void append_line(GString *text, char *line) {
@@ -22,30 +22,30 @@ static void append_line(GString *text, char *line) {
 }
 
 static void describe_scheduling(GString *text, struct lens lens, uint32_t id) {
-  const struct model *model = lens.model;
-  uint32_t first = state_first_trip(model, id);
+  const struct loop *loop = lens.loop;
+  uint32_t first = state_first_trip(loop, id);
   uint32_t parent = state_parent(lens, id);
-  struct label place = label_of_place(model, model_origin_of(model, id)->site);
-  bool is_direct = model_occurrence(model, first)->parent == parent;
+  struct label place = label_of_place(loop, loop_origin_of(loop, id)->site);
+  bool is_direct = loop_occurrence(loop, first)->parent == parent;
   g_string_append_printf(
       text, "Scheduled by %s%s%s%s, at %s.\n", parent && !is_direct ? "the runtime, for " : "",
-      parent ? label_of_step(model, parent).text : "the runtime", *place.text ? " from " : "",
-      place.text, time_of(model, model_occurrence(model, first)->scheduled).text);
-  const struct occurrence *step = model_occurrence(model, id);
+      parent ? label_of_step(loop, parent).text : "the runtime", *place.text ? " from " : "",
+      place.text, time_of(loop, loop_occurrence(loop, first)->scheduled).text);
+  const struct occurrence *step = loop_occurrence(loop, id);
   if (!step->ready)
     g_string_append(text,
                     "When it became ready cannot be observed; by inference, just before it ran.\n");
   else
     g_string_append_printf(text, "Ready in the %s queue %s %s%s.\n", queue_name(step->ready_queue),
                            step->ready == step->scheduled ? "at once, at" : "at",
-                           state_is_timer(model, id) ? text_duration(state_due_us(model, id)).text
-                                                     : time_of(model, step->ready).text,
+                           state_is_timer(loop, id) ? text_duration(state_due_us(loop, id)).text
+                                                    : time_of(loop, step->ready).text,
                            step->is_inferred ? " (inferred)" : "");
 }
 
-static const char *why_ahead(const struct model *model, uint32_t ahead, uint32_t id) {
-  const struct occurrence *other = model_occurrence(model, ahead);
-  const struct occurrence *step = model_occurrence(model, id);
+static const char *why_ahead(const struct loop *loop, uint32_t ahead, uint32_t id) {
+  const struct occurrence *other = loop_occurrence(loop, ahead);
+  const struct occurrence *step = loop_occurrence(loop, id);
   if (other->begun < step->ready)
     return "it was running, and nothing interrupts a callback";
   if (other->queue == step->queue)
@@ -61,7 +61,7 @@ static const char *why_ahead(const struct model *model, uint32_t ahead, uint32_t
 }
 
 static void describe_overtakers(GString *text, struct lens lens, uint32_t id) {
-  const struct occurrence *step = model_occurrence(lens.model, id);
+  const struct occurrence *step = loop_occurrence(lens.loop, id);
   if (!step->ready)
     return;
   const GArray *steps = state_steps(lens);
@@ -72,8 +72,8 @@ static void describe_overtakers(GString *text, struct lens lens, uint32_t id) {
                                     : "\nNothing ran ahead of it once it was ready.\n");
   for (uint32_t i = first; i < end && i < first + MOST_OVERTAKERS; i++) {
     uint32_t ahead = state_step_id(steps, i);
-    g_string_append_printf(text, "  %s: %s\n", label_of_step(lens.model, ahead).text,
-                           why_ahead(lens.model, ahead, id));
+    g_string_append_printf(text, "  %s: %s\n", label_of_step(lens.loop, ahead).text,
+                           why_ahead(lens.loop, ahead, id));
   }
   if (end > first + MOST_OVERTAKERS)
     g_string_append_printf(text, "  and %u more\n", end - first - MOST_OVERTAKERS);
@@ -83,15 +83,15 @@ char *report_why(struct lens lens) {
   uint32_t id = report_present_step(lens);
   if (id == 0)
     return g_strdup("No callback has run yet.");
-  const struct model *model = lens.model;
-  const struct occurrence *step = model_occurrence(model, id);
+  const struct loop *loop = lens.loop;
+  const struct occurrence *step = loop_occurrence(loop, id);
   GString *text = g_string_new(NULL);
-  g_string_printf(text, "%s ran at %s, in phase %s, for %s.\n", label_of_step(model, id).text,
-                  time_of(model, step->begun).text,
-                  phase_name(model_moment(model, step->begun)->phase),
-                  text_duration((int64_t)state_duration_us(model, id)).text);
+  g_string_printf(text, "%s ran at %s, in phase %s, for %s.\n", label_of_step(loop, id).text,
+                  time_of(loop, step->begun).text,
+                  phase_name(loop_moment(loop, step->begun)->phase),
+                  text_duration((int64_t)state_duration_us(loop, id)).text);
   append_line(text, reason_for_step(lens, id));
-  append_line(text, reason_for_lateness(model, id));
+  append_line(text, reason_for_lateness(loop, id));
   append_line(text, reason_for_race(lens, id));
   if (step->queue != QUEUE_MAIN && step->queue != QUEUE_PROCESS) {
     describe_scheduling(g_string_append_c(text, '\n'), lens, id);
@@ -101,15 +101,15 @@ char *report_why(struct lens lens) {
 }
 
 static void describe_keeper(GString *text, struct lens lens, uint32_t id) {
-  const struct model *model = lens.model;
-  const char *resource = label_of_resource(model, id);
+  const struct loop *loop = lens.loop;
+  const char *resource = label_of_resource(loop, id);
   struct label label = label_at(lens, id);
-  struct label place = label_of_place(model, model_origin_of(model, id)->site);
+  struct label place = label_of_place(loop, loop_origin_of(loop, id)->site);
   g_string_append_printf(text, "  %s", resource);
   if (!g_str_has_prefix(label.text, resource))
     g_string_append_printf(text, " %s", label.text);
-  if (state_is_timer(model, id))
-    g_string_append_printf(text, ", due at %s", text_duration(state_due_us(model, id)).text);
+  if (state_is_timer(loop, id))
+    g_string_append_printf(text, ", due at %s", text_duration(state_due_us(loop, id)).text);
   g_string_append_printf(text, ", created %s%s\n", *place.text ? "at " : "by the runtime",
                          place.text);
 }

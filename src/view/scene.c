@@ -3,23 +3,23 @@
 #include "view/label.h"
 
 uint32_t scene_site(struct lens lens) {
-  const struct model *model = lens.model;
+  const struct loop *loop = lens.loop;
   const struct moment *moment = lens_moment(lens);
-  if (moment->kind == MOMENT_NOTE && model_note(model, moment->subject)->site)
-    return model_note(model, moment->subject)->site;
+  if (moment->kind == MOMENT_NOTE && loop_note(loop, moment->subject)->site)
+    return loop_note(loop, moment->subject)->site;
   if (moment->kind == MOMENT_END) {
-    const struct note *error = state_note(model, moment->subject, NOTE_ERROR);
+    const struct note *error = state_note(loop, moment->subject, NOTE_ERROR);
     if (error && error->site)
       return error->site;
   }
-  if (moment->kind == MOMENT_EXIT && model->last_error && model->exit_status)
-    return model_note(model, model->last_error)->site;
+  if (moment->kind == MOMENT_EXIT && loop->last_error && loop->exit_status)
+    return loop_note(loop, loop->last_error)->site;
   if (moment->frame)
-    return model_frame(model, moment->frame)->site;
+    return loop_frame(loop, moment->frame)->site;
   if (moment->kind != MOMENT_BEGIN && moment->kind != MOMENT_END)
     return 0;
-  uint32_t body = model_origin_of(model, moment->subject)->body;
-  return body ? body : label_site(model, moment->subject);
+  uint32_t body = loop_origin_of(loop, moment->subject)->body;
+  return body ? body : label_site(loop, moment->subject);
 }
 
 struct rectangle scene_box(struct scene *scene, enum panel panel, struct rectangle area,

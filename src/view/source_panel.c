@@ -2,6 +2,7 @@
  */
 #include "model/queues.h"
 #include "source/lesson.h"
+#include "source/lexer.h"
 #include "source/sorted.h"
 #include "view/label.h"
 #include "view/reports.h"
@@ -21,8 +22,8 @@ static uint32_t site_to_follow(struct lens lens) {
   bool is_about_callback = moment->kind == MOMENT_SCHEDULE || moment->kind == MOMENT_READY ||
                            moment->kind == MOMENT_DROP;
   if (!site && is_about_callback)
-    site = model_origin_of(lens.model, moment->subject)->site;
-  const struct occurrence *latest = model_occurrence(lens.model, report_present_step(lens));
+    site = loop_origin_of(lens.loop, moment->subject)->site;
+  const struct occurrence *latest = loop_occurrence(lens.loop, report_present_step(lens));
   if (!site && latest->begun)
     site = scene_site(
         lens_at(lens, latest->ended && latest->ended <= lens.at ? latest->ended : latest->begun));
@@ -32,7 +33,8 @@ static uint32_t site_to_follow(struct lens lens) {
 static unsigned style_at(const struct source *source, uint32_t offset, uint32_t position) {
   static const unsigned styles[] = {
       [TOKEN_KEYWORD] = STYLE_PURPLE, [TOKEN_LITERAL] = STYLE_GREEN, [TOKEN_COMMENT] = STYLE_DIM};
-  const GArray *lists[] = {source->code, source->comments};
+  const struct tokens *tokens = lexer_tokens(source);
+  const GArray *lists[] = {tokens->code, tokens->comments};
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
     guint index = (guint)tokens_find(lists[i], offset);
     const struct token *token =
@@ -77,11 +79,10 @@ static uint32_t first_from_line(struct lens lens, const struct listing *listing,
                                 const struct source *source, uint32_t line) {
   for (uint32_t i = 0; i < listing->ids->len; i++) {
     uint32_t id = listing_id(listing, i);
-    bool is_stand_in = !is_ready && model_occurrence(lens.model, id)->is_stand_in;
-    const struct site *site =
-        model_site(lens.model, is_stand_in ? model_origin_of(lens.model, id)->site
-                                           : label_site(lens.model, id));
-    if (site->source == source && (is_stand_in ? site->line : label_line(lens.model, id)) == line)
+    bool is_stand_in = !is_ready && loop_occurrence(lens.loop, id)->is_stand_in;
+    const struct site *site = loop_site(lens.loop, is_stand_in ? loop_origin_of(lens.loop, id)->site
+                                                               : label_site(lens.loop, id));
+    if (site->source == source && (is_stand_in ? site->line : label_line(lens.loop, id)) == line)
       return id;
   }
   return 0;
@@ -91,13 +92,13 @@ static void draw_line(struct scene *scene, struct rectangle row,
                       const struct listing_pair *scheduled, uint32_t line) {
   struct lens lens = scene->lens;
   const struct source *source = scene->landmarks.source;
-  const struct site *site = model_site(lens.model, scene_site(lens));
+  const struct site *site = loop_site(lens.loop, scene_site(lens));
   bool is_current = site->source == source && site->line == line;
-  bool has_failed = model_note(lens.model, lens.model->last_error)->site == scene_site(lens) &&
-                    lens.at >= model_note(lens.model, lens.model->last_error)->moment;
+  bool has_failed = loop_note(lens.loop, lens.loop->last_error)->site == scene_site(lens) &&
+                    lens.at >= loop_note(lens.loop, lens.loop->last_error)->moment;
   uint32_t ready = first_from_line(lens, &scheduled->ready, true, source, line);
   uint32_t id = ready ? ready : first_from_line(lens, &scheduled->waiting, false, source, line);
-  unsigned colour = scene_queue_colour(kind_queue(model_kind(lens.model, id)));
+  unsigned colour = scene_queue_colour(kind_queue(loop_kind(lens.loop, id)));
 
   bool has_returned = lens_moment(lens)->kind == MOMENT_END;
   if (is_current)
@@ -126,12 +127,11 @@ static void draw_line(struct scene *scene, struct rectangle row,
 
 void source_panel_draw(struct scene *scene, struct rectangle area) {
   struct lens lens = scene->lens;
-  const struct site *followed = model_site(lens.model, site_to_follow(lens));
-  struct source *source = followed->source ? followed->source : lens.model->main_source;
+  const struct site *followed = loop_site(lens.loop, site_to_follow(lens));
+  const struct source *source = followed->source ? followed->source : lens.loop->main_source;
   struct rectangle inside = scene_box(scene, PANEL_SOURCE, area, source ? source->name : "Source");
   if (!source || inside.height == 0)
     return;
-  source_tokenize(source);
   const GArray *lines = lesson_of(source)->shown_lines;
 
   /* It moves in jumps, so that the eye can rest; and by the position alone, so that going back

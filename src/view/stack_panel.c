@@ -11,24 +11,24 @@ static void draw_row(struct scene *scene, struct rectangle inside, int height, u
 
 static void draw_frames(struct scene *scene, struct rectangle inside, uint32_t top,
                         uint32_t running) {
-  const struct model *model = scene->lens.model;
+  const struct loop *loop = scene->lens.loop;
   int count = 0;
-  for (uint32_t frame = top; frame; frame = model_frame(model, frame)->caller)
+  for (uint32_t frame = top; frame; frame = loop_frame(loop, frame)->caller)
     count++;
   int hidden_above = scene_scroll(scene, PANEL_STACK, 0, count - inside.height);
   int hidden_below = MAX(count - inside.height - hidden_above, 0);
   int height = count - 1 - hidden_below;
-  unsigned colour = scene_queue_colour(model_occurrence(model, running)->queue);
+  unsigned colour = scene_queue_colour(loop_occurrence(loop, running)->queue);
   for (uint32_t frame = top; frame && height >= 0;
-       frame = model_frame(model, frame)->caller, height--) {
+       frame = loop_frame(loop, frame)->caller, height--) {
     if (height >= inside.height)
       continue;
     g_autofree char *more = g_strdup_printf("… %d more", hidden_below + 1);
     bool stands_for_more = height == 0 && hidden_below > 0;
     draw_row(scene, inside, height,
-             model_frame(model, frame)->is_call || stands_for_more ? STYLE_PLAIN
-                                                                   : colour | STYLE_BOLD,
-             stands_for_more ? more : label_of_frame(model, frame, running).text);
+             loop_frame(loop, frame)->is_call || stands_for_more ? STYLE_PLAIN
+                                                                 : colour | STYLE_BOLD,
+             stands_for_more ? more : label_of_frame(loop, frame, running).text);
   }
 }
 
@@ -43,14 +43,14 @@ void stack_panel_draw(struct scene *scene, struct rectangle area) {
     draw_frames(scene, inside, moment->frame, running);
   } else if (state_shows(lens, running)) {
     draw_row(scene, inside, 0,
-             scene_queue_colour(model_occurrence(lens.model, running)->queue) | STYLE_BOLD,
+             scene_queue_colour(loop_occurrence(lens.loop, running)->queue) | STYLE_BOLD,
              label_at(lens, running).text);
   } else {
     draw_row(scene, inside, 0, STYLE_DIM, running ? "(Node's own code)" : "(empty)");
   }
 
   uint32_t step = moment->kind == MOMENT_END ? moment->subject : running;
-  const struct note *note = state_note(lens.model, step, NOTE_LINES_USED_UP);
+  const struct note *note = state_note(lens.loop, step, NOTE_LINES_USED_UP);
   if (note && note->moment <= lens.at)
     grid_text(scene->grid, inside.x, area.y + area.height - 1, inside.width, STYLE_BOLD,
               " line steps used up ");

@@ -70,36 +70,36 @@ void view_draw_footer(struct grid *grid, const char *text, bool is_message) {
 }
 
 static char *describe_position(struct lens lens, const struct view *view) {
-  const struct model *model = lens.model;
+  const struct loop *loop = lens.loop;
   GString *text = g_string_new(NULL);
   if (view->is_held)
     g_string_append(text, "held · ");
   if (view->activity)
     g_string_append_printf(text, "%s · ", view->activity);
-  if (model->start_flags & START_NUDGED)
+  if (loop->start_flags & START_NUDGED)
     g_string_append(text, "nudged · ");
   if (lens.internals)
     g_string_append(text, "internals · ");
   g_string_append_printf(text, "turn %u · %s · step %u", state_turn(lens),
-                         text_duration((int64_t)model_time(model, lens.at) + view->asleep_us).text,
+                         text_duration((int64_t)loop_time(loop, lens.at) + view->asleep_us).text,
                          state_steps_begun(lens));
-  if (model->has_ended && !view->hides_outcome)
+  if (loop->has_ended && !view->hides_outcome)
     g_string_append_printf(text, " of %u", state_steps(lens)->len);
   return g_string_free(text, false);
 }
 
 static void draw_header(struct scene *scene) {
-  const struct model *model = scene->lens.model;
+  const struct loop *loop = scene->lens.loop;
   g_autofree char *position = describe_position(scene->lens, scene->view);
-  const char *title = model->main_source ? lesson_of(model->main_source)->title : NULL;
-  g_autoptr(GString) left = g_string_new(title                ? title
-                                         : model->main_source ? model->main_source->name
-                                                              : "");
-  uint32_t uv = model->libuv_version;
+  const char *title = loop->main_source ? lesson_of(loop->main_source)->title : NULL;
+  g_autoptr(GString) left = g_string_new(title               ? title
+                                         : loop->main_source ? loop->main_source->name
+                                                             : "");
+  uint32_t uv = loop->libuv_version;
   g_autofree char *libuv = g_strdup_printf("libuv %u.%u.%u", uv >> 16, uv >> 8 & 0xff, uv & 0xff);
-  const char *details[] = {model->runtime, libuv};
+  const char *details[] = {loop->runtime_version, libuv};
   int room = scene->grid->width - MAX(text_width(position), 32) - 4;
-  for (size_t i = 0; model->runtime && i < G_N_ELEMENTS(details) &&
+  for (size_t i = 0; loop->runtime_version && i < G_N_ELEMENTS(details) &&
                      text_width(left->str) + text_width(details[i]) + 3 <= room;
        i++)
     g_string_append_printf(left, " · %s", details[i]);
@@ -108,7 +108,7 @@ static void draw_header(struct scene *scene) {
 
 /* What the lesson's author has to say at this moment, or NULL. */
 static const char *caption_at(struct lens lens) {
-  struct source *source = lens.model->main_source;
+  const struct source *source = lens.loop->main_source;
   enum moment_kind kind = lens_moment(lens)->kind;
   if (!source)
     return NULL;
@@ -116,8 +116,8 @@ static const char *caption_at(struct lens lens) {
     return kind == MOMENT_START ? lesson_of(source)->introduction : lesson_of(source)->moral;
   /* A callback's caption is that of the line that scheduled it. */
   bool is_callback = kind == MOMENT_BEGIN || kind == MOMENT_END;
-  uint32_t own = is_callback ? model_origin_of(lens.model, lens_moment(lens)->subject)->site : 0;
-  const struct site *site = model_site(lens.model, is_callback ? own : scene_site(lens));
+  uint32_t own = is_callback ? loop_origin_of(lens.loop, lens_moment(lens)->subject)->site : 0;
+  const struct site *site = loop_site(lens.loop, is_callback ? own : scene_site(lens));
   return site->source
              ? g_hash_table_lookup(lesson_of(site->source)->captions, GUINT_TO_POINTER(site->line))
              : NULL;
@@ -136,15 +136,15 @@ unsigned view_reading_ms(struct lens lens) {
 
 /* A key that is worth pressing just now, or NULL. */
 static char *hint_at(struct lens lens) {
-  const struct model *model = lens.model;
+  const struct loop *loop = lens.loop;
   const struct moment *moment = lens_moment(lens);
   if (moment->kind == MOMENT_BEGIN || moment->kind == MOMENT_END) {
-    struct race race = race_of(model, moment->subject);
-    if (race.loser && (state_is_timer(model, race.winner) || state_is_timer(model, race.loser)))
+    struct race race = race_of(loop, moment->subject);
+    if (race.loser && (state_is_timer(loop, race.winner) || state_is_timer(loop, race.loser)))
       return g_strdup_printf(" Press %s for the other way.", action_key(ACTION_OTHER_SIDE));
   }
-  const struct note *error = model_note(model, model->last_error);
-  if (model->last_error && lens.at >= error->moment && reason_is_typography(model, error))
+  const struct note *error = loop_note(loop, loop->last_error);
+  if (loop->last_error && lens.at >= error->moment && reason_is_typography(loop, error))
     return g_strdup_printf(" Press %s to run a straightened copy.", action_key(ACTION_STRAIGHTEN));
   return NULL;
 }

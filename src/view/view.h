@@ -31,7 +31,7 @@ struct view {
   uint32_t moved_from; /* the moment that the cursor has just left */
   double remaining;    /* of the animation of that move, from 1 to 0 */
 
-  struct source *shown_source; /* set by drawing */
+  const struct source *shown_source; /* set by drawing */
 };
 
 const char *level_name(enum level level);

@@ -23,12 +23,12 @@ static int compare_times(const void *a, const void *b) {
 /* The median, over places spread through the run. */
 static double time_keys(struct viewer *viewer, const char *keys, int rounds) {
   double times[ROUNDS];
-  const struct model *model = viewer->cursor.lens.model;
+  const struct loop *loop = viewer->cursor.lens.loop;
   for (int round = 0; round < rounds; round++) {
     viewer->now += ANIMATION_MS;
     viewer->view = (struct view){0};
     viewer->quiz.is_on = viewer->cursor.lens.internals = false;
-    cursor_jump(&viewer->cursor, (uint32_t)((uint64_t)model_last_moment(model) *
+    cursor_jump(&viewer->cursor, (uint32_t)((uint64_t)loop_last_moment(loop) *
                                             (unsigned)(round + 1) / (unsigned)(rounds + 1)));
     int64_t start = g_get_monotonic_time();
     driver_press(viewer, keys);

@@ -114,7 +114,7 @@ static void on_process_exit(void) {
 
 static void on_start(uv_loop_t *loop) {
   static const struct runtime engine = {.name = "C engine",
-                                        .start_flags = START_ENGINE,
+                                        .id = RUNTIME_ENGINE,
                                         .has_signal_handlers = true,
                                         .catch_up = catch_up,
                                         .leave_phase = leave_phase,
