@@ -14,7 +14,7 @@ viewer_libs = libviewer.a $(UV_LIBS) $(GLIB_LIBS) $(VIEWER_LIBS)
 
 run_sources = \
   src/trace/channel.c src/trace/channel.h src/trace/codec.c src/trace/codec.h src/trace/event.c \
-  src/trace/event.h src/trace/failure.c src/trace/failure.h src/trace/reader.c \
+  src/trace/event.h src/trace/failure.c src/trace/failure.h src/trace/files.h src/trace/reader.c \
   src/trace/reader.h src/trace/recording.c src/trace/recording.h src/trace/version1.c \
   src/trace/version1.h src/trace/writer.c src/trace/writer.h src/source/lesson.c \
   src/source/lesson.h src/source/lexer.c src/source/lexer.h src/source/sorted.h \
@@ -23,34 +23,42 @@ run_sources = \
   src/model/loop.h src/model/model.c src/model/model.h src/model/navigate.c src/model/navigate.h \
   src/model/queues.c src/model/queues.h src/model/race.c src/model/race.h src/model/shown.c \
   src/model/shown.h src/model/spans.c src/model/spans.h src/model/state.c src/model/state.h \
-  src/model/texts.c src/model/texts.h src/session/bounds.h src/session/command.c \
-  src/session/command.h src/session/course.c src/session/course.h src/session/cursor.c \
-  src/session/cursor.h src/session/forward.c src/session/forward.h src/session/installation.c \
-  src/session/installation.h src/session/loader.c src/session/loader.h src/session/outlet.c \
-  src/session/outlet.h src/session/privacy.c src/session/privacy.h src/session/program.c \
-  src/session/program.h src/session/session.c src/session/session.h src/session/tally.c \
-  src/session/tally.h src/session/target.c src/session/target.h src/session/warden.c \
-  src/session/warden.h src/warden/family.c src/warden/family.h src/view/actions.c \
-  src/view/actions.h src/view/animation.c src/view/explain.c src/view/explain.h src/view/grid.c \
-  src/view/grid.h src/view/label.c src/view/label.h src/view/loop_panel.c \
-  src/view/output_panel.c src/view/reason.c src/view/reason.h src/view/reports.c \
-  src/view/reports.h src/view/scene.c src/view/scene.h src/view/source_panel.c \
-  src/view/stack_panel.c src/view/text.c src/view/text.h src/view/view.c src/view/view.h \
-  src/export/cast.c src/export/export.c src/export/export.h src/export/handout.c \
-  src/export/json.c src/export/json.h src/export/text.c
+  src/model/texts.c src/model/texts.h src/runtime/command.c src/runtime/command.h \
+  src/runtime/engine.c src/runtime/installation.c src/runtime/installation.h src/runtime/node.c \
+  src/runtime/runtime.h src/runtime/runtimes.c src/runtime/runtimes.h src/session/bounds.h \
+  src/session/course.c src/session/course.h src/session/cursor.c src/session/cursor.h \
+  src/session/forward.c src/session/forward.h src/session/launch.c src/session/launch.h \
+  src/session/loader.c src/session/loader.h src/session/outlet.c src/session/outlet.h \
+  src/session/privacy.c src/session/privacy.h src/session/program.c src/session/program.h \
+  src/session/session.c src/session/session.h src/session/tally.c src/session/tally.h \
+  src/session/target.c src/session/target.h src/session/warden.c src/session/warden.h \
+  src/warden/family.c src/warden/family.h src/words/answers.c src/words/answers.h \
+  src/words/explain.c src/words/explain.h src/words/label.c src/words/label.h \
+  src/words/narration.c src/words/narration.h src/words/reason.c src/words/reason.h \
+  src/words/text.c src/words/text.h src/view/animation.c src/view/animation.h src/view/grid.c \
+  src/view/grid.h src/view/layout.c src/view/layout.h src/view/loop_panel.c \
+  src/view/output_panel.c src/view/scene.c src/view/scene.h src/view/settings.h \
+  src/view/source_panel.c src/view/stack_panel.c src/view/style.c src/view/style.h \
+  src/view/view.c src/view/view.h src/export/cast.c src/export/export.c src/export/export.h \
+  src/export/handout.c src/export/json.c src/export/json.h src/export/text.c
 
 libviewer_a_SOURCES = $(run_sources) \
-  src/tui/app.c src/tui/app.h src/tui/menu.c src/tui/menu.h src/tui/quiz.c src/tui/quiz.h \
-  src/tui/runs.c src/tui/scratch.c src/tui/scratch.h src/tui/search.c src/tui/search.h \
-  src/tui/suspend.c src/tui/suspend.h src/tui/terminal.c src/tui/terminal.h src/tui/viewer.c \
-  src/tui/viewer.h
+  src/tui/action.c src/tui/action.h src/tui/actions.c src/tui/actions.h src/tui/app.c \
+  src/tui/app.h src/tui/control.c src/tui/control.h src/tui/display.c src/tui/display.h \
+  src/tui/editing.c src/tui/editing.h src/tui/lessons.c src/tui/lessons.h src/tui/menu.c \
+  src/tui/menu.h src/tui/moves.c src/tui/moves.h src/tui/other_side.c src/tui/other_side.h \
+  src/tui/play.c src/tui/play.h src/tui/quiz.c src/tui/quiz.h src/tui/runs.c src/tui/runs.h \
+  src/tui/save.c src/tui/save.h src/tui/scratch.c src/tui/scratch.h src/tui/screen.c \
+  src/tui/screen.h src/tui/search.c src/tui/search.h src/tui/suspend.c src/tui/suspend.h \
+  src/tui/terminal.c src/tui/terminal.h src/tui/viewer.c src/tui/viewer.h
 libviewer_a_CPPFLAGS = $(viewer_cppflags)
 libviewer_a_CFLAGS = $(viewer_cflags)
 
 loopscope_SOURCES = \
-  src/cli/batch.c src/cli/commands.h src/cli/demos.c src/cli/destination.c src/cli/destination.h \
-  src/cli/export.c src/cli/main.c src/cli/options.c src/cli/options.h src/cli/print.c \
-  src/cli/record.c
+  src/cli/batch.c src/cli/batch.h src/cli/cast.c src/cli/commands.h src/cli/demos.c \
+  src/cli/destination.c src/cli/destination.h src/cli/document.c src/cli/document.h \
+  src/cli/handout.c src/cli/main.c src/cli/options.c src/cli/options.h src/cli/print.c \
+  src/cli/record.c src/cli/status.c src/cli/status.h src/cli/view.c
 loopscope_CPPFLAGS = $(viewer_cppflags)
 loopscope_CFLAGS = $(viewer_cflags)
 loopscope_LDADD = $(viewer_libs)

@@ -1,7 +1,7 @@
 #include "driver.h"
 
+#include "runtime/runtimes.h"
 #include "session/bounds.h"
-#include "session/command.h"
 
 static void ignore_change(void *data) {
   (void)data;
@@ -25,7 +25,7 @@ static struct viewer *open_target(struct target *target, int width, int height) 
       .launch = {.probe.line_allowance = DEFAULT_LINES, .hides_input = true},
       .max_steps = DEFAULT_MAX_STEPS};
   g_autoptr(GError) error = NULL;
-  viewer_start(viewer, target, &error);
+  control_start(viewer, target, &error);
   g_assert_no_error(error);
   await_whole_run(viewer);
   return viewer;
@@ -44,13 +44,13 @@ struct viewer *driver_open_code(const char *code, int width, int height) {
 
 void driver_close(struct viewer *viewer) {
   viewer->scratch.holds_work = false;
-  viewer_finish(viewer);
+  control_finish(viewer);
   uv_run(viewer->uv, UV_RUN_DEFAULT);
   g_free(viewer);
 }
 
 bool driver_has_node(void) {
-  return command_can_run_node(&(struct launch){0}, NULL);
+  return runtime_is_available(runtimes[RUNTIME_NODE], &(struct runtime_options){0}, NULL);
 }
 
 void driver_press(struct viewer *viewer, const char *keys) {
@@ -58,14 +58,14 @@ void driver_press(struct viewer *viewer, const char *keys) {
   for (char **name = names; *name; name++) {
     struct key key = {0};
     g_strlcpy(key.name, *name, sizeof key.name);
-    viewer_key(viewer, &key);
+    control_key(viewer, &key);
     await_whole_run(viewer);
   }
 }
 
 struct grid *driver_grid(struct viewer *viewer, int ms) {
   viewer->now += ms;
-  return viewer_draw(viewer);
+  return screen_draw(viewer);
 }
 
 char *driver_text(struct viewer *viewer) {

@@ -2,7 +2,8 @@
 #ifndef TESTS_DRIVER_H
 #define TESTS_DRIVER_H
 
-#include "tui/viewer.h"
+#include "tui/control.h"
+#include "tui/screen.h"
 
 /* `name` is a TARGET. These return once the whole run has arrived. */
 struct viewer *driver_open(const char *name, int width, int height);

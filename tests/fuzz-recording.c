@@ -5,6 +5,7 @@
 #include "model/navigate.h"
 #include "trace/reader.h"
 #include "trace/recording.h"
+#include "words/answers.h"
 
 enum { MOST_MOMENTS_DRAWN = 12 };
 
@@ -45,11 +46,11 @@ static void show(const struct loop *loop, bool internals) {
   uint32_t last = loop_last_moment(loop);
   for (uint32_t at = last % 7; at <= last; at += last / MOST_MOMENTS_DRAWN + 1) {
     struct lens lens = {.loop = loop, .at = at, .internals = internals};
-    struct view view = {
-        .level = at % LEVEL_COUNT, .overlay = at % 4, .remaining = 0.5, .can_run_again = true};
+    struct view view = {.level = at % LEVEL_COUNT, .remaining = 0.5};
     view.moved_from = navigate_back(lens, at % (STRIDE_TURN + 1), true);
     navigate_forward(lens, at % (STRIDE_TURN + 1), true);
     g_free(view_draw(lens, &view, 60, 20));
+    g_free((at % 2 ? answer_why : answer_alive)(lens));
   }
 }
 

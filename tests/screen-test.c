@@ -1,8 +1,10 @@
 /* The viewer's screens, as grids. */
 #include "driver.h"
 
-#include "view/explain.h"
-#include "view/text.h"
+#include "tui/actions.h"
+#include "view/layout.h"
+#include "words/explain.h"
+#include "words/text.h"
 
 #include <locale.h>
 #include <string.h>
@@ -39,9 +41,9 @@ static void first_frame_needs_no_event(void) {
   struct viewer viewer = {.uv = uv_default_loop(), .width = 80, .height = 24};
   viewer.options.session.max_steps = 1;
   g_autoptr(GError) error = NULL;
-  viewer_start(&viewer, target_from_code("early(bird)", NULL), &error);
+  control_start(&viewer, target_from_code("early(bird)", NULL), &error);
   check_screen(&viewer, "1 early\\(bird\\)(.|\n)*Nothing has run", true);
-  viewer_finish(&viewer);
+  control_finish(&viewer);
   uv_run(viewer.uv, UV_RUN_DEFAULT);
 }
 
@@ -118,7 +120,7 @@ static int row_of_flight(struct viewer *viewer, int ms) {
   g_autofree struct grid *grid = driver_grid(viewer, ms);
   for (int y = 0; y < grid->height; y++)
     for (int x = 0; x < grid->width; x++)
-      if (grid_cell(grid, x, y)->style == (STYLE_ORANGE | STYLE_BOLD | STYLE_REVERSE))
+      if (grid_cell(grid, x, y)->style == (ROLE_TIMER | STYLE_BOLD | STYLE_REVERSE))
         return y;
   return -1;
 }
@@ -133,7 +135,7 @@ static void a_callback_travels_to_its_lane(void) {
   g_assert_cmpint(middle, >, start);
   g_assert_cmpint(row_of_flight(viewer, 190), >, middle);
   g_assert_cmpint(row_of_flight(viewer, 100), ==, -1);
-  g_assert_cmpint(viewer_deadline(viewer), ==, INT64_MAX);
+  g_assert_cmpint(screen_deadline(viewer), ==, INT64_MAX);
   driver_press(viewer, "m PgUp PgDn");
   g_assert_cmpint(row_of_flight(viewer, 0), ==, -1);
   driver_close(viewer);
@@ -143,7 +145,7 @@ static int64_t time_to_play(const char *keys) {
   struct viewer *viewer = driver_open("demo:c-microtasks", 80, 24);
   driver_press(viewer, keys);
   while (!cursor_is_at_end(&viewer->cursor))
-    g_free(driver_grid(viewer, (int)(viewer_deadline(viewer) - viewer->now)));
+    g_free(driver_grid(viewer, (int)(screen_deadline(viewer) - viewer->now)));
   int64_t elapsed = viewer->now;
   driver_close(viewer);
   return elapsed;
@@ -224,7 +226,7 @@ static void walk_there_and_back(struct viewer *viewer) {
     g_ptr_array_add(seen, grid);
     g_autofree char *text = grid_to_text(grid);
     g_autofree char *sentence = squeeze(explain_moment(viewer->cursor.lens));
-    struct rectangle narration = view_layout(&viewer->view, grid->width, grid->height).narration;
+    struct rectangle narration = layout_of(&viewer->view, grid->width, grid->height).narration;
     g_auto(GStrv) rows = g_strsplit(text, "\n", -1);
     bool is_cut = text_width(rows[narration.y + narration.height - 1]) > 0 &&
                   g_str_has_suffix(rows[narration.y + narration.height - 1], "…");
@@ -245,7 +247,7 @@ static void walk_there_and_back(struct viewer *viewer) {
 
 static void lesson_fits_every_view(gconstpointer data) {
   const struct demo *demo = data;
-  if (!demo->is_c)
+  if (demo->runtime->runs_source)
     NEEDS_NODE();
   g_autofree char *name = g_strconcat("demo:", demo->name, NULL);
   struct viewer *viewer = driver_open(name, 80, 24);
@@ -262,16 +264,17 @@ static void random_keys_and_sizes(void) {
                                        "WheelUp", "WheelDown", "Backspace", "\xFF"};
   g_autoptr(GRand) random = g_rand_new_with_seed(7);
   struct viewer *viewer = driver_open(driver_has_node() ? "demo:http" : "demo:c-tour", 80, 24);
+  int count = (int)(action_with_handler(actions, NULL) - actions);
   for (int i = 0; i < 6000; i++) {
-    int pick = g_rand_int_range(random, 0, ACTION_COUNT + (int)G_N_ELEMENTS(others));
-    bool starts_a_run = pick >= ACTION_RERUN && pick <= ACTION_LESSONS;
-    if (pick == ACTION_EDIT || pick == ACTION_SAVE || pick == ACTION_QUIT ||
-        (starts_a_run && i % 20 != 0))
+    int pick = g_rand_int_range(random, 0, count + (int)G_N_ELEMENTS(others));
+    const char *name = pick < count ? actions[pick].keys[0] : others[pick - count];
+    bool reaches_outside = g_strv_contains((const char *[]){"e", "S", "q", NULL}, name);
+    bool starts_a_run = g_strv_contains((const char *[]){"r", "t", "n", "L", NULL}, name);
+    if (reaches_outside || (starts_a_run && i % 20 != 0))
       continue;
     struct key key = {.x = g_rand_int_range(random, 0, 130), .y = g_rand_int_range(random, 0, 50)};
-    g_strlcpy(key.name, pick < ACTION_COUNT ? action_key(pick) : others[pick - ACTION_COUNT],
-              sizeof key.name);
-    viewer_key(viewer, &key);
+    g_strlcpy(key.name, name, sizeof key.name);
+    control_key(viewer, &key);
     uv_run(viewer->uv, UV_RUN_NOWAIT);
     if (i % 10 == 0) {
       viewer->width = g_rand_int_range(random, 1, 130);

@@ -3,7 +3,7 @@
 #include "source/syntax.h"
 #include "source/typography.h"
 #include "view/grid.h"
-#include "view/text.h"
+#include "words/text.h"
 
 #include <string.h>
 
@@ -99,8 +99,8 @@ static void control_characters_become_text(void) {
 
 static void wide_characters_are_never_split(void) {
   g_autofree struct grid *grid = grid_new(6, 1);
-  grid_text(grid, 0, 0, 6, STYLE_PLAIN, "漢字漢字");
-  grid_put(grid, 1, 0, STYLE_PLAIN, 'x');
+  grid_text(grid, 0, 0, 6, ROLE_PLAIN, "漢字漢字");
+  grid_put(grid, 1, 0, ROLE_PLAIN, 'x');
   g_autofree char *text = grid_to_text(grid);
   g_assert_cmpstr(text, ==, " x字…\n");
 }

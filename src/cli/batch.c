@@ -1,10 +1,8 @@
-#include "cli/commands.h"
+#include "cli/batch.h"
 
-#include "view/reason.h"
-#include "view/text.h"
+#include "cli/status.h"
 
 #include <signal.h>
-#include <sys/resource.h>
 
 enum { LULL_MS = 50 };
 
@@ -16,38 +14,6 @@ struct run {
   uv_timer_t lull;
   uv_signal_t signals[G_N_ELEMENTS(watched_signals)];
 };
-
-int complain(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  g_autofree char *message = g_strdup_vprintf(format, arguments);
-  va_end(arguments);
-  g_autofree char *printable = text_printable(message, -1);
-  fprintf(stderr, "loopscope: %s\n", g_strchomp(printable));
-  return STATUS_FAILED;
-}
-
-void die_by_signal(int number) {
-  setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-  signal(number, SIG_DFL);
-  raise(number);
-}
-
-int status_of_cut(enum cut_reason cut) {
-  if (cut == CUT_NONE)
-    return STATUS_SHOWN;
-  return cut == CUT_INTERRUPTED || cut == CUT_TRUNCATED ? STATUS_FAILED : STATUS_CUT;
-}
-
-int status_of_run(const struct session *session, bool says_why) {
-  const struct loop *loop = session_loop(session);
-  if (session_error(session))
-    return complain("%s", session_error(session)->message);
-  g_autofree char *reason = says_why && loop->cut != CUT_NONE ? reason_for_end(loop) : NULL;
-  if (reason)
-    complain("%s", reason);
-  return status_of_cut(loop->cut);
-}
 
 static void on_lull(uv_timer_t *timer) {
   struct run *run = timer->data;

@@ -1,17 +1,14 @@
 #include "cli/destination.h"
 
-#include "cli/commands.h"
+#include "cli/status.h"
 #include "session/privacy.h"
+#include "trace/files.h"
 
 #include <unistd.h>
 
-bool is_same_file(const struct stat *file, const struct stat *other) {
-  return file->st_dev == other->st_dev && file->st_ino == other->st_ino;
-}
-
 static bool leads_to(const char *path, const struct stat *file) {
   struct stat other;
-  return path && stat(path, &other) == 0 && is_same_file(file, &other);
+  return path && stat(path, &other) == 0 && files_are_same(file, &other);
 }
 
 static bool has_contents(const char *path, struct stat *file) {
@@ -31,7 +28,7 @@ static bool is_input(const struct stat *file, const struct target *target,
                      const struct model *model) {
   struct stat input;
   bool is_found = leads_to(target->path, file) ||
-                  (fstat(STDIN_FILENO, &input) == 0 && is_same_file(file, &input));
+                  (fstat(STDIN_FILENO, &input) == 0 && files_are_same(file, &input));
   for (char **argument = target->arguments; *argument; argument++)
     is_found = is_found || leads_to(*argument, file);
   const GPtrArray *sources = model ? model_sources(model) : NULL;

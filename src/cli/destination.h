@@ -4,14 +4,10 @@
 
 #include "cli/options.h"
 
-#include <sys/stat.h>
-
 struct format {
   const char *name; /* with its article */
   bool (*recognizes)(const char *bytes, size_t length);
 };
-
-bool is_same_file(const struct stat *file, const struct stat *other);
 
 /* Whether the path leads to a file that has something else in it. */
 bool destination_is_foreign(const char *path, const struct format *format);

@@ -1,34 +1,9 @@
 #include "cli/commands.h"
 
-#include "tui/app.h"
-
 #include <fcntl.h>
 #include <locale.h>
 #include <signal.h>
 #include <unistd.h>
-
-/* The viewer takes the target over. */
-static int command_view(const struct options *options, struct target *target) {
-  struct viewer_options viewer = {.session = options->session,
-                                  .level = options->export.level,
-                                  .internals = options->export.internals,
-                                  .speed = options->export.speed,
-                                  .animates = !options->no_animation};
-  if (viewer.session.max_steps == 0)
-    viewer.session.max_steps = target_max_steps(target);
-  viewer.session.launch.hides_input = isatty(STDIN_FILENO);
-  viewer.session.launch.rereads_input = true;
-  g_autoptr(GError) error = NULL;
-  struct app_outcome outcome = app_run(target, &viewer, &error);
-  if (outcome.kept_directory)
-    complain("what you edited or pasted is kept in %s", outcome.kept_directory);
-  g_free(outcome.kept_directory);
-  if (error)
-    return complain("%s", error->message);
-  if (outcome.signal && outcome.signal != SIGINT)
-    die_by_signal(outcome.signal);
-  return status_of_cut(outcome.cut);
-}
 
 static int run(const struct options *options) {
   static int (*const commands[COMMAND_COUNT])(const struct options *, const struct target *) = {

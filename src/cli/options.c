@@ -2,11 +2,12 @@
 
 #include "session/bounds.h"
 #include "trace/failure.h"
+#include "view/layout.h"
 
 #include <getopt.h>
 #include <string.h>
 
-enum { SMALLEST_CAST_WIDTH = 24, SMALLEST_CAST_HEIGHT = 6, LARGEST_CAST_SIDE = 1000 };
+enum { LARGEST_CAST_SIDE = 1000 };
 
 static const struct {
   const char *name, *usage, *purpose;
@@ -109,8 +110,8 @@ static bool parse_size(const char *text, struct export_options *export) {
   uint32_t width = 0;
   uint32_t height = 0;
   bool is_valid = g_strv_length(sides) == 2 &&
-                  parse_count(sides[0], SMALLEST_CAST_WIDTH, LARGEST_CAST_SIDE, &width) &&
-                  parse_count(sides[1], SMALLEST_CAST_HEIGHT, LARGEST_CAST_SIDE, &height);
+                  parse_count(sides[0], SMALLEST_WIDTH, LARGEST_CAST_SIDE, &width) &&
+                  parse_count(sides[1], SMALLEST_HEIGHT, LARGEST_CAST_SIDE, &height);
   export->width = (int)width;
   export->height = (int)height;
   return is_valid;
@@ -155,14 +156,14 @@ static const char *take_option(enum option_name name, char *value, struct option
   };
   const char **const texts[OPTION_COUNT] = {[OPTION_EVAL] = &options->code,
                                             [OPTION_OUTPUT] = &options->output,
-                                            [OPTION_NODE] = &launch->node};
+                                            [OPTION_NODE] = &launch->runtime.node};
   if (switches[name])
     *switches[name] = true;
   if (texts[name])
     *texts[name] = value;
   switch (name) {
   case OPTION_NODE_OPTION:
-    launch->node_options[g_strv_length(launch->node_options)] = value;
+    launch->runtime.node_options[g_strv_length(launch->runtime.node_options)] = value;
     return NULL;
   case OPTION_LINES:
     return parse_count(value, 0, INT32_MAX, &launch->probe.line_allowance) ? NULL
@@ -227,7 +228,7 @@ static bool check_usage(const struct options *options, unsigned given, GError **
 
 bool options_parse(int argc, char **argv, struct options *options, GError **error) {
   *options = (struct options){
-      .session.launch = {.node_options = g_new0(char *, argc),
+      .session.launch = {.runtime.node_options = g_new0(char *, argc),
                          .probe.line_allowance = DEFAULT_LINES},
       .export = {.width = 80, .height = 24, .speed = 1, .first_step = 1},
   };
@@ -251,5 +252,5 @@ bool options_parse(int argc, char **argv, struct options *options, GError **erro
 }
 
 void options_clear(struct options *options) {
-  g_free(options->session.launch.node_options);
+  g_free(options->session.launch.runtime.node_options);
 }

@@ -5,8 +5,6 @@
 #include "export/export.h"
 #include "session/session.h"
 
-enum exit_status { STATUS_SHOWN, STATUS_FAILED, STATUS_USAGE, STATUS_CUT };
-
 enum command_name {
   COMMAND_VIEW,
   COMMAND_PRINT,

@@ -2,10 +2,12 @@
  * change. */
 #include "cli/commands.h"
 
+#include "cli/batch.h"
 #include "model/queues.h"
 #include "model/race.h"
-#include "view/reason.h"
-#include "view/reports.h"
+#include "runtime/runtimes.h"
+#include "words/answers.h"
+#include "words/reason.h"
 
 #include <errno.h>
 #include <string.h>
@@ -70,8 +72,8 @@ static bool is_settled_by_lull(const struct loop *loop, const GArray *steps, uin
   g_auto(listing_t) awaited = queues_waiting(now, QUEUE_SET(QUEUE_POLL), LISTING_UNLIMITED);
   for (uint32_t i = 0; i < awaited.ids->len; i++) {
     const struct origin *origin = loop_origin_of(loop, listing_id(&awaited, i));
-    if (origin->kind == KIND_POOL || g_str_equal(origin->type, "PROCESSWRAP") ||
-        g_str_equal(origin->type, "WORKER"))
+    const struct resource_type *type = runtime_resource_type(loop->runtime, origin->type);
+    if (origin->kind == KIND_POOL || (type && type->prints_by_itself))
       return false;
   }
   return lens_moment(now)->kind == MOMENT_WAIT;
@@ -88,7 +90,7 @@ static void on_lull(struct session *session, void *printer) {
 /* Standard output has only steps, so the rest of the story goes to standard error. */
 static void report_end_beside_json(const struct loop *loop) {
   g_autofree char *ending = reason_for_end(loop);
-  g_autofree char *alive = report_alive((struct lens){.loop = loop, .at = loop_last_moment(loop)});
+  g_autofree char *alive = answer_alive((struct lens){.loop = loop, .at = loop_last_moment(loop)});
   if (loop->cut != CUT_NONE)
     complain("%s\n%s", ending, alive);
   else if (loop->exit_signal || (loop->last_error && loop->exit_status))

@@ -1,9 +1,11 @@
 /* `loopscope record`. The program has the terminal, and loopscope ends as the program did. */
 #include "cli/commands.h"
 
+#include "cli/batch.h"
 #include "cli/destination.h"
 #include "session/bounds.h"
 #include "session/privacy.h"
+#include "trace/files.h"
 #include "trace/recording.h"
 
 #include <errno.h>
@@ -29,17 +31,11 @@ static const char *path_being_written(const struct job *job) {
   return job->draft ? job->draft : job->options->output;
 }
 
-static bool is_shared_with(const struct stat *file, int stream) {
-  struct stat other;
-  return fstat(stream, &other) == 0 && is_same_file(file, &other) &&
-         (!S_ISCHR(file->st_mode) || isatty(stream));
-}
-
 static bool is_programs_output(const char *path) {
   struct stat file;
   return g_str_equal(path, "-") ||
          (stat(path, &file) == 0 &&
-          (is_shared_with(&file, STDOUT_FILENO) || is_shared_with(&file, STDERR_FILENO)));
+          (files_share_stream(&file, STDOUT_FILENO) || files_share_stream(&file, STDERR_FILENO)));
 }
 
 /* A recording is written in place, so that it outlives a killed loopscope. But not over a file that
@@ -70,7 +66,7 @@ static bool is_as_written(const struct job *job) {
   struct stat found;
   fstat(fileno(job->file), &ours);
   return !S_ISREG(ours.st_mode) ||
-         (stat(path_being_written(job), &found) == 0 && is_same_file(&ours, &found) &&
+         (stat(path_being_written(job), &found) == 0 && files_are_same(&ours, &found) &&
           found.st_size == ftello(job->file));
 }
 

@@ -3,9 +3,10 @@
 #include "export/export.h"
 #include "export/json.h"
 #include "model/navigate.h"
-#include "source/lesson.h"
-#include "view/label.h"
-#include "view/text.h"
+#include "view/animation.h"
+#include "words/label.h"
+#include "words/narration.h"
+#include "words/text.h"
 
 #include <string.h>
 
@@ -19,7 +20,7 @@ struct cast {
   const struct export_options *options;
   struct view view;
   struct grid *screen;
-  unsigned style; /* the terminal's present one */
+  struct look look; /* the terminal's present one */
   double time_ms;
 };
 
@@ -28,12 +29,22 @@ static void write_event(struct cast *cast, const char *code, const char *data) {
   json_write_line(cast->document->text, json_pack("[fss]", seconds, code, data));
 }
 
-static void set_style(GString *bytes, unsigned style) {
-  g_string_append_printf(bytes, "\033[0%s%s%s", style & STYLE_BOLD ? ";1" : "",
-                         style & STYLE_DIM ? ";2" : "", style & STYLE_REVERSE ? ";7" : "");
-  if (style & STYLE_COLOUR_MASK)
-    g_string_append_printf(bytes, ";38;5;%d", style_xterm_colour(style & STYLE_COLOUR_MASK));
+static void set_look(GString *bytes, struct look look) {
+  g_string_append_printf(bytes, "\033[0%s%s%s", look.emphasis & STYLE_BOLD ? ";1" : "",
+                         look.emphasis & STYLE_DIM ? ";2" : "",
+                         look.emphasis & STYLE_REVERSE ? ";7" : "");
+  if (look.colour != COLOUR_DEFAULT)
+    g_string_append_printf(bytes, ";38;5;%d", colours[look.colour].xterm);
   g_string_append_c(bytes, 'm');
+}
+
+static bool looks_agree(struct look a, struct look b) {
+  return a.colour == b.colour && a.emphasis == b.emphasis;
+}
+
+static bool cells_agree(const struct cell *a, const struct cell *b) {
+  return a->character == b->character && a->mark == b->mark &&
+         (a->style == b->style || looks_agree(style_look(a->style), style_look(b->style)));
 }
 
 static void send_changes(struct cast *cast, const struct grid *grid, GString *bytes) {
@@ -41,14 +52,14 @@ static void send_changes(struct cast *cast, const struct grid *grid, GString *by
     int cursor = -1;
     for (int x = 0; x < grid->width; x++) {
       const struct cell *cell = grid_cell(grid, x, y);
-      if (cell->character == 0 || memcmp(cell, grid_cell(cast->screen, x, y), sizeof *cell) == 0)
+      if (cell->character == 0 || cells_agree(cell, grid_cell(cast->screen, x, y)))
         continue;
       if (cursor < 0)
         g_string_append_printf(bytes, "\033[%d;%dH", y + 1, x + 1);
       else if (cursor != x)
         g_string_append_printf(bytes, "\033[%dG", x + 1);
-      if (cell->style != cast->style)
-        set_style(bytes, cast->style = cell->style);
+      if (!looks_agree(style_look(cell->style), cast->look))
+        set_look(bytes, cast->look = style_look(cell->style));
       grid_append_cell(bytes, cell);
       /* After a wide character the player's idea of the column is not relied on. */
       cursor = text_character_width(cell->character) == 1 ? x + 1 : grid->width;
@@ -78,7 +89,7 @@ static void show(struct cast *cast, struct lens lens) {
 static void animate(struct cast *cast, struct lens lens, uint32_t from) {
   cast->view.moved_from = from;
   double duration = ANIMATION_MS / MAX(cast->options->speed, 1);
-  for (int ms = 0; ms < duration && view_move_is_animated(lens, from); ms += ANIMATION_FRAME_MS) {
+  for (int ms = 0; ms < duration && animation_is_needed(lens, from); ms += ANIMATION_FRAME_MS) {
     cast->view.remaining = 1 - ms / duration;
     show(cast, lens);
     cast->time_ms += ANIMATION_FRAME_MS;
@@ -97,11 +108,7 @@ static void mark_step(struct cast *cast, struct lens lens) {
 }
 
 static void write_header(struct cast *cast, const struct loop *loop) {
-  const struct source *source = loop->main_source;
-  const char *name = !source                    ? "loopscope"
-                     : lesson_of(source)->title ? lesson_of(source)->title
-                                                : source->name;
-  g_autofree char *title = text_printable(name, -1);
+  g_autofree char *title = text_printable(narration_title(loop, "loopscope"), -1);
   json_write_line(cast->document->text,
                   json_pack("{si si si ss s{ss}}", "version", 2, "width", cast->options->width,
                             "height", cast->options->height, "title", title, "env", "TERM",
@@ -128,7 +135,7 @@ void cast_write(struct document *document, const struct loop *loop,
                 const struct export_options *options) {
   struct cast cast = {.document = document,
                       .options = options,
-                      .view = {.level = options->level},
+                      .view = {.level = options->level, .key_bar = options->key_bar},
                       .screen = grid_new(options->width, options->height)};
   struct lens lens = {.loop = loop, .internals = options->internals};
   uint32_t first = lens.at = end_of_step(lens, options->first_step - 1);
@@ -138,14 +145,14 @@ void cast_write(struct document *document, const struct loop *loop,
   document_add_callbacks_sources(document, loop, options->internals);
   write_header(&cast, loop);
   show(&cast, lens);
-  cast.time_ms += view_reading_ms(lens) / options->speed + 1;
+  cast.time_ms += narration_reading_ms(lens) / options->speed + 1;
   while (lens.at < last) {
     uint32_t from = lens.at;
     uint32_t next = navigate_forward(lens, STRIDE_PLAY, options->level == LEVEL_PHASES);
     lens.at = next ? MIN(next, last) : last;
     animate(&cast, lens, from);
     mark_step(&cast, lens);
-    cast.time_ms += view_reading_ms(lens) / options->speed;
+    cast.time_ms += narration_reading_ms(lens) / options->speed;
     if (options->progress)
       options->progress((double)(lens.at - first) / (last - first));
   }

@@ -2,7 +2,7 @@
 
 #include "model/queues.h"
 #include "source/sorted.h"
-#include "view/label.h"
+#include "words/label.h"
 
 const enum queue exported_queues[EXPORTED_QUEUE_COUNT] = {
     QUEUE_NEXT_TICK, QUEUE_PROMISE, QUEUE_TIMERS, QUEUE_PENDING, QUEUE_IDLE,

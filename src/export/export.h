@@ -9,6 +9,7 @@ struct export_options {
   bool internals, queues, blank;
   enum level level;
   int width, height;
+  const char *key_bar;
   double speed;
   uint32_t first_step, last_step; /* from 1 */
   /* Optional; told how far the work has come, from 0 to 1. */

@@ -4,9 +4,10 @@
 
 #include "model/queues.h"
 #include "source/lesson.h"
-#include "view/label.h"
-#include "view/reason.h"
-#include "view/text.h"
+#include "words/label.h"
+#include "words/narration.h"
+#include "words/reason.h"
+#include "words/text.h"
 
 #include <string.h>
 
@@ -151,9 +152,7 @@ void handout_write(struct document *handout, const struct loop *loop,
   GString *out = handout->text;
   const struct lesson *lesson =
       loop->main_source ? lesson_of(loop->main_source) : &(struct lesson){0};
-  write_paragraph(g_string_append(out, "# "), lesson->title       ? lesson->title
-                                              : loop->main_source ? loop->main_source->name
-                                                                  : "Event loop");
+  write_paragraph(g_string_append(out, "# "), narration_title(loop, "Event loop"));
   write_paragraph(out, lesson->introduction);
   document_add_callbacks_sources(handout, loop, options->internals);
   for (guint i = 0; i < handout->sources->len; i++)

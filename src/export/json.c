@@ -4,7 +4,7 @@
 #include "export/export.h"
 #include "model/queues.h"
 #include "model/race.h"
-#include "view/label.h"
+#include "words/label.h"
 
 #include <string.h>
 

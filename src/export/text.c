@@ -2,10 +2,10 @@
 #include "export/export.h"
 
 #include "model/queues.h"
-#include "view/label.h"
-#include "view/reason.h"
-#include "view/reports.h"
-#include "view/text.h"
+#include "words/answers.h"
+#include "words/label.h"
+#include "words/reason.h"
+#include "words/text.h"
 
 #include <string.h>
 
@@ -78,7 +78,7 @@ void text_write_end(GString *out, const struct loop *loop, const struct step_cur
                                             .first_chunk = cursor->chunks_done + 1,
                                             .end_chunk = loop->chunks->len});
   g_autofree char *ending = reason_for_end(loop);
-  g_autofree char *alive = loop->cut != CUT_NONE ? report_alive(end) : g_strdup("");
+  g_autofree char *alive = loop->cut != CUT_NONE ? answer_alive(end) : g_strdup("");
   g_autofree char *text = g_strconcat(ending, "\n", alive, NULL);
   write_printable(out, text);
 }

@@ -42,6 +42,10 @@ uint32_t state_running(struct lens lens) {
   return ended == 0 || ended > lens.at ? id : 0;
 }
 
+uint32_t state_present_step(struct lens lens) {
+  return state_step_id(state_steps(lens), state_steps_begun(lens) - 1);
+}
+
 uint32_t state_turn(struct lens lens) {
   return count_up_to(lens.loop->turns, 0, lens.at);
 }

@@ -40,6 +40,8 @@ uint32_t state_next_users_step(const struct loop *loop, uint32_t id);
 
 /* The callback that is on the stack, shown or not; or 0. */
 uint32_t state_running(struct lens lens);
+/* The shown step that is on the stack, or else the latest that has run; 0 before the first. */
+uint32_t state_present_step(struct lens lens);
 uint32_t state_turn(struct lens lens);
 uint32_t state_output_length(struct lens lens);
 /* The first start of `phase` after the lens's moment, or 0. */

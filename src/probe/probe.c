@@ -32,14 +32,19 @@ static bool inside;
 static int saved_errno;
 static sigset_t deferred_signals, saved_mask;
 
-static void restore_variable(const char *name) {
-  g_autofree char *saved_name = g_strconcat(CHANNEL_SAVED_PREFIX, name, NULL);
-  const char *saved = getenv(saved_name);
-  if (saved)
-    setenv(name, saved, true);
-  else
-    unsetenv(name);
-  unsetenv(saved_name);
+static void restore_environment(void) {
+  g_auto(GStrv) names = g_listenv();
+  for (char **twin = names; *twin; twin++) {
+    if (!g_str_has_prefix(*twin, CHANNEL_SAVED_PREFIX))
+      continue;
+    const char *name = *twin + strlen(CHANNEL_SAVED_PREFIX);
+    const char *saved = getenv(*twin);
+    if (saved && *saved)
+      setenv(name, saved + 1, true);
+    else
+      unsetenv(name);
+    unsetenv(*twin);
+  }
 }
 
 bool probe_connect(void) {
@@ -50,11 +55,7 @@ bool probe_connect(void) {
   channel = channel_map(fd, false);
   if (channel)
     close(fd);
-  unsetenv(CHANNEL_VARIABLE);
-  unsetenv(CHANNEL_PROBE_VARIABLE);
-  restore_variable("LD_PRELOAD");
-  if (!channel || !channel->settings.leaves_node_options)
-    restore_variable("NODE_OPTIONS");
+  restore_environment();
   return channel && !atomic_exchange(&channel->has_writer, true);
 }
 

@@ -1,6 +1,7 @@
 #include "session/course.h"
 
-#include "session/installation.h"
+#include "runtime/installation.h"
+#include "runtime/runtimes.h"
 #include "source/lesson.h"
 
 #include <string.h>
@@ -24,7 +25,7 @@ GPtrArray *course_load(GError **error) {
     struct demo *demo = g_new(struct demo, 1);
     *demo = (struct demo){.name = g_strndup(*file, strcspn(*file, ".")),
                           .source_path = g_build_filename(directory, *file, NULL),
-                          .is_c = g_str_has_suffix(*file, ".c")};
+                          .runtime = runtime_for_source(*file)};
     g_ptr_array_add(course, demo);
   }
   return course;

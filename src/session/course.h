@@ -2,13 +2,12 @@
 #ifndef SESSION_COURSE_H
 #define SESSION_COURSE_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "runtime/runtime.h"
 
 struct demo {
   char *name;
   char *source_path;
-  bool is_c;
+  const struct runtime *runtime;
 };
 
 /* An array of struct demo that owns them, or NULL. */

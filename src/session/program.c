@@ -1,9 +1,9 @@
 #include "session/program.h"
 
-#include "session/command.h"
 #include "session/forward.h"
 #include "session/outlet.h"
 #include "trace/failure.h"
+#include "trace/files.h"
 #include "warden/family.h"
 
 #include <errno.h>
@@ -251,11 +251,8 @@ static struct outlet *open_outlet(struct program *program, uv_loop_t *uv, int st
 }
 
 static bool streams_are_one(void) {
-  struct stat output;
   struct stat errors;
-  return fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &errors) == 0 &&
-         output.st_dev == errors.st_dev && output.st_ino == errors.st_ino &&
-         (!S_ISCHR(output.st_mode) || isatty(STDOUT_FILENO));
+  return fstat(STDERR_FILENO, &errors) == 0 && files_share_stream(&errors, STDOUT_FILENO);
 }
 
 /* Returns the descriptor that the program is to write to, or -1 for /dev/null. */
@@ -293,9 +290,11 @@ static bool spawn(struct program *program, uv_loop_t *uv, const struct command *
   for (int i = 0; i < 4; i++)
     stdio[i < 3 ? i : CHANNEL_FD] =
         (uv_stdio_container_t){.flags = fds[i] < 0 ? UV_IGNORE : UV_INHERIT_FD, .data.fd = fds[i]};
+  g_auto(GStrv) arguments = g_strv_builder_end(command->arguments);
+  program->name = g_strdup(arguments[0]);
   uv_process_options_t options = {.exit_cb = on_exit_of_program,
-                                  .file = command->arguments[0],
-                                  .args = command->arguments,
+                                  .file = arguments[0],
+                                  .args = arguments,
                                   .env = command->environment,
                                   .flags = program->has_own_group ? UV_PROCESS_DETACHED : 0,
                                   .stdio_count = G_N_ELEMENTS(stdio),
@@ -339,15 +338,14 @@ struct program *program_start(uv_loop_t *uv, const struct target *target,
                               const struct launch *launch, struct program_listener listener,
                               GError **error) {
   g_auto(command_t) command = {0};
-  if (!command_for(target, launch, CHANNEL_FD, &command, error))
+  if (!launch_command(launch, target, CHANNEL_FD, &command, error))
     return NULL;
   int fds[4] = {-1, -1, -1, temporary_file(error)};
   struct program *program = fds[3] < 0 ? NULL : new_program(uv, fds[3], error);
   if (program) {
     program->listener = listener;
-    program->name = g_strdup(command.arguments[0]);
     program->has_own_group = !launch->owns_terminal;
-    program->channel->settings = command_probe_settings(target, launch);
+    program->channel->settings = launch_probe_settings(launch, target);
     fds[0] = input_for(target, launch, error);
     fds[1] = output_for(program, uv, STDOUT_FILENO, error);
     fds[2] = output_for(program, uv, STDERR_FILENO, error);

@@ -2,19 +2,9 @@
 #ifndef SESSION_PROGRAM_H
 #define SESSION_PROGRAM_H
 
-#include "session/target.h"
-#include "trace/channel.h"
+#include "session/launch.h"
 
 #include <uv.h>
-
-struct launch {
-  const char *node;
-  char **node_options;
-  struct probe_settings probe;
-  bool owns_terminal; /* the program has loopscope's output, terminal and process group */
-  bool hides_input;   /* it reads /dev/null */
-  bool rereads_input; /* a file on standard input is left where it is, for the next run */
-};
 
 struct program_listener {
   void (*on_events)(void *data, const uint8_t *bytes, size_t length);

@@ -1,8 +1,9 @@
 #include "session/target.h"
 
+#include "runtime/installation.h"
+#include "runtime/runtimes.h"
 #include "session/bounds.h"
 #include "session/course.h"
-#include "session/installation.h"
 #include "trace/failure.h"
 #include "trace/recording.h"
 
@@ -56,22 +57,12 @@ uint32_t target_max_steps(const struct target *target) {
   return target && target->kind == TARGET_RECORDING ? UINT32_MAX : DEFAULT_MAX_STEPS;
 }
 
-bool target_reload(struct target *target, GError **error) {
-  return target->kind != TARGET_SCRIPT || read_source_file(target, target->path, error);
+bool target_is_script(const struct target *target) {
+  return target->kind == TARGET_FILE && target->runtime->runs_source;
 }
 
-static bool check_engine_program(const char *path, GError **error) {
-  g_autoptr(GMappedFile) program = g_mapped_file_new(path, false, error);
-  if (!program)
-    return false;
-  /* The engine looks up this symbol. It is joined here, or loopscope would pass the test itself. */
-  g_autofree char *mark = g_strconcat("ls_preloaded", "_hooks", NULL);
-  return memmem(g_mapped_file_get_contents(program), g_mapped_file_get_length(program), mark,
-                strlen(mark)) ||
-         fail(error,
-              "%s is not built on loopscope's engine, so there is no loop to watch; see "
-              "loopscope(3)",
-              path);
+bool target_reload(struct target *target, GError **error) {
+  return !target_is_script(target) || read_source_file(target, target->path, error);
 }
 
 static bool resolve_file(struct target *target, const char *path, GError **error) {
@@ -93,15 +84,16 @@ static bool resolve_file(struct target *target, const char *path, GError **error
   target->path = g_path_is_absolute(path) ? g_strdup(path) : g_strconcat("./", path, NULL);
   if (recording_has_signature(start, length)) {
     target->kind = TARGET_RECORDING;
+    target->runtime = NULL;
     return true;
   }
-  if (memcmp(start, "\177ELF", sizeof start) == 0) {
-    target->kind = TARGET_ENGINE;
-    return check_engine_program(path, error);
-  }
-  if (g_str_has_suffix(path, ".c"))
-    return fail(error, "%s is C source: build it as loopscope(3) shows, and open the program",
-                path);
+  target->runtime = runtime_for_contents(start, length);
+  if (target->runtime->check_program)
+    return target->runtime->check_program(path, error);
+  const struct runtime *wanted = runtime_for_source(path);
+  if (!wanted->runs_source)
+    return fail(error, "%s is %s source: build it as %s shows, and open the program", path,
+                wanted->language, wanted->building_manual);
   target->source_path = realpath(path, NULL);
   return read_source_file(target, path, error);
 }
@@ -116,10 +108,10 @@ static bool resolve_demo(struct target *target, const char *name, GError **error
   const struct demo *demo = course->pdata[position];
   target->demo = g_strdup(name);
   target->skips_waits = true;
-  if (!demo->is_c)
+  if (demo->runtime->runs_source)
     return resolve_file(target, demo->source_path, error);
   g_autofree char *program = g_build_filename("demos", name, NULL);
-  target->kind = TARGET_ENGINE;
+  target->runtime = demo->runtime;
   target->path = installation_built_file(program);
   target->source_path = g_strdup(demo->source_path);
   return read_source_file(target, demo->source_path, error);
@@ -128,12 +120,13 @@ static bool resolve_demo(struct target *target, const char *name, GError **error
 static struct target *new_target(enum target_kind kind, char **arguments) {
   struct target *target = g_new0(struct target, 1);
   target->kind = kind;
+  target->runtime = runtimes[RUNTIME_NODE];
   target->arguments = arguments ? g_strdupv(arguments) : g_new0(char *, 1);
   return target;
 }
 
 struct target *target_resolve(const char *name, char **arguments, GError **error) {
-  struct target *target = new_target(TARGET_SCRIPT, arguments);
+  struct target *target = new_target(TARGET_FILE, arguments);
   bool is_resolved;
   if (strcmp(name, "-") == 0) {
     target->kind = TARGET_STDIN;

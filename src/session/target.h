@@ -1,16 +1,17 @@
-/* What TARGET names: a script, a program built on the engine, or a recording. */
+/* What TARGET names: something for a runtime to run, or a recording. */
 #ifndef SESSION_TARGET_H
 #define SESSION_TARGET_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "runtime/runtime.h"
+
 #include <stdint.h>
 
-enum target_kind { TARGET_SCRIPT, TARGET_EVAL, TARGET_STDIN, TARGET_ENGINE, TARGET_RECORDING };
+enum target_kind { TARGET_FILE, TARGET_EVAL, TARGET_STDIN, TARGET_RECORDING };
 
 struct target {
   enum target_kind kind;
-  char *path;        /* as it is run or opened; NULL for -e and - */
+  const struct runtime *runtime; /* NULL for a recording */
+  char *path;                    /* as it is run or opened; NULL for -e and - */
   char *source_path; /* the name under which the probe will report its source, if that is known */
   GString *source;   /* or NULL */
   char *demo;        /* its name, if it is one */
@@ -25,6 +26,9 @@ void target_free(struct target *target);
 
 /* The limit of steps if none is asked for. `target` may be NULL. */
 uint32_t target_max_steps(const struct target *target);
+
+/* Whether it is a file whose text is run as it stands. */
+bool target_is_script(const struct target *target);
 
 /* Reads the source again, since it may have been edited. */
 bool target_reload(struct target *target, GError **error);

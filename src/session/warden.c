@@ -1,6 +1,6 @@
 #include "session/warden.h"
 
-#include "session/installation.h"
+#include "runtime/installation.h"
 #include "trace/failure.h"
 
 #include <errno.h>

@@ -13,11 +13,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Names the descriptor of the channel. The probe removes it from the environment. */
+/* The descriptor of the channel; and the probe's file, for the preload. */
 #define CHANNEL_VARIABLE "LOOPSCOPE_CHANNEL"
-/* Names the probe's file, for the preload. It is removed likewise. */
 #define CHANNEL_PROBE_VARIABLE "LOOPSCOPE_PROBE"
-/* Prefix of the variables that keep what loopscope had to overwrite, for the probe to put back. */
+/* Each variable that loopscope sets has a twin with this prefix, by which the probe puts it back.
+ * The twin holds "=" and the old value, or nothing if there was none. */
 #define CHANNEL_SAVED_PREFIX "LOOPSCOPE_SAVED_"
 
 enum { CHANNEL_CAPACITY = 256 << 10 };
@@ -30,7 +30,6 @@ struct probe_settings {
   bool skip_waits;
   bool swallow_output; /* record what the program prints in place of writing it */
   bool script_is_argument;
-  bool leaves_node_options; /* loopscope has not set NODE_OPTIONS */
   enum nudge nudge;
   uint32_t nudged_timer;           /* which of the user's timers, from 1 */
   char source_directory[PATH_MAX]; /* for C sources that have left the place they were built in */

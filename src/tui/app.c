@@ -1,5 +1,7 @@
 #include "tui/app.h"
 
+#include "tui/control.h"
+#include "tui/screen.h"
 #include "tui/suspend.h"
 
 #include <poll.h>
@@ -37,11 +39,11 @@ static void draw(struct app *app) {
   struct viewer *viewer = &app->viewer;
   app->drawn_at = viewer->now = now_ms();
   terminal_size(&viewer->width, &viewer->height);
-  g_autofree struct grid *grid = viewer_draw(viewer);
+  g_autofree struct grid *grid = screen_draw(viewer);
   terminal_show(grid);
   uv_timer_stop(&app->frame);
   app->next_frame_at = INT64_MAX;
-  draw_by(app, viewer_deadline(viewer));
+  draw_by(app, screen_deadline(viewer));
 }
 
 static void on_frame(uv_timer_t *timer) {
@@ -56,7 +58,7 @@ static void on_change(void *data) {
 static void read_keys(struct app *app) {
   for (struct key key; !app->viewer.wants_to_quit && terminal_read_key(&key);) {
     app->viewer.now = now_ms();
-    viewer_key(&app->viewer, &key);
+    control_key(&app->viewer, &key);
   }
   draw(app);
 }
@@ -125,7 +127,7 @@ struct app_outcome app_run(struct target *target, const struct viewer_options *o
     g_clear_pointer(&target, target_free);
     return (struct app_outcome){0};
   }
-  if (viewer_start(&app.viewer, target, error))
+  if (control_start(&app.viewer, target, error))
     interact(&app);
   terminal_close();
 
@@ -135,7 +137,7 @@ struct app_outcome app_run(struct target *target, const struct viewer_options *o
     g_propagate_error(error, g_error_copy(session_error(session)));
   if (session && !session_was_interrupted(session))
     outcome.cut = session_loop(session)->cut;
-  outcome.kept_directory = viewer_finish(&app.viewer);
+  outcome.kept_directory = control_finish(&app.viewer);
   uv_close((uv_handle_t *)&app.frame, NULL);
   uv_run(uv, UV_RUN_DEFAULT);
   return outcome;

@@ -1,27 +1,28 @@
 #include "tui/menu.h"
 
+#include "runtime/runtimes.h"
 #include "session/bounds.h"
-#include "view/actions.h"
-#include "view/text.h"
 #include "view/view.h"
+#include "words/text.h"
 
 #include <string.h>
 
 enum { FIRST_ROW = 2, ROWS_AROUND_LIST = 4, NAME_WIDTH = 18, SNIPPET_TAIL = 16 << 10 };
 
-bool menu_load(struct menu *menu, bool has_node, GError **error) {
+bool menu_load(struct menu *menu, const struct runtime_options *options, GError **error) {
   *menu = (struct menu){.course = course_load(error)};
   if (!menu->course)
     return false;
   menu->titles = g_ptr_array_new_with_free_func(g_free);
+  guint in_all = menu->course->len;
   for (guint i = 0; i < menu->course->len;) {
     const struct demo *demo = menu->course->pdata[i];
-    if (has_node || demo->is_c)
+    if (runtime_is_available(demo->runtime, options, NULL))
       g_ptr_array_add(menu->titles, demo_title(menu->course->pdata[i++]));
     else
       g_ptr_array_remove_index(menu->course, i);
   }
-  menu->notice = has_node ? NULL : "no Node here: C engine only";
+  menu->notice = menu->course->len == in_all ? NULL : "no Node here: C engine only";
   return true;
 }
 
@@ -71,13 +72,10 @@ static int first_listed(const struct menu *menu, int height) {
   return MAX(menu->selected - rows + 1, 0);
 }
 
-enum menu_choice menu_key(struct menu *menu, const struct key *key, int height) {
-  static const int moves[ACTION_COUNT + 1] = {
-      [ACTION_NEXT_LINE] = 1,      [ACTION_PREVIOUS_LINE] = -1, [ACTION_NEXT_BEAT] = 1,
-      [ACTION_PREVIOUS_BEAT] = -1, [ACTION_START] = -1000,      [ACTION_END] = 1000};
+enum menu_choice menu_key(struct menu *menu, const struct key *key, const struct action *action,
+                          int height) {
   if (menu->snippet)
     return snippet_key(menu, key);
-  enum action action = action_for_key(key->name);
   int count = (int)menu->course->len;
   int clicked = first_listed(menu, height) + key->y - FIRST_ROW;
   if (is(key, "Click") && key->y >= FIRST_ROW && key->y < height - 2 && clicked < count) {
@@ -88,11 +86,11 @@ enum menu_choice menu_key(struct menu *menu, const struct key *key, int height) 
     menu->snippet = g_string_new(NULL);
     menu->runs_when_pasted = is(key, "PasteStart");
   }
-  int move = moves[action] + is(key, "WheelDown") - is(key, "WheelUp");
+  int move = action->list_move + is(key, "WheelDown") - is(key, "WheelUp");
   menu->selected = CLAMP(menu->selected + move, 0, count - 1);
-  if (is(key, "Enter") || action == ACTION_NEXT_STEP || action == ACTION_PLAY)
+  if (is(key, "Enter") || (action->flags & ACTION_OPENS_LESSON))
     return MENU_LESSON;
-  return action == ACTION_QUIT ? MENU_QUIT : MENU_STAY;
+  return action->flags & ACTION_QUITS ? MENU_QUIT : MENU_STAY;
 }
 
 static void draw_list(const struct menu *menu, struct grid *grid, struct rectangle inside) {
@@ -104,7 +102,7 @@ static void draw_list(const struct menu *menu, struct grid *grid, struct rectang
                         NAME_WIDTH, ((const struct demo *)menu->course->pdata[index])->name,
                         (const char *)menu->titles->pdata[index]);
     grid_text(grid, inside.x, inside.y + row, inside.width,
-              index == menu->selected ? STYLE_BOLD | STYLE_REVERSE : STYLE_PLAIN, text);
+              index == menu->selected ? STYLE_BOLD | STYLE_REVERSE : ROLE_PLAIN, text);
   }
 }
 
@@ -120,7 +118,7 @@ struct grid *menu_draw(const struct menu *menu, const char *status, int width, i
     gsize start = menu->snippet->len - MIN(menu->snippet->len, SNIPPET_TAIL);
     g_autofree char *printable = text_printable(menu->snippet->str + start, -1);
     g_autofree char *text = g_strconcat(printable, "_", NULL);
-    grid_paragraph(grid, inside, G_MAXINT, STYLE_PLAIN, text);
+    grid_paragraph(grid, inside, G_MAXINT, ROLE_PLAIN, text);
     keys = "Ctrl-D run it  Esc cancel";
   } else {
     draw_list(menu, grid, inside);

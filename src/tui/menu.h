@@ -3,6 +3,7 @@
 #define TUI_MENU_H
 
 #include "session/course.h"
+#include "tui/action.h"
 #include "tui/terminal.h"
 
 struct menu {
@@ -15,11 +16,12 @@ struct menu {
 
 enum menu_choice { MENU_STAY, MENU_QUIT, MENU_LESSON, MENU_SNIPPET };
 
-/* Without Node it lists only what can be run. */
-bool menu_load(struct menu *menu, bool has_node, GError **error);
+/* It lists only what can be run. */
+bool menu_load(struct menu *menu, const struct runtime_options *options, GError **error);
 void menu_clear(struct menu *menu);
 
-enum menu_choice menu_key(struct menu *menu, const struct key *key, int height);
+enum menu_choice menu_key(struct menu *menu, const struct key *key, const struct action *action,
+                          int height);
 struct grid *menu_draw(const struct menu *menu, const char *status, int width, int height);
 
 /* Applies a key to text that is being typed. Returns false if it is no editing key. */

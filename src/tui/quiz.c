@@ -2,9 +2,8 @@
 
 #include "model/queues.h"
 #include "model/race.h"
-#include "view/actions.h"
-#include "view/label.h"
-#include "view/reason.h"
+#include "words/label.h"
+#include "words/reason.h"
 
 #include <stdlib.h>
 
@@ -71,7 +70,7 @@ char *quiz_text(const struct quiz *quiz, struct lens lens) {
   return g_string_free(text, false);
 }
 
-bool quiz_answer(struct quiz *quiz, struct lens lens, unsigned choice) {
+bool quiz_answer(struct quiz *quiz, struct lens lens, unsigned choice, const char *onward_key) {
   struct question question;
   if (quiz->verdict || lens_moment(lens)->kind == MOMENT_EXIT || !pose(lens, &question) ||
       choice - 1 >= question.count)
@@ -95,7 +94,6 @@ bool quiz_answer(struct quiz *quiz, struct lens lens, unsigned choice) {
                                                  : "No",
                                   answer ? label_of_step(lens.loop, answer).text : "nothing more",
                                   quiz->right, quiz->asked, answer ? " Press " : "",
-                                  answer ? action_key(ACTION_NEXT_STEP) : "",
-                                  answer ? " to go on." : "", reason);
+                                  answer ? onward_key : "", answer ? " to go on." : "", reason);
   return true;
 }

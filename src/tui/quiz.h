@@ -15,6 +15,6 @@ struct quiz {
 char *quiz_text(const struct quiz *quiz, struct lens lens);
 
 /* `choice` counts from 1. Returns false if it is not on offer. */
-bool quiz_answer(struct quiz *quiz, struct lens lens, unsigned choice);
+bool quiz_answer(struct quiz *quiz, struct lens lens, unsigned choice, const char *onward_key);
 
 #endif

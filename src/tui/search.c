@@ -1,7 +1,7 @@
 #include "tui/search.h"
 
 #include "source/sorted.h"
-#include "view/label.h"
+#include "words/label.h"
 
 #include <string.h>
 
@@ -30,7 +30,31 @@ static uint32_t search_after(struct lens lens, const char *text) {
   return printed;
 }
 
-uint32_t search_from(struct lens lens, const char *text) {
+/* It wraps round. 0 if there is none. */
+static uint32_t search_from(struct lens lens, const char *text) {
   uint32_t found = search_after(lens, text);
   return found || lens.at == 0 ? found : search_after(lens_at(lens, 0), text);
+}
+
+static void search(struct viewer *viewer, const char *text) {
+  if (*text) {
+    g_free(viewer->last_search);
+    viewer->last_search = g_strdup(text);
+  }
+  uint32_t found = viewer->last_search ? search_from(viewer->cursor.lens, viewer->last_search) : 0;
+  if (found)
+    cursor_jump(&viewer->cursor, found);
+  else if (viewer->last_search)
+    viewer_say(viewer, "No label or output%s has “%s”.",
+               viewer->cursor.lens.loop->has_ended ? "" : " so far", viewer->last_search);
+}
+
+static char *question(const struct viewer *viewer) {
+  return g_strconcat("Search labels and output", viewer->last_search ? " (Enter: again)" : "",
+                     NULL);
+}
+
+void search_ask(struct viewer *viewer) {
+  static const struct prompt prompt = {.question = question, .on_answer = search};
+  viewer_ask(viewer, &prompt);
 }

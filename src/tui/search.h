@@ -1,10 +1,9 @@
+/* Goes to the next step with some text in its label, or to where that text is printed. */
 #ifndef TUI_SEARCH_H
 #define TUI_SEARCH_H
 
-#include "model/state.h"
+#include "tui/viewer.h"
 
-/* The next moment, wrapping round, at which a step with `text` in its label ends or `text` is
- * printed. 0 if there is none. */
-uint32_t search_from(struct lens lens, const char *text);
+void search_ask(struct viewer *viewer);
 
 #endif

@@ -60,14 +60,11 @@ static void send_sequence(const char *sequence) {
 }
 
 static void set_up_colours(void) {
-  static const short basic[STYLE_COLOUR_COUNT] = {-1, COLOR_CYAN, COLOR_RED, COLOR_GREEN,
-                                                  COLOR_MAGENTA};
   const char *no_colour = getenv("NO_COLOR");
   has_colour = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
                use_default_colors() == OK;
-  for (short colour = 1; has_colour && colour < STYLE_COLOUR_COUNT; colour++)
-    init_pair(colour, (short)(COLORS == 256 ? style_xterm_colour((unsigned)colour) : basic[colour]),
-              -1);
+  for (short colour = COLOUR_DEFAULT + 1; has_colour && colour < COLOUR_COUNT; colour++)
+    init_pair(colour, (short)(COLORS == 256 ? colours[colour].xterm : colours[colour].basic), -1);
 }
 
 bool terminal_open(GError **error) {
@@ -176,9 +173,9 @@ static wchar_t in_ascii(gunichar character) {
   return character < 0x80 ? (wchar_t)character : found ? plain[found - drawn] : '?';
 }
 
-static attr_t attributes_of(unsigned style) {
-  return (style & STYLE_BOLD ? A_BOLD : 0) | (style & STYLE_DIM ? A_DIM : 0) |
-         (style & STYLE_REVERSE ? A_REVERSE : 0);
+static attr_t attributes_of(unsigned emphasis) {
+  return (emphasis & STYLE_BOLD ? A_BOLD : 0) | (emphasis & STYLE_DIM ? A_DIM : 0) |
+         (emphasis & STYLE_REVERSE ? A_REVERSE : 0);
 }
 
 static void put_cell(int x, int y, const struct cell *cell, int width) {
@@ -190,8 +187,8 @@ static void put_cell(int x, int y, const struct cell *cell, int width) {
   if (!is_drawable || wcwidth(text[1]) != 0)
     text[1] = 0;
   cchar_t drawn;
-  setcchar(&drawn, text, attributes_of(cell->style),
-           (short)(has_colour ? cell->style & STYLE_COLOUR_MASK : 0), NULL);
+  struct look look = style_look(cell->style);
+  setcchar(&drawn, text, attributes_of(look.emphasis), (short)(has_colour ? look.colour : 0), NULL);
   mvadd_wch(y, x, &drawn);
 }
 
@@ -200,7 +197,7 @@ void terminal_show(const struct grid *grid) {
   for (int y = 0; y < grid->height; y++) {
     for (int x = 0; x < grid->width; x++) {
       const struct cell *cell = grid_cell(grid, x, y);
-      if (cell->character && (cell->character != ' ' || cell->style != STYLE_PLAIN))
+      if (cell->character && (cell->character != ' ' || cell->style != ROLE_PLAIN))
         put_cell(x, y, cell, x + 1 < grid->width && cell[1].character == 0 ? 2 : 1);
     }
   }

@@ -1,13 +1,13 @@
-/* The viewer without its terminal: keys and time go in, and grids come out. */
+/* The state of the viewer, and the few means that every action has. */
 #ifndef TUI_VIEWER_H
 #define TUI_VIEWER_H
 
 #include "session/cursor.h"
+#include "tui/action.h"
 #include "tui/menu.h"
 #include "tui/quiz.h"
 #include "tui/scratch.h"
-#include "view/actions.h"
-#include "view/view.h"
+#include "view/settings.h"
 
 struct viewer_options {
   struct session_options session;
@@ -16,7 +16,16 @@ struct viewer_options {
   double speed;
 };
 
+/* A line of text that an action needs. */
+struct prompt {
+  char *(*question)(const struct viewer *viewer); /* the caller frees it */
+  void (*on_answer)(struct viewer *viewer, const char *text);
+};
+
+#define NOT_MOVED (INT64_MIN / 2)
+
 struct viewer {
+  const struct action *actions;
   uv_loop_t *uv;
   struct viewer_options options;
   void (*on_change)(void *data); /* events have come, so it may want to be drawn */
@@ -37,42 +46,25 @@ struct viewer {
   GQueue typed_ahead;
 
   struct view view;
-  int64_t moved_at;
+  int64_t moved_at; /* when the animation began, or NOT_MOVED */
   struct quiz quiz;
   char *status;
-  enum action prompting; /* for the text that this action needs; ACTION_COUNT if not */
+  const struct prompt *prompt; /* that is being answered, or NULL */
   GString *typed;
   char *last_search;
   bool is_pasting;
 };
 
-/* Takes the target over, whether or not it succeeds. With none it starts at the list of lessons. */
-bool viewer_start(struct viewer *viewer, struct target *target, GError **error);
-/* Returns the directory of copies if it holds work; see scratch_finish. */
-char *viewer_finish(struct viewer *viewer);
-
-void viewer_key(struct viewer *viewer, const struct key *key);
-
-/* Brings it up to `now`, and draws it. */
-struct grid *viewer_draw(struct viewer *viewer);
-
-/* When it next has to be drawn if nothing happens, or INT64_MAX. */
-int64_t viewer_deadline(const struct viewer *viewer);
-
-/* For the files that make up the viewer. */
-
+/* In place of the key bar, until the next key. */
 void viewer_say(struct viewer *viewer, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* `error` may be NULL. Returns true if it is. */
+bool viewer_say_error(struct viewer *viewer, const GError *error);
 
-/* runs.c: the actions that start a run or save one. */
-bool runs_open(struct viewer *viewer, struct target *target, GError **error);
-void runs_close(struct viewer *viewer);
-void runs_show_menu(struct viewer *viewer);
-void runs_menu_key(struct viewer *viewer, const struct key *key);
-void runs_next_lesson(struct viewer *viewer);
-void runs_again(struct viewer *viewer);
-void runs_edit(struct viewer *viewer);
-void runs_straighten(struct viewer *viewer);
-void runs_other_side(struct viewer *viewer);
-void runs_save(struct viewer *viewer, const char *path);
+void viewer_ask(struct viewer *viewer, const struct prompt *prompt);
+
+/* For a sentence that offers an action. */
+const char *viewer_key_for(const struct viewer *viewer, action_handler *handler);
+
+void viewer_quit(struct viewer *viewer);
 
 #endif

@@ -1,10 +1,9 @@
-/* Draws callbacks in flight over a screen that already shows where they land, so that a key never
- * has to wait for it. A move backwards is the same flight in reverse. */
+#include "view/animation.h"
+
 #include "model/navigate.h"
 #include "source/lesson.h"
 #include "source/sorted.h"
-#include "view/label.h"
-#include "view/scene.h"
+#include "words/label.h"
 
 enum { MOST_FLIGHTS = 6, MOST_WAYPOINTS = 5, MOST_MOMENTS = 2000, LONGEST_WALK = 8 };
 
@@ -78,7 +77,7 @@ static bool moves_a_callback(struct lens lens) {
          navigate_is_beat(lens, false);
 }
 
-bool view_move_is_animated(struct lens lens, uint32_t from) {
+bool animation_is_needed(struct lens lens, uint32_t from) {
   uint32_t earlier = MIN(from, lens.at);
   uint32_t later = MAX(from, lens.at);
   int phases = 0;
@@ -119,9 +118,9 @@ static void draw_flight(struct scene *scene, const struct flight *flight, double
   double along = travelled - leg;
   struct label label = label_at(scene->lens, flight->id);
   int x = (int)(from.x + (to.x - from.x) * along + 0.5);
-  unsigned colour = scene_queue_colour(kind_queue(loop_kind(scene->lens.loop, flight->id)));
+  unsigned role = style_of_queue(kind_queue(loop_kind(scene->lens.loop, flight->id)));
   grid_text(scene->grid, x, (int)(from.y + (to.y - from.y) * along + 0.5),
-            scene->grid->width - x - 1, colour | STYLE_BOLD | STYLE_REVERSE, label.text);
+            scene->grid->width - x - 1, role | STYLE_BOLD | STYLE_REVERSE, label.text);
 }
 
 void animation_draw(struct scene *scene) {

@@ -1,11 +1,6 @@
 #include "view/grid.h"
 
-#include "view/text.h"
-
-int style_xterm_colour(unsigned colour) {
-  static const int colours[STYLE_COLOUR_COUNT] = {-1, 33, 166, 29, 133};
-  return colours[colour];
-}
+#include "words/text.h"
 
 struct grid *grid_new(int width, int height) {
   size_t count = (size_t)width * (size_t)height;
@@ -71,11 +66,11 @@ int grid_paragraph(struct grid *grid, struct rectangle area, int skip, unsigned 
 struct rectangle grid_box(struct grid *grid, struct rectangle area, const char *title,
                           bool highlighted) {
   static const gunichar parts[3][3] = {{U'┌', U'─', U'┐'}, {U'│', ' ', U'│'}, {U'└', U'─', U'┘'}};
-  unsigned style = highlighted ? STYLE_BOLD : STYLE_DIM;
+  unsigned style = highlighted ? STYLE_BOLD : ROLE_BORDER;
   for (int y = 0; y < area.height; y++) {
     for (int x = 0; x < area.width; x++) {
       gunichar part = parts[(y > 0) + (y == area.height - 1)][(x > 0) + (x == area.width - 1)];
-      grid_put(grid, area.x + x, area.y + y, part == ' ' ? STYLE_PLAIN : style, part);
+      grid_put(grid, area.x + x, area.y + y, part == ' ' ? ROLE_PLAIN : style, part);
     }
   }
   g_autofree char *padded = g_strdup_printf(" %s ", title);

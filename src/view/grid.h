@@ -2,27 +2,9 @@
 #ifndef VIEW_GRID_H
 #define VIEW_GRID_H
 
+#include "view/style.h"
+
 #include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
-
-/* A style is one colour and any of the attributes. */
-enum style {
-  STYLE_PLAIN,
-  STYLE_BLUE,
-  STYLE_ORANGE,
-  STYLE_GREEN,
-  STYLE_PURPLE,
-  STYLE_COLOUR_COUNT,
-  STYLE_COLOUR_MASK = 7,
-  STYLE_BOLD = 8,
-  STYLE_DIM = 16,
-  STYLE_REVERSE = 32,
-
-};
-
-/* Its number among xterm's 256. Each reads on both light and dark backgrounds. */
-int style_xterm_colour(unsigned colour);
 
 struct cell {
   gunichar character; /* 0 in the right half of a wide one */

@@ -1,17 +1,11 @@
 /* The queues, at one of three levels. What is ready stands at the left in brackets, head first;
  * what waits stands at the right. */
 #include "model/queues.h"
-#include "view/label.h"
-#include "view/scene.h"
-#include "view/text.h"
+#include "view/animation.h"
+#include "words/label.h"
+#include "words/text.h"
 
-enum {
-  NAME_WIDTH = 12,
-  MOST_ITEMS_IN_A_ROW = 12,
-
-  NARROWEST_ITEM = 6,
-  SHORTEST_SHOWN_US = 100
-};
+enum { NAME_WIDTH = 12, MOST_ITEMS_IN_A_ROW = 12, NARROWEST_ITEM = 6, SHORTEST_SHOWN_US = 100 };
 
 struct lane {
   const char *name;
@@ -63,11 +57,11 @@ static char *item_text(const struct scene *scene, uint32_t id, bool is_ready, bo
 
 static unsigned item_style(struct lens lens, uint32_t id, bool is_ready) {
   const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
-  unsigned colour =
-      scene_queue_colour(is_ready ? occurrence->ready_queue : kind_queue(loop_kind(lens.loop, id)));
+  unsigned role =
+      style_of_queue(is_ready ? occurrence->ready_queue : kind_queue(loop_kind(lens.loop, id)));
   if (!occurrence->is_users && !occurrence->is_stand_in)
-    return STYLE_DIM;
-  return colour | (is_ready ? STYLE_BOLD : 0);
+    return ROLE_INTERNAL;
+  return role | (is_ready ? STYLE_BOLD : 0);
 }
 
 /* One side of a lane, as it is laid out row by row. */
@@ -122,7 +116,7 @@ static int measure_row(struct scene *scene, struct flow flow, int room, bool is_
 }
 
 static void draw_items(struct scene *scene, const struct lane *lane, struct rectangle area) {
-  uint32_t skipped = (uint32_t)scene->view->scroll[PANEL_LOOP];
+  uint32_t skipped = (uint32_t)*scene->scroll;
   uint32_t limit = skipped + (uint32_t)area.height * MOST_ITEMS_IN_A_ROW;
   struct flow ready = {queues_ready(scene->lens, lane->ready, limit), true, skipped};
   struct flow waiting = {queues_waiting(scene->lens, lane->waiting, limit), false, skipped};
@@ -150,7 +144,7 @@ static void draw_ring(struct scene *scene, const struct lane *lane, struct recta
   if (loop->runtime_version && (lane->ready & QUEUE_SET(first_of_turn)))
     glyph = U'◇';
   for (int row = 0; row < (is_last ? 1 : area.height); row++)
-    grid_put(scene->grid, area.x, area.y + row, STYLE_DIM, row ? U'│' : glyph);
+    grid_put(scene->grid, area.x, area.y + row, ROLE_ASIDE, row ? U'│' : glyph);
   for (enum phase phase = PHASE_TIMERS; phase <= PHASE_CLOSE; phase++)
     if (lane->ready & QUEUE_SET(phase))
       scene->landmarks.ring[phase] = (struct point){area.x, area.y};
@@ -166,12 +160,12 @@ static void draw_lane(struct scene *scene, const struct lane *lane, struct recta
   bool is_source = state_shows(scene->lens, step) &&
                    (lane->ready & QUEUE_SET(loop_occurrence(scene->lens.loop, step)->queue));
   bool is_present = is_phase && (lane->ready & QUEUE_SET(moment->phase));
-  unsigned colour = scene->view->level == LEVEL_PHASES && is_source
-                        ? scene_queue_colour((enum queue)g_bit_nth_lsf(lane->ready, -1))
-                        : STYLE_PLAIN;
+  unsigned role = scene->view->level == LEVEL_PHASES && is_source
+                      ? style_of_queue((enum queue)g_bit_nth_lsf(lane->ready, -1))
+                      : ROLE_PLAIN;
   int indent = scene->view->level == LEVEL_PHASES ? 2 : 1;
   grid_text(scene->grid, area.x + indent, area.y, MIN(NAME_WIDTH, area.width) - indent,
-            colour | (is_source ? STYLE_REVERSE : 0) | (is_source || is_present ? STYLE_BOLD : 0),
+            role | (is_source ? STYLE_REVERSE : 0) | (is_source || is_present ? STYLE_BOLD : 0),
             lane->name);
 
   area.x += NAME_WIDTH;
@@ -206,19 +200,17 @@ static void draw_legend(struct scene *scene, struct rectangle area) {
   g_autofree char *view = g_strdup_printf(" %s view ", level_name(scene->view->level));
   int right = area.x + area.width - 2;
   int bottom = area.y + area.height - 1;
-  grid_text(scene->grid, right - text_width(view), bottom, area.width, STYLE_DIM, view);
+  grid_text(scene->grid, right - text_width(view), bottom, area.width, ROLE_ASIDE, view);
   if (!shows_phases || area.width < 44)
     return;
-  grid_text(scene->grid, area.x + 21, area.y, area.width, STYLE_PLAIN, " [ready] ");
-  grid_text(scene->grid, right - 8, area.y, area.width, STYLE_PLAIN, " waiting ");
-  grid_text(scene->grid, area.x + 1, bottom, area.width, STYLE_DIM, "◇ a turn starts here ");
+  grid_text(scene->grid, area.x + 21, area.y, area.width, ROLE_PLAIN, " [ready] ");
+  grid_text(scene->grid, right - 8, area.y, area.width, ROLE_PLAIN, " waiting ");
+  grid_text(scene->grid, area.x + 1, bottom, area.width, ROLE_ASIDE, "◇ a turn starts here ");
 }
 
-void loop_panel_draw(struct scene *scene, struct rectangle area) {
-  g_autofree char *title = title_of(scene);
-  struct rectangle inside = scene_box(scene, PANEL_LOOP, area, title);
+static void draw(struct scene *scene, struct rectangle area, struct rectangle inside) {
   draw_legend(scene, area);
-  scene->view->scroll[PANEL_LOOP] = MAX(scene->view->scroll[PANEL_LOOP], 0);
+  *scene->scroll = MAX(*scene->scroll, 0);
   int eighths = 0;
   for (const struct lane *lane = lanes_at_level[scene->view->level]; lane->name; lane++) {
     int top = inside.height * eighths / 8;
@@ -227,7 +219,7 @@ void loop_panel_draw(struct scene *scene, struct rectangle area) {
     if (height > 0)
       draw_lane(scene, lane, (struct rectangle){inside.x, inside.y + top, inside.width, height});
   }
-  int skipped = scene_scroll(scene, PANEL_LOOP, 0, (int)scene->landmarks.longest_lane - 1);
+  int skipped = scene_scroll(scene, 0, (int)scene->landmarks.longest_lane - 1);
   g_autofree char *notice = g_strdup_printf(" first %d of each hidden ", skipped);
   if (skipped > 0)
     grid_text(scene->grid, area.x + 1, area.y + area.height - 1, inside.width, STYLE_BOLD, notice);
@@ -236,3 +228,5 @@ void loop_panel_draw(struct scene *scene, struct rectangle area) {
   if (marker.y)
     grid_put(scene->grid, marker.x, marker.y, STYLE_BOLD, U'▶');
 }
+
+const struct panel loop_panel = {.title = title_of, .draw = draw};

@@ -1,8 +1,7 @@
 /* The end of what the program has printed so far. What the present step printed is bold. */
 #include "source/sorted.h"
-#include "view/reports.h"
 #include "view/scene.h"
-#include "view/text.h"
+#include "words/text.h"
 
 /* An endless line is taken in pieces, so that a frame never reads more than it can show. */
 enum { LONGEST_PIECE = 2048 };
@@ -20,7 +19,7 @@ static unsigned style_of_byte(struct lens lens, uint32_t offset, uint32_t fresh_
   const GArray *chunks = lens.loop->chunks;
   const struct chunk *chunk =
       loop_chunk(lens.loop, count_up_to(chunks, offsetof(struct chunk, end), offset));
-  return (chunk->fd == 2 ? STYLE_ORANGE : STYLE_PLAIN) |
+  return (chunk->fd == 2 ? ROLE_ERROR_OUTPUT : ROLE_PLAIN) |
          (chunk->moment >= fresh_since ? STYLE_BOLD : 0);
 }
 
@@ -29,7 +28,7 @@ static GArray *last_rows(struct lens lens, int width, int wanted) {
   GArray *rows = g_array_new(false, false, sizeof(struct row));
   g_array_set_clear_func(rows, clear_row);
   const char *bytes = (const char *)lens.loop->output->data;
-  const struct occurrence *step = loop_occurrence(lens.loop, report_present_step(lens));
+  const struct occurrence *step = loop_occurrence(lens.loop, state_present_step(lens));
   uint32_t fresh_since = step->ended && step->ended < lens.at ? lens.at : step->begun;
   for (uint32_t end = state_output_length(lens); end > 0 && (int)rows->len < wanted;) {
     uint32_t start = end - 1;
@@ -47,14 +46,21 @@ static GArray *last_rows(struct lens lens, int width, int wanted) {
   return rows;
 }
 
-void output_panel_draw(struct scene *scene, struct rectangle area) {
-  struct rectangle inside = scene_box(scene, PANEL_OUTPUT, area, "Output");
-  int wanted = inside.height - MIN(scene->view->scroll[PANEL_OUTPUT], 0);
+static char *title_of(const struct scene *scene) {
+  (void)scene;
+  return g_strdup("Output");
+}
+
+static void draw(struct scene *scene, struct rectangle area, struct rectangle inside) {
+  (void)area;
+  int wanted = inside.height - MIN(*scene->scroll, 0);
   g_autoptr(GArray) rows = last_rows(scene->lens, inside.width - 1, wanted);
   int count = (int)rows->len;
-  int first = scene_scroll(scene, PANEL_OUTPUT, count - inside.height, count - inside.height);
+  int first = scene_scroll(scene, count - inside.height, count - inside.height);
   for (int y = 0; y < inside.height && first + y < count; y++) {
     const struct row *row = &g_array_index(rows, struct row, count - 1 - first - y);
     grid_text(scene->grid, inside.x + 1, inside.y + y, inside.width - 1, row->style, row->text);
   }
 }
+
+const struct panel output_panel = {.title = title_of, .draw = draw};

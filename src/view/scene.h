@@ -1,8 +1,9 @@
-/* What the panels share while one frame is drawn. Each panel is a file with one function here. */
+/* What the panels share while one screen is drawn. */
 #ifndef VIEW_SCENE_H
 #define VIEW_SCENE_H
 
-#include "view/view.h"
+#include "view/grid.h"
+#include "view/settings.h"
 
 struct point {
   int x, y;
@@ -31,26 +32,17 @@ struct scene {
   struct view *view;
   struct grid *grid;
   struct landmarks landmarks;
+  int *scroll; /* of the panel that is being drawn */
 };
 
-void source_panel_draw(struct scene *scene, struct rectangle area);
-void stack_panel_draw(struct scene *scene, struct rectangle area);
-void loop_panel_draw(struct scene *scene, struct rectangle area);
-void output_panel_draw(struct scene *scene, struct rectangle area);
-void animation_draw(struct scene *scene);
-/* The phase that the marker has reached on its walk round the ring. */
-enum phase animation_phase(const struct scene *scene);
-
-/* The site that the moment is about, or 0. */
-uint32_t scene_site(struct lens lens);
-
-/* Draws a panel's frame and returns its inside. */
-struct rectangle scene_box(struct scene *scene, enum panel panel, struct rectangle area,
-                           const char *title);
+/* Each is a file, and a row in layout.c. */
+struct panel {
+  char *(*title)(const struct scene *scene); /* the caller frees it */
+  /* The box has been drawn round `area`, and may be written on. */
+  void (*draw)(struct scene *scene, struct rectangle area, struct rectangle inside);
+};
 
 /* Returns `natural` moved by the panel's scrolling, and keeps that within 0 to `largest`. */
-int scene_scroll(struct scene *scene, enum panel panel, int natural, int largest);
-
-unsigned scene_queue_colour(enum queue queue);
+int scene_scroll(struct scene *scene, int natural, int largest);
 
 #endif

@@ -4,10 +4,9 @@
 #include "source/lesson.h"
 #include "source/lexer.h"
 #include "source/sorted.h"
-#include "view/label.h"
-#include "view/reports.h"
 #include "view/scene.h"
-#include "view/text.h"
+#include "words/label.h"
+#include "words/text.h"
 
 enum { TAB_WIDTH = 4, MOST_MARKED = 24, CONTEXT_BEFORE_POSITION = 12 };
 
@@ -18,21 +17,22 @@ struct listing_pair {
 /* Where to look when the moment has no position of its own. */
 static uint32_t site_to_follow(struct lens lens) {
   const struct moment *moment = lens_moment(lens);
-  uint32_t site = scene_site(lens);
+  uint32_t site = label_site_of_moment(lens);
   bool is_about_callback = moment->kind == MOMENT_SCHEDULE || moment->kind == MOMENT_READY ||
                            moment->kind == MOMENT_DROP;
   if (!site && is_about_callback)
     site = loop_origin_of(lens.loop, moment->subject)->site;
-  const struct occurrence *latest = loop_occurrence(lens.loop, report_present_step(lens));
+  const struct occurrence *latest = loop_occurrence(lens.loop, state_present_step(lens));
   if (!site && latest->begun)
-    site = scene_site(
+    site = label_site_of_moment(
         lens_at(lens, latest->ended && latest->ended <= lens.at ? latest->ended : latest->begun));
   return site;
 }
 
 static unsigned style_at(const struct source *source, uint32_t offset, uint32_t position) {
-  static const unsigned styles[] = {
-      [TOKEN_KEYWORD] = STYLE_PURPLE, [TOKEN_LITERAL] = STYLE_GREEN, [TOKEN_COMMENT] = STYLE_DIM};
+  static const unsigned styles[] = {[TOKEN_KEYWORD] = ROLE_KEYWORD,
+                                    [TOKEN_LITERAL] = ROLE_LITERAL,
+                                    [TOKEN_COMMENT] = ROLE_COMMENT};
   const struct tokens *tokens = lexer_tokens(source);
   const GArray *lists[] = {tokens->code, tokens->comments};
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
@@ -42,7 +42,7 @@ static unsigned style_at(const struct source *source, uint32_t offset, uint32_t 
     if (token && token->offset <= offset)
       return styles[token->kind] | (position - token->offset < token->length ? STYLE_REVERSE : 0);
   }
-  return STYLE_PLAIN;
+  return ROLE_PLAIN;
 }
 
 /* Returns the columns used. `position` is an offset, and UINT32_MAX if it is not on this line. */
@@ -56,14 +56,14 @@ static int draw_code(struct scene *scene, struct rectangle row, const struct sou
       g_utf8_pointer_to_offset(at, source->text + position) > row.width - 8) {
     at = g_utf8_offset_to_pointer(source->text + position,
                                   -MIN(CONTEXT_BEFORE_POSITION, MAX(row.width - 8, 0)));
-    used = grid_put(scene->grid, row.x, row.y, STYLE_DIM, U'…');
+    used = grid_put(scene->grid, row.x, row.y, ROLE_ASIDE, U'…');
   }
   for (; at < end; at = g_utf8_next_char(at)) {
     gunichar character = g_utf8_get_char(at);
     int width = character == '\t' ? TAB_WIDTH - used % TAB_WIDTH
                                   : text_character_width(text_visible_character(character));
     if (used + width > row.width - (g_utf8_next_char(at) < end)) {
-      grid_put(scene->grid, row.x + MIN(used, row.width - 1), row.y, STYLE_DIM, U'…');
+      grid_put(scene->grid, row.x + MIN(used, row.width - 1), row.y, ROLE_ASIDE, U'…');
       return row.width;
     }
     unsigned style = style_at(source, (uint32_t)(at - source->text), position);
@@ -92,26 +92,27 @@ static void draw_line(struct scene *scene, struct rectangle row,
                       const struct listing_pair *scheduled, uint32_t line) {
   struct lens lens = scene->lens;
   const struct source *source = scene->landmarks.source;
-  const struct site *site = loop_site(lens.loop, scene_site(lens));
+  const struct site *site = loop_site(lens.loop, label_site_of_moment(lens));
   bool is_current = site->source == source && site->line == line;
-  bool has_failed = loop_note(lens.loop, lens.loop->last_error)->site == scene_site(lens) &&
-                    lens.at >= loop_note(lens.loop, lens.loop->last_error)->moment;
+  bool has_failed =
+      loop_note(lens.loop, lens.loop->last_error)->site == label_site_of_moment(lens) &&
+      lens.at >= loop_note(lens.loop, lens.loop->last_error)->moment;
   uint32_t ready = first_from_line(lens, &scheduled->ready, true, source, line);
   uint32_t id = ready ? ready : first_from_line(lens, &scheduled->waiting, false, source, line);
-  unsigned colour = scene_queue_colour(kind_queue(loop_kind(lens.loop, id)));
+  unsigned role = style_of_queue(kind_queue(loop_kind(lens.loop, id)));
 
   bool has_returned = lens_moment(lens)->kind == MOMENT_END;
   if (is_current)
     grid_put(scene->grid, row.x, row.y, STYLE_BOLD, has_failed ? U'✗' : has_returned ? U'▷' : U'▶');
   if (id)
-    grid_put(scene->grid, row.x + 1, row.y, colour | STYLE_BOLD, ready ? U'•' : U'◦');
+    grid_put(scene->grid, row.x + 1, row.y, role | STYLE_BOLD, ready ? U'•' : U'◦');
   char number[16];
   int digits = g_snprintf(number, sizeof number, "%2u", source_line_count(source));
   g_snprintf(number, sizeof number, "%*u", digits, line);
   grid_text(scene->grid, row.x + 2, row.y, row.width - 2,
-            id           ? colour | STYLE_BOLD
+            id           ? role | STYLE_BOLD
             : is_current ? STYLE_BOLD
-                         : STYLE_DIM,
+                         : ROLE_ASIDE,
             number);
 
   row.x += digits + 3;
@@ -122,14 +123,23 @@ static void draw_line(struct scene *scene, struct rectangle row,
   struct label label = id ? label_at(lens, id) : (struct label){""};
   int width = text_width(label.text);
   if (id && used + 2 + width <= row.width)
-    grid_text(scene->grid, row.x + row.width - width, row.y, width, colour, label.text);
+    grid_text(scene->grid, row.x + row.width - width, row.y, width, role, label.text);
 }
 
-void source_panel_draw(struct scene *scene, struct rectangle area) {
+static const struct source *source_of(struct lens lens, const struct site *followed) {
+  return followed->source ? followed->source : lens.loop->main_source;
+}
+
+static char *title_of(const struct scene *scene) {
+  struct lens lens = scene->lens;
+  const struct source *source = source_of(lens, loop_site(lens.loop, site_to_follow(lens)));
+  return g_strdup(source ? source->name : "Source");
+}
+
+static void draw(struct scene *scene, struct rectangle area, struct rectangle inside) {
   struct lens lens = scene->lens;
   const struct site *followed = loop_site(lens.loop, site_to_follow(lens));
-  const struct source *source = followed->source ? followed->source : lens.loop->main_source;
-  struct rectangle inside = scene_box(scene, PANEL_SOURCE, area, source ? source->name : "Source");
+  const struct source *source = source_of(lens, followed);
   if (!source || inside.height == 0)
     return;
   const GArray *lines = lesson_of(source)->shown_lines;
@@ -139,7 +149,7 @@ void source_panel_draw(struct scene *scene, struct rectangle area) {
   int row = MAX((int)count_up_to(lines, 0, followed->line) - 1, 0);
   int jump = MAX(inside.height / 2, 1);
   int natural = row < inside.height - 1 ? 0 : row / jump * jump - (inside.height - jump) / 2;
-  int first = scene_scroll(scene, PANEL_SOURCE, natural, (int)lines->len - inside.height);
+  int first = scene_scroll(scene, natural, (int)lines->len - inside.height);
   scene->landmarks.source = scene->view->shown_source = source;
   scene->landmarks.source_area = inside;
   scene->landmarks.first_source_row = (uint32_t)first;
@@ -156,5 +166,7 @@ void source_panel_draw(struct scene *scene, struct rectangle area) {
   g_autofree char *more = g_strdup_printf(" %d more line%s ", below, below == 1 ? "" : "s");
   if (below > 0)
     grid_text(scene->grid, area.x + area.width - 2 - text_width(more), area.y + area.height - 1,
-              text_width(more), STYLE_DIM, more);
+              text_width(more), ROLE_ASIDE, more);
 }
+
+const struct panel source_panel = {.title = title_of, .draw = draw};

@@ -1,0 +1,44 @@
+/* All that loopscope knows of one runtime, from outside its process. */
+#ifndef RUNTIME_RUNTIME_H
+#define RUNTIME_RUNTIME_H
+
+#include "runtime/command.h"
+
+struct runtime_options {
+  const char *node; /* NULL: the one on PATH */
+  char **node_options;
+};
+
+/* What is to be run: a file, some code, or with neither, standard input. */
+struct invocation {
+  const char *path, *code;
+  char **arguments;
+  const struct runtime_options *options;
+};
+
+/* One of the types that its probe gives to an origin. */
+struct resource_type {
+  const char *type, *words;
+  bool prints_by_itself; /* outside any step, for as long as it is waited for */
+};
+
+struct runtime {
+  /* Launch. */
+  const char *probe;         /* its file */
+  const char *source_suffix; /* of a source that has to be built; or NULL */
+  const char *signature;     /* with which a built program starts; or NULL */
+  /* Optional. Each is false, with the reason, if that built program, or anything, cannot be run. */
+  bool (*check_program)(const char *path, GError **error);
+  bool (*is_available)(const struct runtime_options *options, GError **error);
+  void (*compose)(struct command *command, const struct invocation *invocation);
+
+  /* Abilities. */
+  bool runs_source; /* so that what has been edited can be run at once */
+
+  /* Words. */
+  const char *language, *building_manual; /* for a source that has to be built */
+  const char *own_code;
+  const struct resource_type *resource_types; /* up to one with no type */
+};
+
+#endif

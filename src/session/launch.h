@@ -1,0 +1,21 @@
+/* How a target is to be run, and what that means for its command and its probe. */
+#ifndef SESSION_LAUNCH_H
+#define SESSION_LAUNCH_H
+
+#include "session/target.h"
+#include "trace/channel.h"
+
+struct launch {
+  struct runtime_options runtime;
+  struct probe_settings probe;
+  bool owns_terminal; /* the program has loopscope's output, terminal and process group */
+  bool hides_input;   /* it reads /dev/null */
+  bool rereads_input; /* a file on standard input is left where it is, for the next run */
+};
+
+bool launch_command(const struct launch *launch, const struct target *target, int channel_fd,
+                    struct command *command, GError **error);
+struct probe_settings launch_probe_settings(const struct launch *launch,
+                                            const struct target *target);
+
+#endif

@@ -1,0 +1,143 @@
+#include "tui/control.h"
+
+#include "trace/failure.h"
+#include "tui/actions.h"
+#include "tui/display.h"
+#include "tui/lessons.h"
+#include "tui/moves.h"
+#include "tui/runs.h"
+#include "view/animation.h"
+#include "words/narration.h"
+
+#include <string.h>
+
+/* Keys typed this soon after the start keep their order while the first events are on their way. */
+enum { TYPE_AHEAD_MS = 1000 };
+
+bool control_start(struct viewer *viewer, struct target *target, GError **error) {
+  viewer->view.level = viewer->options.level;
+  viewer->cursor.phase_beats = viewer->view.level == LEVEL_PHASES;
+  viewer->cursor.lens.internals = viewer->options.internals;
+  viewer->actions = actions;
+  viewer->typed = g_string_new(NULL);
+  if (target)
+    return runs_open(viewer, target, error);
+  lessons_show_list(viewer);
+  return viewer->shows_menu || fail(error, "cannot find the demos: %s", viewer->status);
+}
+
+char *control_finish(struct viewer *viewer) {
+  runs_close(viewer);
+  cursor_clear(&viewer->cursor);
+  menu_clear(&viewer->menu);
+  g_queue_clear_full(&viewer->typed_ahead, g_free);
+  g_string_free(viewer->typed, true);
+  g_free(viewer->quiz.verdict);
+  g_free(viewer->status);
+  g_free(viewer->lesson);
+  g_free(viewer->last_search);
+  return scratch_finish(&viewer->scratch);
+}
+
+/* Call it after anything that may have moved the cursor from `from`. */
+static void note_move(struct viewer *viewer, uint32_t from) {
+  struct lens lens = viewer->cursor.lens;
+  if (lens.at == from)
+    return;
+  memset(viewer->view.scroll, 0, sizeof viewer->view.scroll);
+  bool animates =
+      viewer->options.animates && !viewer->cursor.is_following && animation_is_needed(lens, from);
+  viewer->view.moved_from = from;
+  viewer->moved_at = animates ? viewer->now : NOT_MOVED;
+  if (viewer->cursor.is_playing)
+    viewer->cursor.next_beat_at =
+        viewer->now +
+        (int64_t)((narration_reading_ms(lens) + ANIMATION_MS) / viewer->options.speed);
+}
+
+static void prompt_key(struct viewer *viewer, const struct key *key) {
+  if (g_str_equal(key->name, "Enter"))
+    g_steal_pointer(&viewer->prompt)->on_answer(viewer, viewer->typed->str);
+  else if (g_str_equal(key->name, "Esc"))
+    viewer->prompt = NULL;
+  else
+    edit_text(viewer->typed, key);
+}
+
+/* Returns true if the quiz has used the key. */
+static bool quiz_key(struct viewer *viewer, const struct key *key, const struct action *action) {
+  struct quiz *quiz = &viewer->quiz;
+  if (quiz->is_on && g_ascii_isdigit(key->name[0])) {
+    if (quiz_answer(quiz, viewer->cursor.lens, (unsigned)g_ascii_digit_value(key->name[0]),
+                    viewer_key_for(viewer, moves_next_step)))
+      moves_next_step(viewer);
+    return true;
+  }
+  if (!quiz->verdict || !(action->flags & ACTION_CLEARS_VERDICT))
+    return false;
+  g_clear_pointer(&quiz->verdict, g_free);
+  return action->flags & ACTION_STOPS_AT_VERDICT;
+}
+
+static void run_key(struct viewer *viewer, const struct key *key) {
+  const struct action *action = action_for_key(actions, key->name);
+  const struct overlay *overlay = viewer->view.overlay;
+  if (overlay && action->in_overlay)
+    action = action_with_handler(actions, action->in_overlay);
+  if (g_str_equal(key->name, "Esc") ||
+      (overlay && overlay->is_help && (action->flags & ACTION_CLOSES_HELP)))
+    viewer->view.overlay = NULL;
+
+  struct session *session = viewer->session;
+  uint32_t from = viewer->cursor.lens.at;
+  if (viewer->prompt)
+    prompt_key(viewer, key);
+  else if (g_str_equal(key->name, "Click") || g_str_has_prefix(key->name, "Wheel"))
+    display_use_mouse(viewer, key);
+  else if (!quiz_key(viewer, key, action) && action->run)
+    action->run(viewer);
+  cursor_advance(&viewer->cursor, viewer->now);
+  if (viewer->session == session)
+    note_move(viewer, from);
+}
+
+static bool must_keep_order(const struct viewer *viewer) {
+  return cursor_is_waiting(&viewer->cursor) && viewer->now < viewer->started_at + TYPE_AHEAD_MS &&
+         cursor_asleep_ms(&viewer->cursor, viewer->now) == 0;
+}
+
+void control_catch_up(struct viewer *viewer) {
+  struct cursor *cursor = &viewer->cursor;
+  uint32_t from = cursor->lens.at;
+  if (cursor->is_playing && !cursor_is_waiting(cursor) && viewer->now >= cursor->next_beat_at)
+    cursor_forward(cursor, STRIDE_PLAY, 1, viewer->now);
+  cursor_advance(cursor, viewer->now);
+  note_move(viewer, from);
+  while (viewer->typed_ahead.length > 0 && !must_keep_order(viewer)) {
+    g_autofree struct key *key = g_queue_pop_head(&viewer->typed_ahead);
+    (viewer->shows_menu ? lessons_key : run_key)(viewer, key);
+  }
+}
+
+void control_key(struct viewer *viewer, const struct key *key) {
+  if (g_str_equal(key->name, "Resize") || !*key->name)
+    return;
+  g_clear_pointer(&viewer->status, g_free);
+  /* Text that is pasted where no text is wanted must not be taken for keys. */
+  bool is_pasted = viewer->is_pasting;
+  viewer->is_pasting =
+      (is_pasted || g_str_equal(key->name, "PasteStart")) && !g_str_equal(key->name, "PasteEnd");
+  bool is_text = viewer->prompt != NULL;
+  const struct action *action = action_for_key(actions, key->name);
+  if (viewer->shows_menu) {
+    lessons_key(viewer, key);
+  } else if (is_pasted && !is_text) {
+    viewer_say(viewer, "To run a snippet, press %s and paste it there.",
+               viewer_key_for(viewer, lessons_show_list));
+  } else if ((action->flags & ACTION_QUITS) && !is_text) {
+    action->run(viewer);
+  } else {
+    g_queue_push_tail(&viewer->typed_ahead, g_memdup2(key, sizeof *key));
+    control_catch_up(viewer);
+  }
+}

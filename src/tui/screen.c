@@ -1,0 +1,112 @@
+#include "tui/screen.h"
+
+#include "model/race.h"
+#include "tui/control.h"
+#include "tui/editing.h"
+#include "tui/lessons.h"
+#include "tui/moves.h"
+#include "tui/other_side.h"
+#include "tui/play.h"
+#include "view/view.h"
+#include "words/reason.h"
+#include "words/text.h"
+
+enum { WAITING_FRAME_MS = 50 };
+
+static char *offer_after_lesson(const struct viewer *viewer) {
+  static const struct {
+    action_handler *handler;
+    const char *words;
+  } offers[] = {{lessons_next, "next lesson"},   {lessons_show_list, "all lessons"},
+                {moves_to_start, "start again"}, {play_toggle_quiz, "quiz"},
+                {editing_edit, "edit"},          {viewer_quit, "quit"}};
+  GString *text = g_string_new(NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(offers); i++)
+    g_string_append_printf(text, "%s%s %s", i ? "  " : "",
+                           viewer_key_for(viewer, offers[i].handler), offers[i].words);
+  return g_string_free(text, false);
+}
+
+static char *status_line(const struct viewer *viewer) {
+  if (viewer->prompt) {
+    g_autofree char *question = viewer->prompt->question(viewer);
+    g_autofree char *typed = text_printable(viewer->typed->str, -1);
+    return g_strdup_printf("%s: %s_", question, typed);
+  }
+  if (viewer->status)
+    return g_strdup(viewer->status);
+  if (session_error(viewer->session))
+    return g_strdelimit(text_printable(session_error(viewer->session)->message, -1), "\n", ' ');
+  return viewer->target->demo && cursor_is_at_end(&viewer->cursor) ? offer_after_lesson(viewer)
+                                                                   : NULL;
+}
+
+/* A key that is worth pressing just now, or NULL. */
+static char *hint_at(const struct viewer *viewer) {
+  struct lens lens = viewer->cursor.lens;
+  const struct loop *loop = lens.loop;
+  const struct moment *moment = lens_moment(lens);
+  if (viewer->target->kind == TARGET_RECORDING)
+    return NULL;
+  if (moment->kind == MOMENT_BEGIN || moment->kind == MOMENT_END) {
+    struct race race = race_of(loop, moment->subject);
+    if (race.loser && (state_is_timer(loop, race.winner) || state_is_timer(loop, race.loser)))
+      return g_strdup_printf("Press %s for the other way.", viewer_key_for(viewer, other_side_run));
+  }
+  const struct note *error = loop_note(loop, loop->last_error);
+  if (loop->last_error && lens.at >= error->moment && reason_is_typography(loop, error))
+    return g_strdup_printf("Press %s to run a straightened copy.",
+                           viewer_key_for(viewer, editing_straighten));
+  return NULL;
+}
+
+static double animation_ms(const struct viewer *viewer) {
+  return ANIMATION_MS / (viewer->cursor.is_playing ? MAX(viewer->options.speed, 1) : 1);
+}
+
+struct grid *screen_draw(struct viewer *viewer) {
+  if (viewer->session)
+    control_catch_up(viewer);
+  if (viewer->shows_menu)
+    return menu_draw(&viewer->menu, viewer->status, viewer->width, viewer->height);
+  const struct cursor *cursor = &viewer->cursor;
+  struct view *view = &viewer->view;
+  g_autofree char *status = status_line(viewer);
+  g_autofree char *question = viewer->quiz.is_on ? quiz_text(&viewer->quiz, cursor->lens) : NULL;
+  g_autofree char *hint = hint_at(viewer);
+  g_autofree char *keys = view->overlay ? g_strdup("Esc close  ↓ ↑ scroll  q quit")
+                                        : action_key_bar(viewer->actions, viewer->width - 1);
+  view->status = status;
+  view->hint = hint;
+  view->key_bar = keys;
+  view->narration = question;
+  view->is_held = session_is_held(viewer->session);
+  view->hides_outcome = viewer->quiz.is_on;
+  view->activity = cursor->is_playing     ? "playing"
+                   : cursor->is_following ? "live"
+                   : cursor->moves_owed   ? "waiting"
+                                          : NULL;
+  view->asleep_us = cursor_is_waiting(cursor) && lens_moment(cursor->lens)->subject
+                        ? cursor_asleep_ms(cursor, viewer->now) * 1000
+                        : 0;
+  view->remaining = MAX(1 - (double)(viewer->now - viewer->moved_at) / animation_ms(viewer), 0);
+  struct grid *grid = view_draw(cursor->lens, view, viewer->width, viewer->height);
+  view->status = view->narration = view->hint = view->key_bar = NULL;
+  return grid;
+}
+
+int64_t screen_deadline(const struct viewer *viewer) {
+  const struct cursor *cursor = &viewer->cursor;
+  if (!viewer->session || viewer->shows_menu)
+    return INT64_MAX;
+  if (viewer->view.remaining > 0)
+    return viewer->now + ANIMATION_FRAME_MS;
+  if (!cursor_is_waiting(cursor))
+    return cursor->is_playing ? cursor->next_beat_at : INT64_MAX;
+  /* At the edge there is nothing to do until events come, unless a sleep is to be counted down. */
+  const struct moment *moment = lens_moment(cursor->lens);
+  bool is_still = cursor->lens.at == cursor->edge &&
+                  !(moment->kind == MOMENT_WAIT && moment->subject) &&
+                  viewer->typed_ahead.length == 0;
+  return is_still ? INT64_MAX : viewer->now + WAITING_FRAME_MS;
+}

@@ -1,0 +1,132 @@
+#include "words/answers.h"
+
+#include "model/queues.h"
+#include "words/label.h"
+#include "words/reason.h"
+#include "words/text.h"
+
+enum { MOST_OVERTAKERS = 6, MOST_KEEPERS = 40 };
+
+static struct duration_text time_of(const struct loop *loop, uint32_t moment) {
+  return text_duration((int64_t)loop_time(loop, moment));
+}
+
+static void append_line(GString *text, char *line) {
+  if (line)
+    g_string_append_printf(text, "%s\n", line);
+  g_free(line);
+}
+
+static void describe_scheduling(GString *text, struct lens lens, uint32_t id) {
+  const struct loop *loop = lens.loop;
+  uint32_t first = state_first_trip(loop, id);
+  uint32_t parent = state_parent(lens, id);
+  struct label place = label_of_place(loop, loop_origin_of(loop, id)->site);
+  bool is_direct = loop_occurrence(loop, first)->parent == parent;
+  g_string_append_printf(
+      text, "Scheduled by %s%s%s%s, at %s.\n", parent && !is_direct ? "the runtime, for " : "",
+      parent ? label_of_step(loop, parent).text : "the runtime", *place.text ? " from " : "",
+      place.text, time_of(loop, loop_occurrence(loop, first)->scheduled).text);
+  const struct occurrence *step = loop_occurrence(loop, id);
+  if (!step->ready)
+    g_string_append(text,
+                    "When it became ready cannot be observed; by inference, just before it ran.\n");
+  else
+    g_string_append_printf(text, "Ready in the %s queue %s %s%s.\n", queue_name(step->ready_queue),
+                           step->ready == step->scheduled ? "at once, at" : "at",
+                           state_is_timer(loop, id) ? text_duration(state_due_us(loop, id)).text
+                                                    : time_of(loop, step->ready).text,
+                           step->is_inferred ? " (inferred)" : "");
+}
+
+static const char *why_ahead(const struct loop *loop, uint32_t ahead, uint32_t id) {
+  const struct occurrence *other = loop_occurrence(loop, ahead);
+  const struct occurrence *step = loop_occurrence(loop, id);
+  if (other->begun < step->ready)
+    return "it was running, and nothing interrupts a callback";
+  if (other->queue == step->queue)
+    return "it was ahead in the same queue";
+  if (other->queue == QUEUE_PROCESS)
+    return "Node calls such a handler at once";
+  if (!(QUEUE_SET(other->queue) & QUEUES_MICRO))
+    return "the loop came to its phase first";
+  if (!(QUEUE_SET(step->queue) & QUEUES_MICRO))
+    return "microtasks go first";
+  return other->queue == QUEUE_NEXT_TICK ? "ticks go before promise jobs"
+                                         : "the promise queue is emptied once it is begun";
+}
+
+static void describe_overtakers(GString *text, struct lens lens, uint32_t id) {
+  const struct occurrence *step = loop_occurrence(lens.loop, id);
+  if (!step->ready)
+    return;
+  const GArray *steps = state_steps(lens);
+  uint32_t first = state_steps_begun(lens_at(lens, step->ready));
+  first -= state_shows(lens, state_running(lens_at(lens, step->ready)));
+  uint32_t end = state_steps_begun(lens_at(lens, step->begun)) - 1;
+  g_string_append(text, first < end ? "\nWhile it was ready, these ran:\n"
+                                    : "\nNothing ran ahead of it once it was ready.\n");
+  for (uint32_t i = first; i < end && i < first + MOST_OVERTAKERS; i++) {
+    uint32_t ahead = state_step_id(steps, i);
+    g_string_append_printf(text, "  %s: %s\n", label_of_step(lens.loop, ahead).text,
+                           why_ahead(lens.loop, ahead, id));
+  }
+  if (end > first + MOST_OVERTAKERS)
+    g_string_append_printf(text, "  and %u more\n", end - first - MOST_OVERTAKERS);
+}
+
+char *answer_why(struct lens lens) {
+  uint32_t id = state_present_step(lens);
+  if (id == 0)
+    return g_strdup("No callback has run yet.");
+  const struct loop *loop = lens.loop;
+  const struct occurrence *step = loop_occurrence(loop, id);
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, "%s ran at %s, in phase %s, for %s.\n", label_of_step(loop, id).text,
+                  time_of(loop, step->begun).text,
+                  phase_name(loop_moment(loop, step->begun)->phase),
+                  text_duration((int64_t)state_duration_us(loop, id)).text);
+  append_line(text, reason_for_step(lens, id));
+  append_line(text, reason_for_lateness(loop, id));
+  append_line(text, reason_for_race(lens, id));
+  if (step->queue != QUEUE_MAIN && step->queue != QUEUE_PROCESS) {
+    describe_scheduling(g_string_append_c(text, '\n'), lens, id);
+    describe_overtakers(text, lens, id);
+  }
+  return g_string_free(text, false);
+}
+
+static void describe_keeper(GString *text, struct lens lens, uint32_t id) {
+  const struct loop *loop = lens.loop;
+  const char *resource = label_of_resource(loop, id);
+  struct label label = label_at(lens, id);
+  struct label place = label_of_place(loop, loop_origin_of(loop, id)->site);
+  g_string_append_printf(text, "  %s", resource);
+  if (!g_str_has_prefix(label.text, resource))
+    g_string_append_printf(text, " %s", label.text);
+  if (state_is_timer(loop, id))
+    g_string_append_printf(text, ", due at %s", text_duration(state_due_us(loop, id)).text);
+  g_string_append_printf(text, ", created %s%s\n", *place.text ? "at " : "by the runtime",
+                         place.text);
+}
+
+char *answer_alive(struct lens lens) {
+  g_auto(listing_t) keepers = queues_keeping_alive(lens, MOST_KEEPERS);
+  GString *text = g_string_new(NULL);
+  uint32_t running = state_running(lens);
+  if (running)
+    g_string_append_printf(text, "  %s, which is running\n", label_at(lens, running).text);
+  g_auto(listing_t) microtasks = queues_ready(lens, QUEUES_MICRO, 1);
+  if (microtasks.total > 0)
+    g_string_append_printf(text, "  the microtask queues, where %s is next\n",
+                           label_at(lens, listing_id(&microtasks, 0)).text);
+  for (uint32_t i = 0; i < keepers.ids->len; i++)
+    describe_keeper(text, lens, listing_id(&keepers, i));
+  if (keepers.total > keepers.ids->len)
+    g_string_append_printf(text, "  and %s%u more\n", keepers.has_more_than_total ? "over " : "",
+                           keepers.total - keepers.ids->len);
+  g_string_prepend(text, text->len ? "What keeps the process alive:\n"
+                                   : "Nothing keeps the process alive. A pending promise or an "
+                                     "unreferenced timer does not.\n");
+  return g_string_free(text, false);
+}

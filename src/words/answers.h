@@ -1,0 +1,13 @@
+/* The longer answers, several lines each. The caller frees them. */
+#ifndef WORDS_ANSWERS_H
+#define WORDS_ANSWERS_H
+
+#include "model/state.h"
+
+/* Who scheduled the present callback, when it became ready, and what ran ahead of it and why. */
+char *answer_why(struct lens lens);
+
+/* What keeps the process alive, each with the line that created it. */
+char *answer_alive(struct lens lens);
+
+#endif

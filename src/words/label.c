@@ -1,0 +1,370 @@
+#include "words/label.h"
+
+#include "runtime/runtimes.h"
+#include "source/syntax.h"
+
+#include <string.h>
+
+/* Room is left in a label for its line and its repeat. */
+enum { LONGEST_NAME = 32 };
+
+G_GNUC_PRINTF(1, 2) static struct label format_label(const char *format, ...) {
+  struct label label;
+  va_list arguments;
+  va_start(arguments, format);
+  g_vsnprintf(label.text, sizeof label.text, format, arguments);
+  va_end(arguments);
+  const char *end;
+  g_utf8_validate(label.text, -1, &end);
+  label.text[end - label.text] = '\0'; /* a character that the cut split */
+  return label;
+}
+
+static uint32_t offset_of(const struct site *site) {
+  return source_offset(site->source, site->line, site->column);
+}
+
+static const struct site *site_of(const struct loop *loop, uint32_t id) {
+  return loop_site(loop, loop_origin_of(loop, id)->site);
+}
+
+static char *callee_at(const struct site *site) {
+  return site->source ? syntax_callee(site->source, offset_of(site)) : NULL;
+}
+
+struct label label_of_scheduler(const struct loop *loop, uint32_t id) {
+  g_autofree char *callee = callee_at(site_of(loop, id));
+  return format_label("%s", callee ? callee : "");
+}
+
+const char *label_of_resource(const struct loop *loop, uint32_t id) {
+  static const char *const kinds[KIND_COUNT] = {
+      [KIND_SCRIPT] = "script",
+      [KIND_TICK] = "tick",
+      [KIND_MICROTASK] = "microtask",
+      [KIND_THEN] = "then",
+      [KIND_AWAIT] = "await",
+      [KIND_ADOPT_CALL] = "adopt 1/2",
+      [KIND_ADOPT_SETTLE] = "adopt 2/2",
+      [KIND_JOB] = "promise job",
+      [KIND_TIMEOUT] = "timer",
+      [KIND_INTERVAL] = "interval",
+      [KIND_IMMEDIATE] = "immediate",
+      [KIND_POOL] = "pool work",
+      [KIND_REQUEST] = "request",
+      [KIND_HANDLE] = "I/O",
+      [KIND_CLOSE] = "close",
+      [KIND_IDLE] = "idle",
+      [KIND_PREPARE] = "prepare",
+      [KIND_UNQUEUED] = "handler",
+  };
+  const struct origin *origin = loop_origin_of(loop, id);
+  const struct resource_type *known = runtime_resource_type(loop->runtime, origin->type);
+  return known ? known->words : kinds[origin->kind];
+}
+
+static bool passes_handler(const struct site *call, int argument) {
+  g_autofree char *handler = syntax_callback(call->source, offset_of(call), argument);
+  return handler && strcmp(handler, "null") != 0 && strcmp(handler, "undefined") != 0;
+}
+
+/* Which argument of `then`, `catch` or `finally` is called; -1 if none is. */
+static int reaction_argument(const struct loop *loop, uint32_t id) {
+  struct label method = label_of_scheduler(loop, id);
+  const struct site *site = site_of(loop, id);
+  bool is_rejected = loop_occurrence(loop, id)->is_rejected;
+  if (strcmp(method.text, "catch") == 0)
+    return is_rejected || !loop_occurrence(loop, id)->ready ? 0 : -1;
+  if (strcmp(method.text, "then") != 0)
+    return 0;
+  return passes_handler(site, is_rejected) ? is_rejected : -1;
+}
+
+bool label_is_passed_over(const struct loop *loop, uint32_t id) {
+  return loop_kind(loop, id) == KIND_THEN && reaction_argument(loop, id) < 0;
+}
+
+static char *name_reaction(const struct loop *loop, uint32_t id, bool is_settled) {
+  const struct site *site = site_of(loop, id);
+  struct label method = label_of_scheduler(loop, id);
+  if (!g_strv_contains((const char *[]){"then", "catch", "finally", NULL}, method.text))
+    return g_strdup_printf("%s job", *method.text ? method.text : "promise");
+  int argument = is_settled ? reaction_argument(loop, id) : !passes_handler(site, 0);
+  if (argument < 0)
+    return g_strdup_printf("skip %s", method.text);
+  return syntax_callback(site->source, offset_of(site), argument);
+}
+
+static char *name_await(const struct site *site) {
+  const char *word = syntax_is_word(site->source, offset_of(site), "yield") ? "yield" : "await";
+  return g_strdup_printf("%s%safter %s", site->function, *site->function ? " " : "", word);
+}
+
+static char *name_function(const struct site *start) {
+  return *start->function ? g_strdup(start->function)
+                          : syntax_gist(start->source, offset_of(start));
+}
+
+/* The function that was running at this site, which need not be where it starts. */
+static char *name_entry(const struct site *site) {
+  uint32_t start;
+  if (*site->function)
+    return g_strdup(site->function);
+  char *gist =
+      syntax_gist(site->source, offset_of(site)); /* an async function is entered at its start */
+  if (!gist && syntax_enclosing_function(site->source, offset_of(site), &start))
+    gist = syntax_gist(site->source, start);
+  return gist ? gist : g_strdup(MODULE_BODY);
+}
+
+static bool takes_callback(const struct origin *origin) {
+  return g_str_equal(origin->name, ORIGIN_TAKES_CALLBACK);
+}
+
+static char *name_request(const struct loop *loop, uint32_t id) {
+  const struct site *site = site_of(loop, id);
+  g_autofree char *callee = callee_at(site);
+  if (!callee || !takes_callback(loop_origin_of(loop, id)))
+    return g_steal_pointer(&callee);
+  char *named = syntax_named_callback(site->source, offset_of(site), -1);
+  return named ? named : g_strconcat(callee, " callback", NULL);
+}
+
+static char *name_users_callback(const struct loop *loop, uint32_t id, bool is_settled) {
+  const struct origin *origin = loop_origin_of(loop, id);
+  const struct site *site = site_of(loop, id);
+  if (origin->body)
+    return name_function(loop_site(loop, origin->body));
+  if (origin->kind == KIND_UNQUEUED)
+    return *origin->type ? g_strconcat(origin->type, " handler", NULL) : g_strdup(origin->name);
+  if (!site->source)
+    return NULL;
+  switch (origin->kind) {
+  case KIND_THEN:
+    return name_reaction(loop, id, is_settled);
+  case KIND_AWAIT:
+    return name_await(site);
+  case KIND_JOB:
+    return g_str_equal(label_of_scheduler(loop, id).text, "finally") ? g_strdup("finally job")
+                                                                     : NULL;
+  case KIND_ADOPT_CALL:
+  case KIND_ADOPT_SETTLE:
+    return NULL;
+  default: {
+    char *argument = syntax_callback(site->source, offset_of(site), 0);
+    /* timers/promises takes a delay where the others take a callback. */
+    if (argument && !g_ascii_isdigit(*argument) && !strchr("'\"`", *argument))
+      return argument;
+    g_free(argument);
+    return callee_at(site);
+  }
+  }
+}
+
+static bool is_named_by_entry(const struct loop *loop, uint32_t id) {
+  const struct occurrence *occurrence = loop_occurrence(loop, id);
+  const struct origin *origin = loop_origin_of(loop, id);
+  return occurrence->entry_site && !(origin->kind == KIND_POOL && takes_callback(origin));
+}
+
+static char *make_name(const struct loop *loop, uint32_t id, bool has_turn) {
+  const struct occurrence *occurrence = loop_occurrence(loop, id);
+  const struct origin *origin = loop_origin_of(loop, id);
+  char *name = NULL;
+  if (has_turn && is_named_by_entry(loop, id))
+    name = name_entry(loop_site(loop, occurrence->entry_site));
+  else if (origin->body || origin->kind == KIND_UNQUEUED ||
+           (occurrence->is_users && !occurrence->was_claimed))
+    name = name_users_callback(loop, id, has_turn);
+  else if (origin->kind == KIND_POOL)
+    name = name_request(loop, id);
+  else if (origin->kind == KIND_CLOSE && *origin->type)
+    name = g_strconcat("close ", label_of_resource(loop, id), NULL);
+  else if (*origin->name)
+    name = g_strdup(origin->name);
+  if (!name || !*name) {
+    g_free(name);
+    name = g_strdup(label_of_resource(loop, id));
+  }
+  if (g_utf8_strlen(name, -1) > LONGEST_NAME)
+    *g_utf8_offset_to_pointer(name, LONGEST_NAME) = '\0';
+  return name;
+}
+
+/* Reading the source is too slow to do for each of a million steps. */
+struct cache {
+  GHashTable *names;          /* by all that decides one */
+  GHashTable *function_lines; /* by site */
+};
+
+static void free_cache(gpointer data) {
+  struct cache *cache = data;
+  g_hash_table_unref(cache->names);
+  g_hash_table_unref(cache->function_lines);
+  g_free(cache);
+}
+
+static const struct cache *cache_for(const struct loop *loop) {
+  static GQuark key;
+  key = key ? key : g_quark_from_static_string("labels");
+  struct cache *cache = g_dataset_id_get_data(loop, key);
+  if (!cache) {
+    cache = g_new(struct cache, 1);
+    *cache =
+        (struct cache){.names = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
+                       .function_lines = g_hash_table_new(NULL, NULL)};
+    g_dataset_id_set_data_full(loop, key, cache, free_cache);
+  }
+  return cache;
+}
+
+static const char *name_of(const struct loop *loop, uint32_t id, bool has_turn) {
+  const struct occurrence *occurrence = loop_occurrence(loop, id);
+  if (occurrence->queue == QUEUE_MAIN)
+    return occurrence->is_users ? "main" : "start-up";
+  if (occurrence->is_module)
+    return MODULE_BODY;
+  if (occurrence->was_claimed && !occurrence->entry_site && !occurrence->is_stand_in &&
+      state_note(loop, id, NOTE_ERROR))
+    return "error report";
+  unsigned variant = has_turn | occurrence->is_users << 1 | occurrence->was_claimed << 2 |
+                     occurrence->is_rejected << 3 | (occurrence->ready != 0) << 4;
+  uint64_t key =
+      (uint64_t)occurrence->entry_site << 32 ^ (uint64_t)occurrence->origin << 5 ^ variant;
+  GHashTable *names = cache_for(loop)->names;
+  char *name = g_hash_table_lookup(names, &key);
+  if (!name) {
+    name = make_name(loop, id, has_turn);
+    g_hash_table_insert(names, g_memdup2(&key, sizeof key), name);
+  }
+  return name;
+}
+
+uint32_t label_site(const struct loop *loop, uint32_t id) {
+  const struct occurrence *occurrence = loop_occurrence(loop, id);
+  if (occurrence->queue == QUEUE_MAIN)
+    return 0;
+  if (!is_named_by_entry(loop, id)) {
+    const struct origin *origin = loop_origin_of(loop, id);
+    return origin->site ? origin->site : origin->body ? origin->body : occurrence->entry_site;
+  }
+  return g_str_equal(name_of(loop, id, true), MODULE_BODY) ? 0 : occurrence->entry_site;
+}
+
+uint32_t label_site_of_moment(struct lens lens) {
+  const struct loop *loop = lens.loop;
+  const struct moment *moment = lens_moment(lens);
+  if (moment->kind == MOMENT_NOTE && loop_note(loop, moment->subject)->site)
+    return loop_note(loop, moment->subject)->site;
+  if (moment->kind == MOMENT_END) {
+    const struct note *error = state_note(loop, moment->subject, NOTE_ERROR);
+    if (error && error->site)
+      return error->site;
+  }
+  if (moment->kind == MOMENT_EXIT && loop->last_error && loop->exit_status)
+    return loop_note(loop, loop->last_error)->site;
+  if (moment->frame)
+    return loop_frame(loop, moment->frame)->site;
+  if (moment->kind != MOMENT_BEGIN && moment->kind != MOMENT_END)
+    return 0;
+  uint32_t body = loop_origin_of(loop, moment->subject)->body;
+  return body ? body : label_site(loop, moment->subject);
+}
+
+static uint32_t first_line_of_function(const struct site *inside) {
+  uint32_t start;
+  /* The search knows no methods, and for one would find the function around it. */
+  bool is_found =
+      syntax_enclosing_function(inside->source, offset_of(inside), &start) &&
+      (!*inside->function || syntax_function_is_named(inside->source, start, inside->function));
+  g_autofree char *starts_here = syntax_gist(inside->source, offset_of(inside));
+  return is_found && !starts_here ? source_line_at(inside->source, start) : inside->line;
+}
+
+uint32_t label_line(const struct loop *loop, uint32_t id) {
+  uint32_t number = label_site(loop, id);
+  const struct site *site = loop_site(loop, number);
+  if (number == 0 || number != loop_occurrence(loop, id)->entry_site)
+    return site->line;
+  GHashTable *lines = cache_for(loop)->function_lines;
+  uint32_t line = GPOINTER_TO_UINT(g_hash_table_lookup(lines, GUINT_TO_POINTER(number)));
+  if (line == 0) {
+    line = first_line_of_function(site);
+    g_hash_table_insert(lines, GUINT_TO_POINTER(number), GUINT_TO_POINTER(line));
+  }
+  return line;
+}
+
+static struct label compose(const char *name, uint32_t line, uint32_t repeat) {
+  if (line == 0)
+    return repeat > 1 ? format_label("%s#%u", name, repeat) : format_label("%s", name);
+
+  return repeat > 1 ? format_label("%s:%u#%u", name, line, repeat)
+                    : format_label("%s:%u", name, line);
+}
+
+struct label label_of_step(const struct loop *loop, uint32_t id) {
+  return compose(name_of(loop, id, true), label_line(loop, id), loop_occurrence(loop, id)->repeat);
+}
+
+struct label label_with_place(const struct loop *loop, uint32_t id) {
+  const struct source *source = loop_site(loop, label_site(loop, id))->source;
+  return source ? format_label("%s (%.100s:%u)", name_of(loop, id, true), source->name,
+                               label_line(loop, id))
+                : label_of_step(loop, id);
+}
+
+struct label label_at(struct lens lens, uint32_t id) {
+  const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
+  uint32_t turn = occurrence->ready ? occurrence->ready : occurrence->begun;
+  bool has_turn = turn != 0 && turn <= lens.at;
+  if (state_knows_owner(lens, id) &&
+      (has_turn || (occurrence->was_claimed && !occurrence->is_stand_in)))
+    return label_of_step(lens.loop, id);
+  return compose(
+      name_of(lens.loop, id, false), site_of(lens.loop, id)->line,
+      occurrence->was_claimed && loop_kind(lens.loop, id) != KIND_POOL ? 0 : occurrence->repeat);
+}
+
+struct label label_of_frame(const struct loop *loop, uint32_t number, uint32_t id) {
+  const struct frame *frame = loop_frame(loop, number);
+  const struct site *site = loop_site(loop, frame->site);
+  if (!site->source)
+    return format_label("… deeper frames");
+  if (frame->is_call) {
+    g_autofree char *call = syntax_call(site->source, offset_of(site));
+    return format_label("%s", call ? call : "(runtime)");
+  }
+  if (*site->function)
+    return format_label("%.100s:%u", site->function, site->line);
+  if (frame->caller == 0 && id != 0)
+    return label_of_step(loop, id);
+  if (!syntax_enclosing_function(site->source, offset_of(site), &(uint32_t){0}))
+    return label_of_place(loop, frame->site);
+  return format_label("(anonymous):%u", site->line);
+}
+
+struct label label_of_place(const struct loop *loop, uint32_t number) {
+  const struct site *site = loop_site(loop, number);
+  return site->source ? format_label("%.100s:%u", site->source->name, site->line)
+                      : (struct label){""};
+}
+
+struct label label_of_result(const struct loop *loop, uint32_t id) {
+  const struct note *own = state_note(loop, id, NOTE_RESULT);
+  if (!own)
+    return (struct label){""};
+  const char *subject = own->subject;
+  const char *outcome = own->outcome;
+  bool is_callback = loop_occurrence(loop, id)->is_users;
+  for (uint32_t trip = id, first = state_first_trip(loop, id); trip != first;) {
+    trip = loop_occurrence(loop, trip)->previous;
+    const struct note *note = state_note(loop, trip, NOTE_RESULT);
+    subject = note && *note->subject ? note->subject : subject;
+    outcome = note && is_callback && !g_str_equal(note->outcome, "ok") ? note->outcome : outcome;
+  }
+  struct label callee = label_of_scheduler(loop, id);
+  g_autofree char *name = *subject ? g_path_get_basename(subject) : g_strdup("");
+  return format_label("%s%s%.80s: %s", is_callback && *callee.text ? callee.text : own->text,
+                      *name ? " " : "", name, outcome);
+}

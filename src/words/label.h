@@ -1,0 +1,49 @@
+/* Names for callbacks and frames, short enough for a queue and distinct enough to tell apart. */
+#ifndef WORDS_LABEL_H
+#define WORDS_LABEL_H
+
+#include "model/state.h"
+
+#define MODULE_BODY "module body"
+
+/* By value, so that several can stand in one printf. */
+struct label {
+  char text[160];
+};
+
+/* `log(3):4#2`: as the callback is called once it runs. */
+struct label label_of_step(const struct loop *loop, uint32_t id);
+
+/* As it is known at the lens's moment: a server that waits is not yet its next listener. */
+struct label label_at(struct lens lens, uint32_t id);
+
+/* Where the callback was scheduled or, for a listener, entered; or 0. */
+uint32_t label_site(const struct loop *loop, uint32_t id);
+/* The site that the lens's moment is about, or 0. */
+uint32_t label_site_of_moment(struct lens lens);
+/* The line in its label: that of label_site, or that on which a listener starts. 0 if it has none.
+ */
+uint32_t label_line(const struct loop *loop, uint32_t id);
+
+/* `hash (server.js:4)`. */
+struct label label_with_place(const struct loop *loop, uint32_t id);
+
+/* `id` is the running step, whose name stands in for a callback that has none. */
+struct label label_of_frame(const struct loop *loop, uint32_t frame, uint32_t id);
+
+/* `server.js:4`, or "" for no site. */
+struct label label_of_place(const struct loop *loop, uint32_t site);
+
+/* `readFile data.txt: ENOENT`, or "" if no result was seen. */
+struct label label_of_result(const struct loop *loop, uint32_t id);
+
+/* `timer`, `server`, `child process`… */
+const char *label_of_resource(const struct loop *loop, uint32_t id);
+
+/* The function that was called to schedule it, such as `catch`; or "". */
+struct label label_of_scheduler(const struct loop *loop, uint32_t id);
+
+/* A reaction whose promise went the other way, so that it only hands the outcome on. */
+bool label_is_passed_over(const struct loop *loop, uint32_t id);
+
+#endif

@@ -1,0 +1,238 @@
+#include "words/reason.h"
+
+#include "model/queues.h"
+#include "model/race.h"
+#include "source/typography.h"
+#include "words/label.h"
+#include "words/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { NOTICEABLY_LATE_US = 5000 };
+
+static uint32_t first_ready(struct lens lens, unsigned queues) {
+  g_auto(listing_t) ready = queues_ready(lens, queues, 1);
+  return listing_id(&ready, 0);
+}
+
+static char *reason_for_microtask(struct lens lens, uint32_t id) {
+  bool is_tick = loop_occurrence(lens.loop, id)->queue == QUEUE_NEXT_TICK;
+  uint32_t other = first_ready(lens, QUEUE_SET(is_tick ? QUEUE_PROMISE : QUEUE_NEXT_TICK));
+  if (other && is_tick)
+    return g_strdup_printf(
+        "The nextTick queue is emptied before the promise queue, where %s waits.",
+        label_at(lens, other).text);
+  if (other)
+    return g_strdup_printf(
+        "Once begun, the promise queue is emptied; only then does the tick %s run.",
+        label_at(lens, other).text);
+  uint32_t task = first_ready(lens, QUEUES_MACRO);
+  if (task)
+    return g_strdup_printf("Microtasks go first, even if %s is %s.", label_at(lens, task).text,
+                           state_is_timer(lens.loop, task) ? "due" : "ready");
+  return g_strdup_printf("%s run when the stack is empty, before the loop goes on.",
+                         is_tick ? "Ticks" : "Promise jobs");
+}
+
+static char *reason_for_handler(const char *event) {
+  if (g_str_equal(event, "beforeExit"))
+    return g_strdup("The loop has nothing left, so Node offers a last chance to schedule more.");
+  if (g_str_equal(event, "exit"))
+    return g_strdup("The process is ending: the loop will not turn again.");
+  if (g_str_equal(event, "unhandledRejection"))
+    return g_strdup("The microtasks have run out, and a rejected promise still has no handler.");
+  if (g_str_equal(event, "rejectionHandled"))
+    return g_strdup("A rejection that was reported as unhandled has since been given a handler.");
+  if (g_str_has_prefix(event, "uncaughtException"))
+    return g_strdup("Nothing caught the error, so Node calls this at once, ahead of every queue.");
+  return g_strdup("No queue holds it: it runs outside the loop.");
+}
+
+static char *reason_for_io(const struct loop *loop, uint32_t id, const char *rule) {
+  struct label result = label_of_result(loop, id);
+  return *result.text ? g_strdup_printf("%s (%s).", rule, result.text)
+                      : g_strdup_printf("%s.", rule);
+}
+
+char *reason_for_step(struct lens lens, uint32_t id) {
+  const struct loop *loop = lens.loop;
+  const struct occurrence *step = loop_occurrence(loop, id);
+  lens.at = step->begun;
+  enum kind kind = loop_kind(loop, id);
+  if (step->queue == QUEUE_MAIN)
+    return g_strdup("The script runs to its end first: no callback can interrupt it.");
+  if (kind == KIND_ADOPT_CALL)
+    return g_strdup(
+        "Adopting a returned promise, 1 of 2: a job of its own calls that promise's then.");
+  if (kind == KIND_ADOPT_SETTLE)
+    return g_strdup(
+        "Adopting a returned promise, 2 of 2: its outcome passes to the outer promise.");
+  if (label_is_passed_over(loop, id))
+    return g_strdup_printf(
+        "Its promise was %s, so the handler is skipped; passing that on takes a job.",
+        step->is_rejected ? "rejected" : "fulfilled");
+  if (g_str_equal(label_of_step(loop, id).text, MODULE_BODY))
+    return g_strdup(step->queue == QUEUE_PROMISE
+                        ? "An ES module's body runs inside a promise job of Node's loader."
+                        : "Node's loader runs the module's body.");
+  switch (step->queue) {
+  case QUEUE_NEXT_TICK:
+  case QUEUE_PROMISE:
+    return reason_for_microtask(lens, id);
+  case QUEUE_TIMERS:
+    return g_strdup(state_is_timer(loop, id)
+                        ? "Its delay had passed when the loop came to the timers phase."
+                        : "One of Node's own timers led to it.");
+  case QUEUE_CHECK:
+    return g_strdup(
+        "Immediates run in the check phase, just after poll, in the order they were set.");
+  case QUEUE_POLL:
+    return reason_for_io(loop, id, "Finished I/O is reported in the poll phase");
+  case QUEUE_PENDING:
+    return reason_for_io(loop, id, "libuv put off this report of I/O until the pending phase");
+  case QUEUE_CLOSE:
+    return g_strdup("A closed handle calls back in the close phase, after check.");
+  case QUEUE_IDLE:
+    return g_strdup("An idle callback runs in every turn, and keeps the loop from sleeping.");
+  case QUEUE_PREPARE:
+    return g_strdup("A prepare callback runs in every turn, just before poll.");
+  default:
+    return reason_for_handler(loop_origin_of(loop, id)->type);
+  }
+}
+
+char *reason_for_race(struct lens lens, uint32_t id) {
+  struct race race = race_of(lens.loop, id);
+  lens.at = loop_occurrence(lens.loop, race.winner)->begun;
+  if (race.doubt_us)
+    return g_strdup_printf("Race: watching may have added up to %s, enough to put it ahead of %s.",
+                           text_duration(race.doubt_us).text, label_at(lens, race.loser).text);
+  return race.loser ? g_strdup_printf("Race: only timing put it ahead of %s.",
+                                      label_at(lens, race.loser).text)
+                    : NULL;
+}
+
+char *reason_for_lateness(const struct loop *loop, uint32_t id) {
+  if (!state_is_timer(loop, id) || state_lateness_us(loop, id) < NOTICEABLY_LATE_US)
+    return NULL;
+  int64_t due = state_due_us(loop, id);
+  int64_t lateness = (int64_t)state_lateness_us(loop, id);
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, "It was due at %s, ran at %s", text_duration(due).text,
+                  text_duration(due + lateness).text);
+  uint32_t blocker = state_blocker(loop, id);
+  int64_t blocked = blocker ? MIN((int64_t)state_duration_us(loop, blocker), lateness) : 0;
+  if (blocked * 4 >= lateness) {
+    g_string_append_printf(text, "; %s blocked for %s", label_with_place(loop, blocker).text,
+                           text_duration(blocked).text);
+  }
+  return g_string_free(g_string_append_c(text, '.'), false);
+}
+
+static const struct source *source_of_error(const struct loop *loop, const struct note *error) {
+  return error->site ? loop_site(loop, error->site)->source : loop->main_source;
+}
+
+bool reason_is_typography(const struct loop *loop, const struct note *error) {
+  const struct source *source = source_of_error(loop, error);
+  return source && error->text && g_str_has_prefix(error->text, "SyntaxError") &&
+         typography_find(source, &(uint32_t){0});
+}
+
+static char *browser_name_in(const char *message) {
+  static const char *const names[] = {"document",
+                                      "window",
+                                      "requestAnimationFrame",
+                                      "cancelAnimationFrame",
+                                      "requestIdleCallback",
+                                      "MutationObserver",
+                                      "XMLHttpRequest",
+                                      "localStorage",
+                                      "sessionStorage",
+                                      "alert",
+                                      "prompt",
+                                      "confirm",
+                                      "location",
+                                      "navigator",
+                                      "self",
+                                      "addEventListener",
+                                      "postMessage",
+                                      "Image",
+                                      "$",
+                                      NULL};
+  char name[32];
+  int length = 0;
+  bool matches = sscanf(message, "ReferenceError: %31s is not defined%n", name, &length) == 1;
+  return matches && length > 0 && g_strv_contains(names, name) ? g_strdup(name) : NULL;
+}
+
+char *reason_for_error(const struct loop *loop, const struct note *error) {
+  g_autofree char *first_line =
+      g_utf8_make_valid(error->text, (gssize)MIN(strcspn(error->text, "\n"), 300));
+  g_autofree char *browser_name = browser_name_in(first_line);
+  GString *text = g_string_new(NULL);
+  if (error->site)
+    g_string_printf(text, "%s: ", label_of_place(loop, error->site).text);
+  g_string_append_printf(
+      text, "%s%s.", g_str_has_prefix(first_line, "SyntaxError") ? "" : "uncaught ", first_line);
+  if (reason_is_typography(loop, error)) {
+    uint32_t line;
+    const char *found = typography_find(source_of_error(loop, error), &line);
+    g_string_append_printf(text, " Line %u has %s, as text pasted from a web page often does.",
+                           line, found);
+  } else if (browser_name) {
+    g_string_append_printf(text, " Only a browser has %s, and this is Node's loop.", browser_name);
+  }
+  return g_string_free(text, false);
+}
+
+/* The error that ended the process, which no step of the loop has followed. */
+static const struct note *fatal_error(const struct loop *loop) {
+  if (!loop->last_error || loop->exit_status == 0)
+    return NULL;
+  const struct note *error = loop_note(loop, loop->last_error);
+  struct lens after = lens_at(lens_at_edge(loop), error->moment);
+  for (uint32_t i = state_steps_begun(after); i < loop->steps->len; i++) {
+    uint32_t id = state_step_id(loop->steps, i);
+    const char *type = loop_origin_of(loop, id)->type;
+    /* To print the error, Node may call its getters. */
+    bool is_last_words = !*type && loop_kind(loop, id) == KIND_UNQUEUED &&
+                         loop_moment(loop, loop_occurrence(loop, id)->begun)->phase == PHASE_EXIT;
+    if (!is_last_words && !g_str_equal(type, "exit") &&
+        !g_str_equal(type, "uncaughtExceptionMonitor"))
+      return NULL;
+  }
+  return error;
+}
+
+char *reason_for_end(const struct loop *loop) {
+  static const char *const cuts[CUT_REASON_COUNT] = {
+      [CUT_STEPS] = "The run was cut here, at the limit of steps (--max-steps).",
+      [CUT_EVENTS] = "The run was cut here, at the limit of events that loopscope keeps.",
+      [CUT_OUTPUT] = "The run was cut here, at the limit of output that loopscope keeps.",
+      [CUT_INTERRUPTED] = "The run was interrupted here, before its end.",
+      [CUT_TRUNCATED] = "The recording is cut short here; what came later was not saved.",
+      [CUT_SIZE] = "The recording was cut here, at the limit of its size.",
+  };
+  if (loop->cut != CUT_NONE)
+    return g_strdup(cuts[loop->cut]);
+  if (loop->exit_signal)
+    return g_strdup_printf("The process was killed by signal %u (%s).", loop->exit_signal,
+                           g_strsignal((int)MIN(loop->exit_signal, 255)));
+  const struct note *error = fatal_error(loop);
+  if (error) {
+    g_autofree char *cause = reason_for_error(loop, error);
+    return g_strdup_printf("%s The process exits with status %u.", cause, loop->exit_status);
+  }
+  struct lens end = lens_at_edge(loop);
+  g_auto(listing_t) left = queues_keeping_alive(end, 1);
+  if (left.total > 0 || first_ready(end, QUEUES_MICRO))
+    return g_strdup_printf("The process exits with status %u. What is still queued never runs.",
+                           loop->exit_status);
+  if (loop->was_told_to_exit)
+    return g_strdup_printf("The process exits with status %u, as the program told it to.",
+                           loop->exit_status);
+  return g_strdup_printf("Nothing keeps the loop alive, so the process exits with status %u.",
+                         loop->exit_status);
+}

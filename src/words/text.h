@@ -1,0 +1,28 @@
+/* Makes a program's bytes safe to show, and words numbers. */
+#ifndef WORDS_TEXT_H
+#define WORDS_TEXT_H
+
+#include <glib.h>
+#include <stdint.h>
+
+/* Valid UTF-8 in which nothing but a newline controls a terminal. Colour sequences and the CR of a
+ * CRLF are removed; other control characters become their visible symbols. */
+char *text_printable(const char *bytes, gssize length);
+
+/* The character itself if it is harmless, or else a symbol for it. */
+gunichar text_visible_character(gunichar character);
+
+/* In columns: 0, 1 or 2. */
+int text_character_width(gunichar character);
+int text_width(const char *text);
+
+/* Breaks at spaces and newlines. The caller frees the array, which owns its lines. */
+GPtrArray *text_wrap(const char *text, int width);
+
+/* "0.3 ms", "190 ms" or "6.5 s". */
+struct duration_text {
+  char text[24];
+};
+struct duration_text text_duration(int64_t us);
+
+#endif
