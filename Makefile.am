@@ -13,34 +13,34 @@ viewer_cflags = $(COMMON_CFLAGS) $(SANITIZERS)
 viewer_libs = libviewer.a $(UV_LIBS) $(GLIB_LIBS) $(VIEWER_LIBS)
 
 run_sources = \
+  src/base/failure.c src/base/failure.h src/base/faults.h src/base/files.h src/base/sorted.h \
   src/trace/channel.c src/trace/channel.h src/trace/codec.c src/trace/codec.h src/trace/event.c \
-  src/trace/event.h src/trace/failure.c src/trace/failure.h src/trace/files.h src/trace/reader.c \
-  src/trace/reader.h src/trace/recording.c src/trace/recording.h src/trace/version1.c \
-  src/trace/version1.h src/trace/writer.c src/trace/writer.h src/source/lesson.c \
-  src/source/lesson.h src/source/lexer.c src/source/lexer.h src/source/sorted.h \
-  src/source/source.c src/source/source.h src/source/syntax.c src/source/syntax.h \
-  src/source/typography.c src/source/typography.h src/model/builder.c src/model/builder.h \
-  src/model/loop.h src/model/model.c src/model/model.h src/model/navigate.c src/model/navigate.h \
-  src/model/queues.c src/model/queues.h src/model/race.c src/model/race.h src/model/shown.c \
-  src/model/shown.h src/model/spans.c src/model/spans.h src/model/state.c src/model/state.h \
-  src/model/texts.c src/model/texts.h src/runtime/command.c src/runtime/command.h \
-  src/runtime/engine.c src/runtime/installation.c src/runtime/installation.h src/runtime/node.c \
-  src/runtime/runtime.h src/runtime/runtimes.c src/runtime/runtimes.h src/session/bounds.h \
-  src/session/course.c src/session/course.h src/session/cursor.c src/session/cursor.h \
-  src/session/forward.c src/session/forward.h src/session/launch.c src/session/launch.h \
-  src/session/loader.c src/session/loader.h src/session/outlet.c src/session/outlet.h \
-  src/session/privacy.c src/session/privacy.h src/session/program.c src/session/program.h \
-  src/session/session.c src/session/session.h src/session/tally.c src/session/tally.h \
-  src/session/target.c src/session/target.h src/session/warden.c src/session/warden.h \
-  src/warden/family.c src/warden/family.h src/words/answers.c src/words/answers.h \
-  src/words/explain.c src/words/explain.h src/words/label.c src/words/label.h \
-  src/words/narration.c src/words/narration.h src/words/reason.c src/words/reason.h \
-  src/words/text.c src/words/text.h src/view/animation.c src/view/animation.h src/view/grid.c \
-  src/view/grid.h src/view/layout.c src/view/layout.h src/view/loop_panel.c \
-  src/view/output_panel.c src/view/scene.c src/view/scene.h src/view/settings.h \
-  src/view/source_panel.c src/view/stack_panel.c src/view/style.c src/view/style.h \
-  src/view/view.c src/view/view.h src/export/cast.c src/export/export.c src/export/export.h \
-  src/export/handout.c src/export/json.c src/export/json.h src/export/text.c
+  src/trace/event.h src/trace/reader.c src/trace/reader.h src/trace/recording.c \
+  src/trace/recording.h src/trace/version1.c src/trace/version1.h src/trace/writer.c \
+  src/trace/writer.h src/source/lesson.c src/source/lesson.h src/source/lexer.c \
+  src/source/lexer.h src/source/source.c src/source/source.h src/source/syntax.c \
+  src/source/syntax.h src/source/typography.c src/source/typography.h src/model/builder.c \
+  src/model/builder.h src/model/loop.h src/model/model.c src/model/model.h src/model/navigate.c \
+  src/model/navigate.h src/model/queues.c src/model/queues.h src/model/race.c src/model/race.h \
+  src/model/shown.c src/model/shown.h src/model/spans.c src/model/spans.h src/model/state.c \
+  src/model/state.h src/model/texts.c src/model/texts.h src/runtime/command.c \
+  src/runtime/command.h src/runtime/engine.c src/runtime/installation.c \
+  src/runtime/installation.h src/runtime/node.c src/runtime/runtime.h src/runtime/runtimes.c \
+  src/runtime/runtimes.h src/session/bounds.h src/session/course.c src/session/course.h \
+  src/session/cursor.c src/session/cursor.h src/session/forward.c src/session/forward.h \
+  src/session/launch.c src/session/launch.h src/session/loader.c src/session/loader.h \
+  src/session/outlet.c src/session/outlet.h src/session/privacy.c src/session/privacy.h \
+  src/session/program.c src/session/program.h src/session/session.c src/session/session.h \
+  src/session/tally.c src/session/tally.h src/session/target.c src/session/target.h \
+  src/session/warden.c src/session/warden.h src/warden/family.c src/warden/family.h \
+  src/words/answers.c src/words/answers.h src/words/explain.c src/words/explain.h \
+  src/words/label.c src/words/label.h src/words/narration.c src/words/narration.h \
+  src/words/reason.c src/words/reason.h src/words/text.c src/words/text.h src/view/animation.c \
+  src/view/animation.h src/view/grid.c src/view/grid.h src/view/layout.c src/view/layout.h \
+  src/view/loop_panel.c src/view/output_panel.c src/view/scene.c src/view/scene.h \
+  src/view/settings.h src/view/source_panel.c src/view/stack_panel.c src/view/style.c \
+  src/view/style.h src/view/view.c src/view/view.h src/export/cast.c src/export/export.c \
+  src/export/export.h src/export/handout.c src/export/json.c src/export/json.h src/export/text.c
 
 libviewer_a_SOURCES = $(run_sources) \
   src/tui/action.c src/tui/action.h src/tui/actions.c src/tui/actions.h src/tui/app.c \
@@ -80,14 +80,22 @@ probe_cflags = $(COMMON_CFLAGS) $(PROBE_SANITIZERS) -fPIC -fvisibility=hidden -f
   -ftls-model=initial-exec -fno-omit-frame-pointer
 probe_link = $(CC) $(probe_cflags) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,lazy -o $@
 probe_sources = \
-  src/trace/channel.c src/trace/codec.c src/trace/event.c src/probe/allowance.c \
-  src/probe/allowance.h src/probe/children.c src/probe/children.h src/probe/clock.c \
-  src/probe/clock.h src/probe/deadlines.c src/probe/hold.c src/probe/hold.h \
-  src/probe/interpose.h src/probe/loop_queues.c src/probe/loop_queues.h src/probe/output.c \
-  src/probe/output.h src/probe/phases.c src/probe/phases.h src/probe/poll.c src/probe/pool.c \
-  src/probe/pool.h src/probe/probe.c src/probe/probe.h src/probe/recorder.c src/probe/recorder.h \
-  src/probe/standard_io.c src/probe/standard_io.h src/probe/streams.c src/probe/streams.h \
-  src/probe/timers.c src/probe/timers.h src/probe/uring.c src/probe/uring.h src/probe/uv_list.h
+  src/trace/channel.c src/trace/codec.c src/trace/event.c src/probe/probe.c src/probe/probe.h \
+  src/probe/process/children.c src/probe/process/children.h src/probe/process/clock.c \
+  src/probe/process/clock.h src/probe/process/deadlines.c src/probe/process/hold.c \
+  src/probe/process/hold.h src/probe/process/interpose.h src/probe/process/process.c \
+  src/probe/process/process.h src/probe/process/streams.c src/probe/process/streams.h \
+  src/probe/process/tuples.c src/probe/process/tuples.h src/probe/loop/allowance.c \
+  src/probe/loop/allowance.h src/probe/loop/gate.c src/probe/loop/gate.h \
+  src/probe/loop/libuv_queues.c src/probe/loop/libuv_queues.h src/probe/loop/markers.c \
+  src/probe/loop/markers.h src/probe/loop/nudger.c src/probe/loop/nudger.h \
+  src/probe/loop/phases.c src/probe/loop/phases.h src/probe/loop/printed.c \
+  src/probe/loop/printed.h src/probe/loop/recorder.c src/probe/loop/recorder.h \
+  src/probe/loop/running.c src/probe/loop/running.h src/probe/loop/timers.c \
+  src/probe/loop/timers.h src/probe/loop/uring.c src/probe/loop/uring.h src/probe/loop/uv_list.h \
+  src/probe/loop/watch.c src/probe/loop/watch.h src/probe/calls/output.c \
+  src/probe/calls/output.h src/probe/calls/poll.c src/probe/calls/pool.c src/probe/calls/pool.h \
+  src/probe/calls/standard_io.c src/probe/calls/standard_io.h
 
 probe_engine_so_SOURCES = $(probe_sources) \
   src/probe/engine/hooks.c src/probe/engine/native_stack.c src/probe/engine/native_stack.h
@@ -99,17 +107,19 @@ if HAVE_NODE
 probe_PROGRAMS += probe-node.so
 endif
 probe_node_so_SOURCES = $(probe_sources) \
-  src/probe/node/addon.c src/probe/node/breakpoints.c src/probe/node/breakpoints.h \
-  src/probe/node/debug_hooks.c src/probe/node/debug_hooks.h src/probe/node/errors.c \
-  src/probe/node/errors.h src/probe/node/io.c src/probe/node/io.h src/probe/node/job_queue.c \
-  src/probe/node/job_queue.h src/probe/node/line_steps.c src/probe/node/line_steps.h \
-  src/probe/node/process_events.c src/probe/node/process_events.h src/probe/node/promises.c \
-  src/probe/node/promises.h src/probe/node/resources.c src/probe/node/resources.h \
-  src/probe/node/scripts.c src/probe/node/scripts.h src/probe/node/stack.c \
-  src/probe/node/stack.h src/probe/node/stack_cache.c src/probe/node/stack_cache.h \
-  src/probe/node/steps.c src/probe/node/steps.h src/probe/node/timeouts.c \
-  src/probe/node/timeouts.h src/probe/node/v8.c src/probe/node/v8.h src/probe/node/wraps.c \
-  src/probe/node/wraps.h
+  src/probe/v8/debug_hooks.c src/probe/v8/debug_hooks.h src/probe/v8/isolate.c \
+  src/probe/v8/isolate.h src/probe/v8/js.c src/probe/v8/js.h src/probe/v8/v8.c src/probe/v8/v8.h \
+  src/probe/node/addon.c src/probe/node/async_hooks.c src/probe/node/async_hooks.h \
+  src/probe/node/async_ids.c src/probe/node/async_ids.h src/probe/node/breakpoints.c \
+  src/probe/node/breakpoints.h src/probe/node/errors.c src/probe/node/errors.h \
+  src/probe/node/io.c src/probe/node/io.h src/probe/node/job_queue.c src/probe/node/job_queue.h \
+  src/probe/node/line_steps.c src/probe/node/line_steps.h src/probe/node/process_events.c \
+  src/probe/node/process_events.h src/probe/node/promises.c src/probe/node/promises.h \
+  src/probe/node/resources.c src/probe/node/resources.h src/probe/node/scripts.c \
+  src/probe/node/scripts.h src/probe/node/stack.c src/probe/node/stack.h \
+  src/probe/node/stack_cache.c src/probe/node/stack_cache.h src/probe/node/steps.c \
+  src/probe/node/steps.h src/probe/node/timer_objects.c src/probe/node/timer_objects.h \
+  src/probe/node/wraps.c src/probe/node/wraps.h
 # Node has a uv.h of its own.
 probe_node_so_CFLAGS = $(probe_cflags) -idirafter $(NODE_HEADERS)
 probe_node_so_LINK = $(probe_link)

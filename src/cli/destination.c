@@ -1,8 +1,8 @@
 #include "cli/destination.h"
 
+#include "base/files.h"
 #include "cli/status.h"
 #include "session/privacy.h"
-#include "trace/files.h"
 
 #include <unistd.h>
 

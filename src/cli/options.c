@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
+#include "base/failure.h"
 #include "session/bounds.h"
-#include "trace/failure.h"
 #include "view/layout.h"
 
 #include <getopt.h>

@@ -1,11 +1,11 @@
 /* `loopscope record`. The program has the terminal, and loopscope ends as the program did. */
 #include "cli/commands.h"
 
+#include "base/files.h"
 #include "cli/batch.h"
 #include "cli/destination.h"
 #include "session/bounds.h"
 #include "session/privacy.h"
-#include "trace/files.h"
 #include "trace/recording.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "export/export.h"
 
+#include "base/sorted.h"
 #include "model/queues.h"
-#include "source/sorted.h"
 #include "words/label.h"
 
 const enum queue exported_queues[EXPORTED_QUEUE_COUNT] = {

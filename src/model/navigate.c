@@ -1,6 +1,6 @@
 #include "model/navigate.h"
 
-#include "source/sorted.h"
+#include "base/sorted.h"
 
 /* After this many beats in one step, or in one stretch between steps, play moves on. */
 enum { PATIENCE = 30 };

@@ -1,7 +1,7 @@
 #include "model/race.h"
 
+#include "base/sorted.h"
 #include "model/queues.h"
-#include "source/sorted.h"
 
 /* Margins within which an ordinary machine could have gone the other way. */
 enum {

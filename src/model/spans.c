@@ -1,6 +1,6 @@
 #include "model/spans.h"
 
-#include "source/sorted.h"
+#include "base/sorted.h"
 
 enum { GROUP_BITS = 4, GROUP_SIZE = 1 << GROUP_BITS };
 #define STILL_THERE UINT32_MAX

@@ -1,6 +1,6 @@
 #include "model/state.h"
 
-#include "source/sorted.h"
+#include "base/sorted.h"
 
 /* Chains of internal occurrences can be as long as a run; no answer is worth a longer walk. */
 enum { LONGEST_WALK = 100000 };

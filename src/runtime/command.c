@@ -1,8 +1,8 @@
 #include "runtime/command.h"
 
+#include "base/failure.h"
 #include "runtime/installation.h"
 #include "trace/channel.h"
-#include "trace/failure.h"
 
 #include <string.h>
 

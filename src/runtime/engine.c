@@ -1,6 +1,6 @@
 /* A C program that is built on loopscope's engine. */
+#include "base/failure.h"
 #include "runtime/runtime.h"
-#include "trace/failure.h"
 
 #include <string.h>
 

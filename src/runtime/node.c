@@ -1,7 +1,7 @@
 /* Node, running a script. */
+#include "base/failure.h"
 #include "runtime/installation.h"
 #include "runtime/runtime.h"
-#include "trace/failure.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,7 @@
 #include "session/forward.h"
 
+#include "base/faults.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <sys/wait.h>
@@ -35,8 +37,7 @@ static void follow_stop(void) {
 }
 
 static bool is_own_fault(int signal, const siginfo_t *info) {
-  return info->si_code > 0 && (signal == SIGSEGV || signal == SIGBUS || signal == SIGILL ||
-                               signal == SIGFPE || signal == SIGTRAP || signal == SIGSYS);
+  return info->si_code > 0 && signal_is_fault(signal);
 }
 
 static void pass_on(int signal, const siginfo_t *info) {

@@ -1,6 +1,6 @@
 #include "session/loader.h"
 
-#include "trace/failure.h"
+#include "base/failure.h"
 #include "trace/recording.h"
 
 #include <errno.h>

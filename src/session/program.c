@@ -1,9 +1,9 @@
 #include "session/program.h"
 
+#include "base/failure.h"
+#include "base/files.h"
 #include "session/forward.h"
 #include "session/outlet.h"
-#include "trace/failure.h"
-#include "trace/files.h"
 #include "warden/family.h"
 
 #include <errno.h>

@@ -1,11 +1,11 @@
 #include "session/session.h"
 
+#include "base/failure.h"
 #include "model/state.h"
 #include "session/bounds.h"
 #include "session/forward.h"
 #include "session/loader.h"
 #include "session/tally.h"
-#include "trace/failure.h"
 #include "trace/reader.h"
 #include "trace/recording.h"
 #include "trace/writer.h"

@@ -1,10 +1,10 @@
 #include "session/target.h"
 
+#include "base/failure.h"
 #include "runtime/installation.h"
 #include "runtime/runtimes.h"
 #include "session/bounds.h"
 #include "session/course.h"
-#include "trace/failure.h"
 #include "trace/recording.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "session/warden.h"
 
+#include "base/failure.h"
 #include "runtime/installation.h"
-#include "trace/failure.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 #include "source/source.h"
 
-#include "source/sorted.h"
+#include "base/sorted.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "trace/recording.h"
 
-#include "trace/failure.h"
+#include "base/failure.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "trace/writer.h"
 
+#include "base/failure.h"
 #include "trace/codec.h"
-#include "trace/failure.h"
 #include "trace/recording.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "tui/control.h"
 
-#include "trace/failure.h"
+#include "base/failure.h"
 #include "tui/actions.h"
 #include "tui/display.h"
 #include "tui/lessons.h"

@@ -1,6 +1,6 @@
 #include "tui/search.h"
 
-#include "source/sorted.h"
+#include "base/sorted.h"
 #include "words/label.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tui/suspend.h"
 
-#include "trace/failure.h"
+#include "base/failure.h"
 #include "tui/terminal.h"
 
 #include <errno.h>

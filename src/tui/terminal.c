@@ -1,6 +1,6 @@
 #include "tui/terminal.h"
 
-#include "trace/failure.h"
+#include "base/failure.h"
 
 #include <curses.h>
 #include <errno.h>

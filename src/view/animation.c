@@ -1,8 +1,8 @@
 #include "view/animation.h"
 
+#include "base/sorted.h"
 #include "model/navigate.h"
 #include "source/lesson.h"
-#include "source/sorted.h"
 #include "words/label.h"
 
 enum { MOST_FLIGHTS = 6, MOST_WAYPOINTS = 5, MOST_MOMENTS = 2000, LONGEST_WALK = 8 };

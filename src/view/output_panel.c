@@ -1,5 +1,5 @@
 /* The end of what the program has printed so far. What the present step printed is bold. */
-#include "source/sorted.h"
+#include "base/sorted.h"
 #include "view/scene.h"
 #include "words/text.h"
 

@@ -1,9 +1,9 @@
 /* The source, coloured, with the present position and the callbacks that each line has scheduled.
  */
+#include "base/sorted.h"
 #include "model/queues.h"
 #include "source/lesson.h"
 #include "source/lexer.h"
-#include "source/sorted.h"
 #include "view/scene.h"
 #include "words/label.h"
 #include "words/text.h"

@@ -1,22 +1,26 @@
 /* The engine's table of event hooks, implemented with the same probe that serves Node. */
 #include "engine/loopscope.h"
-#include "probe/allowance.h"
-#include "probe/children.h"
+#include "probe/calls/pool.h"
+#include "probe/calls/standard_io.h"
 #include "probe/engine/native_stack.h"
-#include "probe/interpose.h"
-#include "probe/loop_queues.h"
-#include "probe/phases.h"
-#include "probe/pool.h"
+#include "probe/loop/allowance.h"
+#include "probe/loop/gate.h"
+#include "probe/loop/libuv_queues.h"
+#include "probe/loop/markers.h"
+#include "probe/loop/phases.h"
+#include "probe/loop/running.h"
+#include "probe/loop/timers.h"
 #include "probe/probe.h"
-#include "probe/standard_io.h"
-#include "probe/timers.h"
+#include "probe/process/children.h"
+#include "probe/process/interpose.h"
 
 #include <stdlib.h>
 
 /* What is known of a task. Its `note` is left to the program's own hooks. */
-struct watch {
+struct task {
   struct schedule schedule;
-  struct timer timer; /* its id is that of the next run, whatever the kind of task */
+  uint32_t id; /* of its next run, or 0 */
+  struct timer timer;
   bool is_ready;
 };
 
@@ -42,23 +46,38 @@ static const struct {
     [LS_CLOSE] = {KIND_CLOSE, SCHEDULE_READY},
 };
 
-static GHashTable *functions;
-static GHashTable *watches; /* by event */
-static bool has_finished;
+struct engine {
+  struct native_stack *stack;
+  GHashTable *functions;
+  GHashTable *tasks; /* by event */
+  bool has_finished;
+};
+
+static struct engine *engine(void) {
+  return watch->adapters_state;
+}
+
+/* Returns the run that is about to begin or be dropped. */
+static uint32_t take_run(struct task *task) {
+  uint32_t id = task->id;
+  timers_disarm(&task->timer);
+  task->id = 0;
+  return id;
+}
 
 static void begin_unannounced(enum kind kind) {
   struct schedule schedule = {.origin = record_origin(kind, 0, 0, "main", ""),
                               .flags = SCHEDULE_USER | SCHEDULE_INFERRED};
-  record_begin(record_schedule(schedule), kind_queue(kind), true);
+  running_begin(record_schedule(schedule), kind_queue(kind), true);
 }
 
 static uint32_t calling_frame(uint32_t *site) {
-  uint32_t frame = native_stack_sample(site);
+  uint32_t frame = native_stack_sample(engine()->stack, site);
   return frame ? record_frame(frame, *site, true) : 0;
 }
 
 static uint32_t sample_stack(void) {
-  if (has_finished && !recorder_running()) /* the rest of main */
+  if (engine()->has_finished && !recorder_running()) /* the rest of main */
     begin_unannounced(KIND_UNQUEUED);
   return calling_frame(&(uint32_t){0});
 }
@@ -68,7 +87,7 @@ static void ignore_handle(uv_handle_t *handle) {
 }
 
 static void catch_up(void) {
-  loop_queues_for_new_handles(ignore_handle);
+  libuv_queues_for_new_handles(ignore_handle);
 }
 
 static void leave_phase(enum phase phase) {
@@ -81,17 +100,17 @@ static void handle_ready(uv_handle_t *handle, enum queue queue) {
 
 static void request_ready(uv_req_t *request, enum queue queue) {
   /* A program may make requests of its own on the same loop. */
-  struct watch *watch = g_hash_table_lookup(watches, request->data);
-  if (!watch || !watch->timer.id || watch->is_ready)
+  struct task *task = g_hash_table_lookup(engine()->tasks, request->data);
+  if (!task || !task->id || task->is_ready)
     return;
-  watch->is_ready = true;
-  loop_queues_record_result(watch->timer.id, request);
-  record_ready(watch->timer.id, queue, 0);
+  task->is_ready = true;
+  libuv_queues_record_result(task->id, request);
+  record_ready(task->id, queue, 0);
 }
 
 /* For every way in but a write. */
 static bool enter(void) {
-  if (!probe_enter())
+  if (!gate_enter())
     return false;
   standard_io_record_buffered();
   return true;
@@ -100,128 +119,128 @@ static bool enter(void) {
 static bool enter_and_catch_up(void) {
   if (!enter())
     return false;
-  probe_catch_up();
+  gate_catch_up();
   return true;
 }
 
 static void on_process_exit(void) {
   if (!enter())
     return;
-  record_end(has_finished ? END_RETURNED : END_EXITED);
-  phases_enter_exit(true);
-  probe_leave();
+  running_end(engine()->has_finished ? END_RETURNED : END_EXITED);
+  markers_withdraw();
+  gate_leave();
 }
 
-static void on_start(uv_loop_t *loop) {
-  static const struct runtime engine = {.name = "C engine",
-                                        .id = RUNTIME_ENGINE,
-                                        .has_signal_handlers = true,
-                                        .catch_up = catch_up,
-                                        .leave_phase = leave_phase,
-                                        .sample_stack = sample_stack,
-                                        .request_ready = request_ready,
-                                        .handle_ready = handle_ready};
-  if (!probe_connect())
+static void on_start(uv_loop_t *uv) {
+  static const struct adapter adapter = {.runtime = RUNTIME_ENGINE,
+                                         .has_signal_handlers = true,
+                                         .has_idle_callbacks = true,
+                                         .prints_with_stdio = true,
+                                         .catch_up = catch_up,
+                                         .leave_phase = leave_phase,
+                                         .sample_stack = sample_stack,
+                                         .request_ready = request_ready,
+                                         .handle_ready = handle_ready};
+  if (!process_connect())
     return;
-  functions = g_hash_table_new(NULL, NULL);
-  watches = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  native_stack_start();
-  probe_start(&engine, loop);
+  struct engine state = {.stack = native_stack_new(),
+                         .functions = g_hash_table_new(NULL, NULL),
+                         .tasks = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+  probe_watch(&adapter, g_memdup2(&state, sizeof state), "C engine", uv);
   atexit(on_process_exit);
 }
 
-static struct watch *new_watch(const struct ls_event *event) {
-  struct watch *watch = g_new0(struct watch, 1);
+static struct task *new_task(const struct ls_event *event) {
+  struct task *task = g_new0(struct task, 1);
   enum kind kind = kinds[event->kind].kind;
   uint32_t flags = kinds[event->kind].flags;
   if (!(flags & SCHEDULE_STAND_IN) && !event->is_internal)
     flags |= SCHEDULE_USER;
   uint32_t site;
   uint32_t frame = calling_frame(&site);
-  uint32_t body = event->callback ? native_stack_site((uintptr_t)event->callback) : 0;
-  watch->schedule = (struct schedule){.origin = record_origin(kind, site, body, "", ""),
-                                      .flags = flags,
-                                      .frame = frame,
-                                      .delay_ms = event->delay_ms};
-  return watch;
+  uint32_t body =
+      event->callback ? native_stack_site(engine()->stack, (uintptr_t)event->callback) : 0;
+  task->schedule = (struct schedule){.origin = record_origin(kind, site, body, "", ""),
+                                     .flags = flags,
+                                     .frame = frame,
+                                     .delay_ms = event->delay_ms};
+  return task;
 }
 
 static void on_schedule(struct ls_event *event) {
   if (!enter())
     return;
   bool is_timer = event->kind == LS_TIMEOUT || event->kind == LS_INTERVAL;
-  struct watch *watch = g_hash_table_lookup(watches, event);
-  if (!watch) {
-    watch = new_watch(event);
-    g_hash_table_insert(watches, event, watch);
+  struct task *task = g_hash_table_lookup(engine()->tasks, event);
+  if (!task) {
+    task = new_task(event);
+    g_hash_table_insert(engine()->tasks, event, task);
     if (is_timer)
       timers_prepare(true);
   }
   if (event->kind == LS_READ_FILE)
     pool_note_use();
-  if (is_timer)
-    timers_arm(&watch->timer, watch->schedule, uv_now(loop_queues_loop()));
-  else
-    watch->timer.id = record_schedule(watch->schedule);
-  watch->schedule.frame = 0;
-  probe_catch_up();
+  task->id = is_timer ? timers_arm(&task->timer, task->schedule, uv_now(watch->uv))
+                      : record_schedule(task->schedule);
+  task->schedule.frame = 0;
+  gate_catch_up();
   if (!recorder_running())
-    phases_place_markers();
-  probe_leave();
+    markers_place();
+  gate_leave();
 }
 
 static void on_begin(struct ls_event *event) {
   if (!enter_and_catch_up())
     return;
-  struct watch *watch = g_hash_table_lookup(watches, event);
-  if (watch) {
+  struct task *task = g_hash_table_lookup(engine()->tasks, event);
+  if (task) {
     enum queue queue = kind_queue(kinds[event->kind].kind);
     if (queue < QUEUE_PROCESS)
       queue = (enum queue)phases_before_callback();
-    watch->schedule.previous = timers_disarm(&watch->timer);
-    watch->is_ready = false;
-    record_begin(watch->schedule.previous, queue, watch->schedule.flags & SCHEDULE_USER);
+    task->schedule.previous = take_run(task);
+    task->is_ready = false;
+    running_begin(task->schedule.previous, queue, task->schedule.flags & SCHEDULE_USER);
     if (!event->is_internal)
-      record_claim(0, ENTRY_FUNCTION);
+      running_claim(0, ENTRY_FUNCTION);
   } else {
     begin_unannounced(KIND_SCRIPT);
   }
-  probe_leave();
+  gate_leave();
 }
 
 static void on_end(struct ls_event *event) {
   if (!enter_and_catch_up())
     return;
-  uint32_t frame = event->kind == LS_SCRIPT && probe_settings()->line_allowance > 0
-                       ? native_stack_sample(&(uint32_t){0})
+  uint32_t frame = event->kind == LS_SCRIPT && process.settings->line_allowance > 0
+                       ? native_stack_sample(engine()->stack, &(uint32_t){0})
                        : 0;
   if (frame && recorder_running()) /* the call of ls_run */
     record_line(frame);
   children_await_output_now_and_then();
-  record_end(END_RETURNED);
+  running_end(END_RETURNED);
   if (event->kind == LS_SCRIPT)
-    native_stack_set_floor(true);
-  probe_leave();
+    native_stack_set_floor(engine()->stack, true);
+  gate_leave();
 }
 
 static void on_release(struct ls_event *event) {
   if (!enter_and_catch_up())
     return;
-  struct watch *watch = g_hash_table_lookup(watches, event);
-  if (watch->timer.id)
-    record_drop(timers_disarm(&watch->timer), DROP_CLEARED, sample_stack());
-  g_hash_table_remove(watches, event);
-  probe_leave();
+  struct task *task = g_hash_table_lookup(engine()->tasks, event);
+  if (task->id)
+    record_drop(take_run(task), DROP_CLEARED, sample_stack());
+  g_hash_table_remove(engine()->tasks, event);
+  gate_leave();
 }
 
 static void on_finish(void) {
   if (!enter_and_catch_up())
     return;
-  has_finished = true;
-  native_stack_set_floor(false);
-  loop_queues_stop();
-  phases_enter_exit(true);
-  probe_leave();
+  engine()->has_finished = true;
+  native_stack_set_floor(engine()->stack, false);
+  libuv_queues_stop();
+  markers_withdraw();
+  gate_leave();
 }
 
 EXPORTED const struct ls_hooks ls_preloaded_hooks = {.start = on_start,
@@ -232,9 +251,9 @@ EXPORTED const struct ls_hooks ls_preloaded_hooks = {.start = on_start,
                                                      .finish = on_finish};
 
 static void take_line_step(struct function *function) {
-  probe_catch_up();
+  gate_catch_up();
   uint32_t site;
-  uint32_t frame = native_stack_sample(&site);
+  uint32_t frame = native_stack_sample(engine()->stack, &site);
   if (frame == 0)
     return;
   record_line(frame);
@@ -245,17 +264,17 @@ static void take_line_step(struct function *function) {
 
 /* The table changes only inside the probe, on this thread and with its signals deferred. */
 static void report_line(void *address) {
-  if (!probe_can_enter() || probe_settings()->line_allowance == 0 || !recorder_running())
+  if (!gate_can_enter() || process.settings->line_allowance == 0 || !recorder_running())
     return;
-  struct function *function = g_hash_table_lookup(functions, address);
-  if ((function && function->is_used_up) || probe_is_in_signal_handler() || !enter())
+  struct function *function = g_hash_table_lookup(engine()->functions, address);
+  if ((function && function->is_used_up) || gate_is_in_signal_handler() || !enter())
     return;
   if (!function) {
     function = g_new0(struct function, 1);
-    g_hash_table_insert(functions, address, function);
+    g_hash_table_insert(engine()->functions, address, function);
   }
   take_line_step(function);
-  probe_leave();
+  gate_leave();
 }
 
 /* The compiler calls these two in a program that was built with -finstrument-functions. */

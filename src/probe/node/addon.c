@@ -1,21 +1,24 @@
 /* The functions that the preload calls, and the table through which the probe calls Node's side. */
-#include "probe/interpose.h"
+#include "probe/loop/gate.h"
+#include "probe/loop/markers.h"
+#include "probe/node/async_hooks.h"
 #include "probe/node/breakpoints.h"
 #include "probe/node/errors.h"
 #include "probe/node/io.h"
 #include "probe/node/job_queue.h"
+#include "probe/node/line_steps.h"
 #include "probe/node/process_events.h"
 #include "probe/node/promises.h"
 #include "probe/node/stack_cache.h"
-#include "probe/node/timeouts.h"
-#include "probe/phases.h"
+#include "probe/node/timer_objects.h"
 #include "probe/probe.h"
+#include "probe/process/interpose.h"
 
 enum { MOST_ARGUMENTS = 4, OLDEST_NODE = 18 };
 
 static void catch_up(void) {
   HANDLE_SCOPE;
-  timeouts_catch_up();
+  timer_objects_catch_up();
   io_catch_up();
   promises_catch_up();
 }
@@ -38,47 +41,47 @@ static uint32_t sample_stack(void) {
 
 static napi_value to_boolean(bool truth) {
   napi_value value;
-  napi_get_boolean(v8.env, truth, &value);
+  napi_get_boolean(isolate->env, truth, &value);
   return value;
 }
 
 static napi_value on_init(const napi_value *arguments) {
   char type[32];
   js_short_string(arguments[1], type, sizeof type);
-  probe_catch_up();
-  resources_on_init(js_id(arguments[0]), type, arguments[3]);
+  gate_catch_up();
+  async_hooks_on_init(js_id(arguments[0]), type, arguments[3]);
   return NULL;
 }
 
 static napi_value on_before(const napi_value *arguments) {
-  probe_catch_up();
-  resources_on_before(js_id(arguments[0]));
+  gate_catch_up();
+  async_hooks_on_before(js_id(arguments[0]));
   return NULL;
 }
 
 static napi_value on_after(const napi_value *arguments) {
-  probe_catch_up();
-  resources_on_after(js_id(arguments[0]));
+  gate_catch_up();
+  async_hooks_on_after(js_id(arguments[0]));
   return NULL;
 }
 
 static napi_value on_timer_changed(const napi_value *arguments) {
-  probe_catch_up();
-  timeouts_on_change(arguments[0]);
+  gate_catch_up();
+  timer_objects_on_change(arguments[0]);
   return NULL;
 }
 
 static napi_value on_process_event(const napi_value *arguments) {
   char name[32];
   js_short_string(arguments[0], name, sizeof name);
-  probe_catch_up();
+  gate_catch_up();
   return to_boolean(process_events_before(name, arguments[1]));
 }
 
 static napi_value on_process_event_end(const napi_value *arguments) {
   char name[32];
   js_short_string(arguments[0], name, sizeof name);
-  probe_catch_up();
+  gate_catch_up();
   process_events_after(name, js_is_true(arguments[1]));
   return NULL;
 }
@@ -91,47 +94,50 @@ static napi_value on_script_parsed(const napi_value *arguments) {
 /* The program may have kept the `exit` event from the probe, and Node-API is about to be gone. */
 static void on_cleanup(void *unused) {
   (void)unused;
-  if (probe_enter()) {
+  if (gate_enter()) {
     leave_phase(PHASE_EXIT);
-    phases_enter_exit(true);
-    probe_leave();
+    markers_withdraw();
+    gate_leave();
   }
-  probe_stop_entering();
+  gate_close();
 }
 
 static napi_value start(const napi_value *arguments) {
-  static struct runtime node = {.catch_up = catch_up,
-                                .follow_steps = follow_steps,
-                                .leave_phase = leave_phase,
-                                .sample_stack = sample_stack,
-                                .request_ready = io_request_ready,
-                                .handle_ready = io_handle_ready};
+  static const struct adapter adapter = {.runtime = RUNTIME_NODE,
+                                         .catch_up = catch_up,
+                                         .follow_steps = follow_steps,
+                                         .leave_phase = leave_phase,
+                                         .sample_stack = sample_stack,
+                                         .request_ready = io_request_ready,
+                                         .handle_ready = io_handle_ready};
   const napi_node_version *version;
-  napi_get_node_version(v8.env, &version);
-  node.name = g_strdup_printf("node %u.%u.%u", version->major, version->minor, version->patch);
+  napi_get_node_version(isolate->env, &version);
+  g_autofree char *name =
+      g_strdup_printf("node %u.%u.%u", version->major, version->minor, version->patch);
   if (version->major < OLDEST_NODE)
-    probe_refuse("it is older than Node 18");
-  if (!job_queue_start())
-    probe_refuse("its V8 keeps the microtask queue in a way that loopscope does not know");
+    process_refuse("it is older than Node 18");
+  if (!job_queue_start((int)js_number(arguments[3])))
+    process_refuse("its V8 keeps the microtask queue in a way that loopscope does not know");
 
   g_autofree char *preload_path = js_string(arguments[1]);
   g_autofree char *main_path = js_string(arguments[2]);
-  uv_loop_t *loop;
-  napi_get_uv_event_loop(v8.env, &loop);
-  js_set_preload(arguments[0]);
+  uv_loop_t *uv;
+  napi_get_uv_event_loop(isolate->env, &uv);
+  js_start(arguments[0]);
   scripts_start(preload_path, main_path);
-  if (probe_settings()->line_allowance > 0)
-    breakpoints_connect(loop);
+  if (process.settings->line_allowance > 0)
+    line_steps_start(uv);
   stack_cache_start();
   resources_start();
+  timer_objects_start();
   io_start();
-  probe_start(&node, loop);
-  probe_enter();
-  napi_add_env_cleanup_hook(v8.env, on_cleanup, NULL);
+  probe_watch(&adapter, isolate, name, uv);
+  gate_enter();
+  napi_add_env_cleanup_hook(isolate->env, on_cleanup, NULL);
   errors_start();
   promises_start();
-  steps_begin_script();
-  probe_leave();
+  steps_start();
+  gate_leave();
   return NULL;
 }
 
@@ -152,7 +158,7 @@ exports[] = {
 };
 
 static napi_value dispatch(napi_env env, napi_callback_info info) {
-  bool entered = probe_enter();
+  bool entered = gate_enter();
   napi_value arguments[MOST_ARGUMENTS];
   size_t count = MOST_ARGUMENTS;
   void *data;
@@ -160,21 +166,23 @@ static napi_value dispatch(napi_env env, napi_callback_info info) {
   const struct export *export = data;
   napi_value result = entered || !export->only_from_program ? export->run(arguments) : NULL;
   if (entered)
-    probe_leave();
+    gate_leave();
   return result;
 }
 
 EXPORTED napi_value napi_register_module_v1(napi_env env, napi_value module);
 
 napi_value napi_register_module_v1(napi_env env, napi_value module) {
-  if (!probe_connect())
+  if (!process_connect())
     return module;
-  if (!probe_is_preloaded())
-    probe_refuse("it ignores or removes LD_PRELOAD, as a program with setuid or file capabilities "
-                 "does; name another Node with --node");
-  const char *missing = v8_bind(env);
+  if (!process_has_probe_preloaded())
+    process_refuse(
+        "it ignores or removes LD_PRELOAD, as a program with setuid or file capabilities "
+        "does; name another Node with --node");
+  const char *missing = v8_bind();
   if (missing)
-    probe_refuse(g_strconcat("it does not export ", missing, NULL));
+    process_refuse(g_strconcat("it does not export ", missing, NULL));
+  isolate_start(env);
   for (size_t i = 0; i < G_N_ELEMENTS(exports); i++) {
     napi_value function;
     napi_create_function(env, NULL, 0, dispatch, (void *)&exports[i], &function);

@@ -1,6 +1,8 @@
 #include "probe/node/breakpoints.h"
 
 #include "probe/node/scripts.h"
+#include "probe/process/process.h"
+#include "probe/process/tuples.h"
 
 #include <string.h>
 
@@ -20,17 +22,21 @@ struct noted_script {
   bool is_module;
 };
 
-static GArray *noted;
-static GHashTable *by_position;
+struct breakpoints {
+  const struct debug_hooks *hooks;
+  bool is_enabled;
+  GArray *noted;
+  GHashTable *by_position;
+};
 
-static guint hash_position(gconstpointer key) {
-  const struct position *position = key;
-  return ((guint)position->script * 1000003 + (guint)position->line) * 1009 +
-         (guint)position->column;
+static struct tuple key_of(struct position position) {
+  return (struct tuple){
+      {(uintptr_t)position.script, (uintptr_t)position.line, (uintptr_t)position.column}};
 }
 
-static gboolean same_position(gconstpointer a, gconstpointer b) {
-  return memcmp(a, b, sizeof(struct position)) == 0;
+static const struct breakpoint *breakpoint_at(struct position position) {
+  struct tuple key = key_of(position);
+  return g_hash_table_lookup(isolate->breakpoints->by_position, &key);
 }
 
 /* Returns the result, or NULL. */
@@ -56,9 +62,14 @@ static void silence(uv_handle_t *handle, void *silenced) {
 
 /* Node greets a new session both with an interrupt and by waking the loop. The second would empty
  * the microtask queues at a time of its own, so every uv_async_t is made to seem sent already. */
-void breakpoints_connect(uv_loop_t *loop) {
+void breakpoints_connect(uv_loop_t *uv, const struct debug_hooks *hooks) {
+  isolate->breakpoints = g_new(struct breakpoints, 1);
+  *isolate->breakpoints =
+      (struct breakpoints){.hooks = hooks,
+                           .noted = g_array_new(false, false, sizeof(struct noted_script)),
+                           .by_position = tuples_new()};
   g_autoptr(GPtrArray) silenced = g_ptr_array_new();
-  uv_walk(loop, silence, silenced);
+  uv_walk(uv, silence, silenced);
   js_call_preload("connect", 0, NULL);
   for (guint i = 0; i < silenced->len; i++)
     ((uv_async_t *)silenced->pdata[i])->pending = false;
@@ -69,7 +80,7 @@ static char *set_breakpoint(struct position position) {
   HANDLE_SCOPE;
   napi_value result = ask("setBreakpoint", "\"location\":" LOCATION_FORMAT, position.script,
                           position.line, position.column);
-  return result ? js_string(JS_GET(result, "breakpointId")) : NULL;
+  return result ? js_string(js_get_named(result, "breakpointId")) : NULL;
 }
 
 static bool remove_breakpoint(const char *name) {
@@ -80,16 +91,15 @@ static void run_trial(void) {
   js_call_preload("trial", 0, NULL);
 }
 
-bool breakpoints_enable(const struct debug_hooks *hooks) {
-  noted = g_array_new(false, false, sizeof(struct noted_script));
-  by_position = g_hash_table_new(hash_position, same_position);
+/* False if this Node has no inspector, or the hooks cannot be installed. */
+static bool enable(void) {
   if (!ask("enable", "%s", "") || !ask("setSkipAllPauses", "\"skip\":true"))
     return false;
   napi_value trial = js_preload_function("trial");
   g_autofree char *name = set_breakpoint((struct position){
       v8.function_script_id(trial), v8.function_line(trial), v8.function_column(trial)});
-  return name && debug_hooks_install(hooks, run_trial) && remove_breakpoint(name) &&
-         ask("setBreakpointsActive", "\"active\":false");
+  return name && debug_hooks_install(isolate->breakpoints->hooks, run_trial) &&
+         remove_breakpoint(name) && ask("setBreakpointsActive", "\"active\":false");
 }
 
 void breakpoints_note_script(napi_value script) {
@@ -97,13 +107,13 @@ void breakpoints_note_script(napi_value script) {
   g_autofree char *name = js_string(js_peek(script, "embedderName"));
   if (scripts_owner(name) != OWNER_USER)
     return;
-  g_autofree char *id = js_string(JS_GET(script, "scriptId"));
-  double length = js_number(JS_GET(script, "length"));
+  g_autofree char *id = js_string(js_get_named(script, "scriptId"));
+  double length = js_number(js_get_named(script, "length"));
   struct noted_script entry = {
       .id = (int)strtol(id, NULL, 10),
       .most_positions = (guint)MIN(POSITIONS_TIMES_LENGTH / MAX(length, 1), POSITIONS_PER_SCRIPT),
       .is_module = js_is_true(js_peek(script, "isModule"))};
-  g_array_append_val(noted, entry);
+  g_array_append_val(isolate->breakpoints->noted, entry);
 }
 
 /* Appends one page of them, and returns its length. */
@@ -112,12 +122,12 @@ static uint32_t list_page(GArray *positions, struct position start, bool in_func
   napi_value result =
       ask("getPossibleBreakpoints", "\"start\":" LOCATION_FORMAT ",\"restrictToFunction\":%s",
           start.script, start.line, start.column, in_function ? "true" : "false");
-  napi_value locations = result ? JS_GET(result, "locations") : NULL;
+  napi_value locations = result ? js_get_named(result, "locations") : NULL;
   uint32_t count = js_length(locations);
   for (uint32_t i = 0; i < count; i++) {
     napi_value location = js_get(locations, js_integer(i));
-    struct position position = {start.script, (int)js_number(JS_GET(location, "lineNumber")),
-                                (int)js_number(JS_GET(location, "columnNumber"))};
+    struct position position = {start.script, (int)js_number(js_get_named(location, "lineNumber")),
+                                (int)js_number(js_get_named(location, "columnNumber"))};
     /* A breakpoint on a `debugger` statement would only hide that from another debugger. */
     char type[8];
     js_short_string(js_peek(location, "type"), type, sizeof type);
@@ -155,10 +165,11 @@ static uint32_t watch_function(struct position first, guint most) {
   uint32_t count = 0;
   for (guint i = 0; i < positions->len; i++) {
     struct position position = g_array_index(positions, struct position, i);
-    if (g_hash_table_contains(by_position, &position))
+    if (breakpoint_at(position))
       continue;
     struct breakpoint *breakpoint = &kinds[++count > POSITIONS_PER_FUNCTION];
-    g_hash_table_insert(by_position, g_memdup2(&position, sizeof position), breakpoint);
+    struct tuple key = key_of(position);
+    tuples_insert(isolate->breakpoints->by_position, &key, breakpoint);
     char *name = deserves_breakpoint(count) ? set_breakpoint(position) : NULL;
     if (name)
       g_ptr_array_add(function->breakpoints, name);
@@ -172,30 +183,42 @@ static void watch_script(const struct noted_script *script) {
   g_autoptr(GArray) positions = list_positions((struct position){script->id, 0, 0}, false, most);
   for (guint i = 0, count = 0; i < positions->len && count <= most; i++) {
     struct position position = g_array_index(positions, struct position, i);
-    if (!g_hash_table_contains(by_position, &position))
+    if (!breakpoint_at(position))
       count += watch_function(position, most);
   }
 }
 
 bool breakpoints_set_noted(void) {
+  struct breakpoints *breakpoints = isolate->breakpoints;
   bool has_script = false;
-  for (guint i = 0; i < noted->len; i++) {
-    struct noted_script script = g_array_index(noted, struct noted_script, i);
+  for (guint i = 0; i < breakpoints->noted->len; i++) {
+    struct noted_script script = g_array_index(breakpoints->noted, struct noted_script, i);
     has_script = has_script || !script.is_module;
     watch_script(&script);
   }
-  g_array_set_size(noted, 0);
+  g_array_set_size(breakpoints->noted, 0);
   return has_script;
 }
 
+void breakpoints_before_step(bool may_hide_users_code) {
+  if (!isolate->breakpoints || isolate->breakpoints->is_enabled ||
+      (process.settings->lines_on_demand && !may_hide_users_code))
+    return;
+  HANDLE_SCOPE;
+  isolate->breakpoints->is_enabled = true;
+  if (!enable())
+    process_refuse("it has no debugger that loopscope knows, so it needs --lines 0");
+  breakpoints_set_noted();
+}
+
 const struct breakpoint *breakpoints_reached(void) {
-  napi_value stack = v8.current_stack(v8.isolate, 1, V8_STACK_DETAILED);
+  napi_value stack = v8.current_stack(isolate->in_v8, 1, V8_STACK_DETAILED);
   if (v8.frame_count(stack) == 0)
     return NULL;
-  napi_value frame = v8.frame_at(stack, v8.isolate, 0);
+  napi_value frame = v8.frame_at(stack, isolate->in_v8, 0);
   struct v8_location location = v8.frame_location(frame);
   struct position position = {v8.frame_script_id(frame), location.line, location.column};
-  const struct breakpoint *breakpoint = g_hash_table_lookup(by_position, &position);
+  const struct breakpoint *breakpoint = breakpoint_at(position);
   return breakpoint && breakpoint->function->breakpoints->len > 0 ? breakpoint : NULL;
 }
 

@@ -2,8 +2,8 @@
 #ifndef PROBE_NODE_BREAKPOINTS_H
 #define PROBE_NODE_BREAKPOINTS_H
 
-#include "probe/node/debug_hooks.h"
-#include "probe/node/v8.h"
+#include "probe/v8/debug_hooks.h"
+#include "probe/v8/js.h"
 
 #include <uv.h>
 
@@ -20,9 +20,10 @@ struct breakpoint {
 };
 
 /* Call it before the program has run. It costs little until the debugger is enabled. */
-void breakpoints_connect(uv_loop_t *loop);
-/* False if this Node has no inspector, or the hooks cannot be installed. */
-bool breakpoints_enable(const struct debug_hooks *hooks);
+void breakpoints_connect(uv_loop_t *uv, const struct debug_hooks *hooks);
+/* Enables the debugger if line steps are wanted from here on. `may_hide_users_code`: only a line
+ * step could show that this step runs any. */
+void breakpoints_before_step(bool may_hide_users_code);
 
 /* The inspector has told of a script: the parameters of Debugger.scriptParsed. */
 void breakpoints_note_script(napi_value script);

@@ -1,38 +1,36 @@
 #include "probe/node/errors.h"
 
+#include "probe/loop/gate.h"
+#include "probe/loop/running.h"
 #include "probe/node/steps.h"
-#include "probe/probe.h"
-#include "probe/recorder.h"
 
 #include <string.h>
 
 /* The program itself prints all of an error. This much of its text is kept beside that. */
 enum { LONGEST_TEXT = 16 << 10 };
 
-static bool is_reading_stack;
-
 /* V8 formats a stack when it is first read, and keeps the result unless that throws. So when the
  * reader is the probe, the call sites are thrown, and the program's prepareStackTrace is spared. */
 static napi_value format_stack(napi_value context, napi_value error, napi_value call_sites) {
-  if (is_reading_stack) {
-    v8.throw_exception(v8.isolate, call_sites);
+  if (isolate->is_reading_stack) {
+    v8.throw_exception(isolate->in_v8, call_sites);
     return NULL;
   }
-  if (probe_enter()) {
+  if (gate_enter()) {
     js_call_preload("removeOwnFrames", 1, &call_sites);
-    probe_leave();
+    gate_leave();
   }
   return v8.node_stack_formatter(context, error, call_sites);
 }
 
 void errors_start(void) {
-  v8.set_stack_formatter(v8.isolate, format_stack);
+  v8.set_stack_formatter(isolate->in_v8, format_stack);
 }
 
 static GString *stack_of(napi_value error) {
-  is_reading_stack = true;
+  isolate->is_reading_stack = true;
   GString *stack = js_text(js_call_preload("stackOf", 1, &error));
-  is_reading_stack = false;
+  isolate->is_reading_stack = false;
   return stack;
 }
 
@@ -56,7 +54,7 @@ static uint32_t site_of_error(napi_value error, napi_value message) {
   if (!js_is(error, napi_object))
     return 0;
   g_autofree char *script = js_string(v8.message_script_name(message));
-  uint32_t line = (uint32_t)(v8.message_line(message, v8.current_context(v8.isolate)) >> 32);
+  uint32_t line = (uint32_t)(v8.message_line(message, v8.current_context(isolate->in_v8)) >> 32);
   uint32_t site = scripts_named_site(script, line, (uint32_t)v8.message_column(message) + 1);
   if (site != 0)
     return site;
@@ -83,9 +81,9 @@ static char *describe(napi_value error, napi_value message) {
 }
 
 void errors_report_uncaught(napi_value error) {
-  napi_value message = v8.create_message(v8.isolate, error);
+  napi_value message = v8.create_message(isolate->in_v8, error);
   g_autofree char *text = describe(error, message);
-  record_claim(0, steps_running()->kind == KIND_SCRIPT ? ENTRY_SCRIPT : ENTRY_FUNCTION);
+  running_claim(0, steps_running()->kind == KIND_SCRIPT ? ENTRY_SCRIPT : ENTRY_FUNCTION);
   record_note(NOTE_ERROR, recorder_running(), site_of_error(error, message), text);
   steps_end(END_THREW);
 }

@@ -2,7 +2,7 @@
 #ifndef PROBE_NODE_ERRORS_H
 #define PROBE_NODE_ERRORS_H
 
-#include "probe/node/v8.h"
+#include "probe/v8/js.h"
 
 void errors_start(void);
 

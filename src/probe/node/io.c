@@ -1,29 +1,34 @@
 #include "probe/node/io.h"
 
-#include "probe/loop_queues.h"
+#include "probe/calls/pool.h"
+#include "probe/loop/libuv_queues.h"
+#include "probe/loop/phases.h"
+#include "probe/loop/running.h"
+#include "probe/loop/watch.h"
 #include "probe/node/wraps.h"
-#include "probe/phases.h"
-#include "probe/pool.h"
 
 #include <string.h>
 
 /* With more handles than this, they are looked at only when libuv's count of active ones moves. */
 enum { FEW_HANDLES = 256 };
 
-static GPtrArray *handles;    /* resources with an open handle, and workers */
-static GHashTable *by_handle; /* an agent gives a socket a new async id when it reuses it */
-static GArray *expected;      /* async ids of handles that libuv has queued */
-static unsigned active_handles;
+struct io {
+  GPtrArray *handles;    /* resources with an open handle, and workers */
+  GHashTable *by_handle; /* an agent gives a socket a new async id when it reuses it */
+  GArray *expected;      /* async ids of handles that libuv has queued */
+  unsigned active_handles;
 
-/* A request counts as waiting once libuv has it: a synchronous call makes one too. */
-static struct resource *unsubmitted;
-static unsigned requests_before;
-static uint32_t continued_step; /* whose chain of requests goes on */
+  /* A request counts as waiting once libuv has it: a synchronous call makes one too. */
+  struct resource *unsubmitted;
+  unsigned requests_before;
+  uint32_t continued_step; /* whose chain of requests goes on */
+};
 
 void io_start(void) {
-  handles = g_ptr_array_new();
-  by_handle = g_hash_table_new(NULL, NULL);
-  expected = g_array_new(false, false, sizeof(uint64_t));
+  isolate->io = g_new(struct io, 1);
+  *isolate->io = (struct io){.handles = g_ptr_array_new(),
+                             .by_handle = g_hash_table_new(NULL, NULL),
+                             .expected = g_array_new(false, false, sizeof(uint64_t))};
 }
 
 bool io_kind_of(const char *type, enum kind *kind) {
@@ -67,6 +72,8 @@ static void drop(struct resource *resource, enum drop_reason reason) {
 }
 
 void io_add(struct resource *resource, const char *type, napi_value object) {
+  struct io *io = isolate->io;
+  wraps_check(object, resource->step.async_id);
   struct sample sample = steps_sample();
   resource->type = g_intern_string(type);
   resource->step.site = steps_responsible_site(&sample);
@@ -81,21 +88,22 @@ void io_add(struct resource *resource, const char *type, napi_value object) {
     } else {
       resource->calls_user_at_end = sample.frame && sample.callee == OWNER_CALLBACK_API;
     }
-    unsubmitted = resource;
-    requests_before = loop_queues_loop()->active_reqs.count;
+    io->unsubmitted = resource;
+    io->requests_before = watch->uv->active_reqs.count;
   } else if (strcmp(type, "WORKER") == 0) {
     resource->object = js_keep(object);
-    g_ptr_array_add(handles, resource);
+    g_ptr_array_add(io->handles, resource);
   }
 }
 
 static void confirm_submission(void) {
-  struct resource *resource = g_steal_pointer(&unsubmitted);
+  struct io *io = isolate->io;
+  struct resource *resource = g_steal_pointer(&io->unsubmitted);
   /* c-ares has sockets of its own, and makes no request of libuv. */
-  if (loop_queues_loop()->active_reqs.count > requests_before ||
+  if (watch->uv->active_reqs.count > io->requests_before ||
       strcmp(resource->type, "QUERYWRAP") == 0) {
     if (resource->schedule.previous)
-      continued_step = resource->schedule.previous;
+      io->continued_step = resource->schedule.previous;
     if (resource->step.kind == KIND_POOL)
       pool_note_use();
     schedule_waiting(resource);
@@ -108,7 +116,7 @@ static bool is_awaited(const struct resource *resource) {
   if (resource->handle)
     return uv_is_active(resource->handle) && uv_has_ref(resource->handle);
   napi_value worker = js_kept(resource->object);
-  return worker && js_is_true(js_call(worker, JS_GET(worker, "hasRef"), 0, NULL));
+  return worker && js_is_true(js_call(worker, js_get_named(worker, "hasRef"), 0, NULL));
 }
 
 static void update_handle(struct resource *resource) {
@@ -120,12 +128,13 @@ static void update_handle(struct resource *resource) {
 }
 
 void io_update_handles(void) {
-  unsigned active = loop_queues_loop()->active_handles;
-  if (handles->len > FEW_HANDLES && active == active_handles)
+  struct io *io = isolate->io;
+  unsigned active = watch->uv->active_handles;
+  if (io->handles->len > FEW_HANDLES && active == io->active_handles)
     return;
-  active_handles = active;
-  for (guint i = 0; i < handles->len; i++)
-    update_handle(handles->pdata[i]);
+  io->active_handles = active;
+  for (guint i = 0; i < io->handles->len; i++)
+    update_handle(io->handles->pdata[i]);
 }
 
 static void adopt_handle(uv_handle_t *handle) {
@@ -133,15 +142,15 @@ static void adopt_handle(uv_handle_t *handle) {
   if (!resource || resource->handle)
     return;
   resource->handle = handle;
-  g_ptr_array_add(handles, resource);
-  g_hash_table_insert(by_handle, handle, resource);
+  g_ptr_array_add(isolate->io->handles, resource);
+  g_hash_table_insert(isolate->io->by_handle, handle, resource);
 }
 
 void io_catch_up(void) {
-  if (unsubmitted)
+  if (isolate->io->unsubmitted)
     confirm_submission();
-  loop_queues_for_new_handles(adopt_handle);
-  if (loop_queues_loop()->active_handles != active_handles)
+  libuv_queues_for_new_handles(adopt_handle);
+  if (watch->uv->active_handles != isolate->io->active_handles)
     io_update_handles();
 }
 
@@ -155,18 +164,19 @@ void io_request_ready(uv_req_t *request, enum queue queue) {
   struct resource *resource = wraps_of_request(request);
   if (!resource || resource->step.id == 0 || resource->is_ready)
     return;
-  loop_queues_record_result(resource->step.id, request);
+  libuv_queues_record_result(resource->step.id, request);
   make_ready(resource, queue);
 }
 
 static void queue_close(uv_handle_t *handle) {
-  struct resource *opened = g_hash_table_lookup(by_handle, handle);
+  struct io *io = isolate->io;
+  struct resource *opened = g_hash_table_lookup(io->by_handle, handle);
   if (opened) {
     if (opened->step.id != 0)
       drop(opened, DROP_STOPPED);
     opened->handle = NULL;
-    g_hash_table_remove(by_handle, handle);
-    g_ptr_array_remove(handles, opened);
+    g_hash_table_remove(io->by_handle, handle);
+    g_ptr_array_remove(io->handles, opened);
   }
   struct resource *resource = wraps_of_handle(handle);
   if (!resource)
@@ -177,16 +187,16 @@ static void queue_close(uv_handle_t *handle) {
   resource->is_ready = true;
   /* Closed during the close phase, it has missed that phase's list. */
   resource->ready_queue = phases_current() == PHASE_CLOSE ? QUEUE_TIMERS : QUEUE_CLOSE;
-  g_array_append_val(expected, resource->step.async_id);
+  g_array_append_val(io->expected, resource->step.async_id);
 }
 
 void io_handle_ready(uv_handle_t *handle, enum queue queue) {
-  struct resource *resource = g_hash_table_lookup(by_handle, handle);
+  struct resource *resource = g_hash_table_lookup(isolate->io->by_handle, handle);
   if (queue == QUEUE_CLOSE) {
     queue_close(handle);
   } else if (resource && resource->step.id != 0 && !resource->is_ready) {
     make_ready(resource, queue);
-    g_array_append_val(expected, resource->step.async_id);
+    g_array_append_val(isolate->io->expected, resource->step.async_id);
   }
 }
 
@@ -209,15 +219,16 @@ static bool outlasts(struct resource *resource, enum phase phase) {
 }
 
 void io_leave_phase(enum phase phase) {
+  struct io *io = isolate->io;
   if (phase != PHASE_POLL && phase != PHASE_CLOSE)
     return;
   guint kept = 0;
-  for (guint i = 0; i < expected->len; i++) {
-    uint64_t async_id = g_array_index(expected, uint64_t, i);
+  for (guint i = 0; i < io->expected->len; i++) {
+    uint64_t async_id = g_array_index(io->expected, uint64_t, i);
     if (outlasts(resources_find(async_id), phase))
-      g_array_index(expected, uint64_t, kept++) = async_id;
+      g_array_index(io->expected, uint64_t, kept++) = async_id;
   }
-  g_array_set_size(expected, kept);
+  g_array_set_size(io->expected, kept);
 }
 
 void io_begin(struct resource *resource) {
@@ -230,13 +241,13 @@ void io_begin(struct resource *resource) {
     update_handle(resource);
   } else if (resource->object) { /* a worker calls back only when it ends */
     js_release(&resource->object);
-    g_ptr_array_remove(handles, resource);
+    g_ptr_array_remove(isolate->io->handles, resource);
   }
 }
 
 void io_end(struct resource *resource) {
-  if (resource->calls_user_at_end && continued_step != steps_running()->id)
-    record_claim(0, ENTRY_FUNCTION);
+  if (resource->calls_user_at_end && isolate->io->continued_step != steps_running()->id)
+    running_claim(0, ENTRY_FUNCTION);
   if (steps_running()->kind != KIND_HANDLE)
     resources_forget(resource);
 }

@@ -10,8 +10,9 @@ struct job {
   uint32_t promise; /* the one for which V8 will call its `before` hook; 0 if unknown */
 };
 
-/* False if this V8 does not keep its counts where they are expected. */
-bool job_queue_start(void);
+/* Runs the jobs that the preload has left. False if this V8 does not keep its counts where they are
+ * expected. */
+bool job_queue_start(int preloads_jobs);
 
 /* How many jobs have joined V8's queue that have not been added here. */
 uint32_t job_queue_unannounced(void);

@@ -1,18 +1,18 @@
 #include "probe/node/line_steps.h"
 
-#include "probe/allowance.h"
-#include "probe/clock.h"
+#include "probe/loop/allowance.h"
+#include "probe/loop/gate.h"
+#include "probe/loop/running.h"
 #include "probe/node/breakpoints.h"
 #include "probe/node/steps.h"
-#include "probe/probe.h"
-#include "probe/recorder.h"
+#include "probe/process/clock.h"
 
 /* With a debugger V8 compiles again what it would have had cached, before the probe has control. */
 enum { MOST_FOR_COMPILING_NS = 50 * NS_PER_US };
 
 static void take_step(const struct breakpoint *breakpoint) {
   struct function *function = breakpoint->function;
-  probe_catch_up();
+  gate_catch_up();
   struct sample sample = steps_notice(stack_capture(STACK_LINE_DEPTH, 0));
   if (sample.frame != 0)
     record_line(sample.frame);
@@ -32,11 +32,11 @@ static void use_breakpoint(void) {
 }
 
 static void on_breakpoint(int64_t cost_ns) {
-  if (!probe_enter())
+  if (!gate_enter())
     return;
   clock_discount(cost_ns);
   use_breakpoint();
-  probe_leave();
+  gate_leave();
 }
 
 static bool is_own_breakpoint(void) {
@@ -48,7 +48,7 @@ static void watch_new_scripts(void) {
   HANDLE_SCOPE;
   /* A script may run for ever without passing a single position, as `for (;;);` does. */
   if (breakpoints_set_noted() && steps_running()->kind == KIND_SCRIPT)
-    record_claim(0, ENTRY_SCRIPT);
+    running_claim(0, ENTRY_SCRIPT);
 }
 
 static void after_script(bool has_entered) {
@@ -56,21 +56,13 @@ static void after_script(bool has_entered) {
     return;
   clock_suspect(MOST_FOR_COMPILING_NS);
   watch_new_scripts();
-  probe_leave();
+  gate_leave();
 }
 
-void line_steps_before_step(bool may_hide_users_code) {
+void line_steps_start(uv_loop_t *uv) {
   static const struct debug_hooks hooks = {.on_breakpoint = on_breakpoint,
                                            .is_own_breakpoint = is_own_breakpoint,
-                                           .before_script = probe_enter,
+                                           .before_script = gate_enter,
                                            .after_script = after_script};
-  static bool has_started;
-  const struct probe_settings *settings = probe_settings();
-  if (has_started || settings->line_allowance == 0 ||
-      (settings->lines_on_demand && !may_hide_users_code))
-    return;
-  has_started = true;
-  if (!breakpoints_enable(&hooks))
-    probe_refuse("it has no debugger that loopscope knows, so it needs --lines 0");
-  watch_new_scripts();
+  breakpoints_connect(uv, &hooks);
 }

@@ -3,9 +3,8 @@
 #ifndef PROBE_NODE_LINE_STEPS_H
 #define PROBE_NODE_LINE_STEPS_H
 
-#include <stdbool.h>
+#include <uv.h>
 
-/* `may_hide_users_code`: only a line step could show that this step runs any. */
-void line_steps_before_step(bool may_hide_users_code);
+void line_steps_start(uv_loop_t *uv);
 
 #endif

@@ -11,8 +11,6 @@ const { hasUncaughtExceptionCaptureCallback } = process;
 const { startsWith } = String.prototype;
 const stackGetter = getOwnPropertyDescriptor(new Error(), 'stack').get;
 const domGetters = gettersOfDomException();
-// Since Node 24 queueMicrotask wraps its callback in three frames only if a hook is enabled.
-const hooksWrapMicrotasks = `${queueMicrotask}`.includes('enabledHooksExist');
 const PROCESS_EVENTS = {
   __proto__: null,
   exit: true,
@@ -24,6 +22,7 @@ const PROCESS_EVENTS = {
 };
 
 let probe;
+let hooksWrapMicrotasks; // in three frames that would not be there without them
 const idKeys = { __proto__: null, length: 0 }; // of timers and of immediates
 
 function gettersOfDomException() {
@@ -167,6 +166,23 @@ function enableAsyncHooks() {
   promiseHooks.createHook = createHook;
 }
 
+// Before Node 24 the callback is always wrapped, in an AsyncResource. A later one is tried, and
+// stopped before that resource takes an async id. If it makes none, it has queued a job.
+function queuesBareMicrotask() {
+  if (parseInt(process.versions.node, 10) < 24) return false;
+  const { prototype } = require('async_hooks').AsyncResource;
+  const inherited = getPrototypeOf(prototype);
+  Object.setPrototypeOf(prototype, new Proxy(inherited, { set: () => false }));
+  try {
+    queueMicrotask(() => {});
+    return true;
+  } catch {
+    return false;
+  } finally {
+    Object.setPrototypeOf(prototype, inherited);
+  }
+}
+
 function attach() {
   const addon = { exports: {} };
   process.dlopen(addon, process.env.LOOPSCOPE_PROBE);
@@ -179,8 +195,9 @@ function attach() {
   }
   if (process.features.inspector) forProbe.connect = connectToInspector;
   watchProcessEvents();
+  hooksWrapMicrotasks = queuesBareMicrotask();
   enableAsyncHooks();
-  probe.start(forProbe, __filename, process.argv[1]);
+  probe.start(forProbe, __filename, process.argv[1], hooksWrapMicrotasks ? 1 : 0);
 }
 
 delete require.cache[__filename];

@@ -1,8 +1,9 @@
 #include "probe/node/process_events.h"
 
+#include "probe/loop/markers.h"
+#include "probe/loop/phases.h"
 #include "probe/node/errors.h"
 #include "probe/node/steps.h"
-#include "probe/phases.h"
 
 #include <glib.h>
 
@@ -13,12 +14,12 @@ enum emitter { EMITTER_PROGRAM, EMITTER_NODE, EMITTER_CALL_OF_EXIT };
 /* Called by the program itself, emit is an ordinary call. But the program may also have wrapped it,
  * so what counts is the nearest of Node's frames. */
 static enum emitter find_emitter(void) {
-  napi_value stack = v8.current_stack(v8.isolate, STACK_SAMPLE_DEPTH, V8_STACK_DETAILED);
+  napi_value stack = v8.current_stack(isolate->in_v8, STACK_SAMPLE_DEPTH, V8_STACK_DETAILED);
   int count = v8.frame_count(stack);
   int others = 0;
   for (int i = 1; i < count; i++) { /* the first is the preload's */
     g_autofree char *script =
-        js_string(v8.frame_script_name(v8.frame_at(stack, v8.isolate, (uint32_t)i)));
+        js_string(v8.frame_script_name(v8.frame_at(stack, isolate->in_v8, (uint32_t)i)));
     if (g_str_equal(script, "node:internal/process/per_thread"))
       return EMITTER_CALL_OF_EXIT;
     if (g_str_equal(script, "node:internal/process/execution") ||
@@ -55,18 +56,19 @@ bool process_events_before(const char *name, napi_value argument) {
   if (emitter == EMITTER_PROGRAM)
     return false;
   bool is_exit = g_str_equal(name, "exit");
+  bool is_error = g_str_equal(name, MONITOR);
   if (is_exit)
     steps_notice(stack_capture(STACK_SAMPLE_DEPTH, 1));
   /* A wrapper of the user's has begun a step of its own, and has yet to return after the handlers.
    */
   bool is_wrapped = steps_running()->kind == KIND_UNQUEUED && steps_running()->is_open_ended &&
-                    emitter == EMITTER_NODE && !g_str_equal(name, MONITOR);
-  if (g_str_equal(name, MONITOR)) {
+                    emitter == EMITTER_NODE && !is_error;
+  if (is_error) {
     errors_report_uncaught(argument);
   } else if (is_exit || g_str_equal(name, "beforeExit")) {
     if (!is_wrapped || phases_current() != PHASE_EXIT)
       steps_end(emitter == EMITTER_CALL_OF_EXIT ? END_EXITED : END_RETURNED);
-    phases_enter_exit(is_exit);
+    (is_exit ? markers_withdraw : phases_enter_exit)();
   }
   begin_handlers(name, is_wrapped);
   return true;

@@ -2,7 +2,7 @@
 #ifndef PROBE_NODE_PROCESS_EVENTS_H
 #define PROBE_NODE_PROCESS_EVENTS_H
 
-#include "probe/node/v8.h"
+#include "probe/v8/js.h"
 
 /* Returns true if it is Node that emits the event. Then process_events_after must follow. */
 bool process_events_before(const char *name, napi_value argument);

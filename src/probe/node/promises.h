@@ -2,8 +2,8 @@
 #ifndef PROBE_NODE_PROMISES_H
 #define PROBE_NODE_PROMISES_H
 
+#include "probe/loop/recorder.h"
 #include "probe/node/steps.h"
-#include "probe/recorder.h"
 
 void promises_start(void);
 void promises_catch_up(void);

@@ -1,9 +1,9 @@
-/* Node's asynchronous resources, as async_hooks reports them. */
+/* What is known of each of Node's asynchronous resources. */
 #ifndef PROBE_NODE_RESOURCES_H
 #define PROBE_NODE_RESOURCES_H
 
+#include "probe/loop/timers.h"
 #include "probe/node/steps.h"
-#include "probe/timers.h"
 
 #include <uv.h>
 
@@ -27,14 +27,11 @@ struct resource {
 };
 
 void resources_start(void);
+struct resource *resources_add(uint64_t async_id, enum kind kind);
 struct resource *resources_find(uint64_t async_id);
 void resources_forget(struct resource *resource);
 
 /* Begins the resource's scheduled run. */
 void resources_begin(struct resource *resource);
-
-void resources_on_init(uint64_t async_id, const char *type, napi_value object);
-void resources_on_before(uint64_t async_id);
-void resources_on_after(uint64_t async_id);
 
 #endif

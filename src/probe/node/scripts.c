@@ -1,45 +1,33 @@
 #include "probe/node/scripts.h"
 
-#include "probe/probe.h"
-#include "probe/recorder.h"
+#include "probe/loop/recorder.h"
+#include "probe/process/process.h"
+#include "probe/process/tuples.h"
 
 #include <glib.h>
 #include <string.h>
 
 #define BOM "\xEF\xBB\xBF"
 
-/* The functions that V8 makes for a class share positions with the code around it. */
-struct site_key {
-  uint32_t file;
-  struct v8_location location;
-  int name_hash;
+struct scripts {
+  GHashTable *by_id; /* struct script */
+  GHashTable *sites;
+  char *preload_path, *main_script;
+  char *main_package; /* the path as far as its last node_modules/NAME/, if it has one */
 };
 
-static GHashTable *scripts; /* script id → struct script */
-static GHashTable *sites;   /* struct site_key → site */
-static char *preload_path, *main_script;
-static char *main_package; /* the path as far as its last node_modules/NAME/, if it has one */
-
-static guint hash_site(gconstpointer pointer) {
-  const struct site_key *key = pointer;
-  return (key->file * 1000003 + (guint)key->location.line) * 1009 + (guint)key->location.column;
-}
-
-static gboolean same_site(gconstpointer a, gconstpointer b) {
-  return memcmp(a, b, sizeof(struct site_key)) == 0;
-}
-
 void scripts_start(const char *preload, const char *main_path) {
-  scripts = g_hash_table_new(NULL, NULL);
-  sites = g_hash_table_new(hash_site, same_site);
-  preload_path = g_strdup(preload);
+  struct scripts *scripts = isolate->scripts = g_new0(struct scripts, 1);
+  scripts->by_id = g_hash_table_new(NULL, NULL);
+  scripts->sites = tuples_new();
+  scripts->preload_path = g_strdup(preload);
   /* Node follows links, such as those in node_modules/.bin. */
-  main_script = realpath(main_path, NULL);
+  scripts->main_script = realpath(main_path, NULL);
   g_autoptr(GRegex) package =
       g_regex_new("^.*/node_modules/(@[^/]+/)?[^/]+/", G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
-  if (g_regex_match(package, main_script ? main_script : main_path, 0, &match))
-    main_package = g_match_info_fetch(match, 0);
+  if (g_regex_match(package, scripts->main_script ? scripts->main_script : main_path, 0, &match))
+    scripts->main_package = g_match_info_fetch(match, 0);
 }
 
 static char *path_of(const char *name) {
@@ -49,7 +37,7 @@ static char *path_of(const char *name) {
   char *decoded = g_uri_unescape_segment(path, path + strcspn(path, "?#"), NULL);
   decoded = decoded ? decoded : g_strdup(path);
   if (g_str_has_suffix(decoded, "/[eval1]")) /* -e or -, run as a module */
-    g_strlcpy(decoded, probe_settings()->script_is_argument ? "[eval]" : "[stdin]",
+    g_strlcpy(decoded, process.settings->script_is_argument ? "[eval]" : "[stdin]",
               strlen(decoded));
   return decoded;
 }
@@ -80,18 +68,19 @@ static enum owner owner_within_node(const char *module) {
 }
 
 enum owner scripts_owner(const char *name) {
+  struct scripts *scripts = isolate->scripts;
   if (g_str_has_prefix(name, "node:"))
     return owner_within_node(name + strlen("node:"));
   g_autofree char *path = path_of(name);
   if (strcmp(path, "[eval]") == 0 || strcmp(path, "[stdin]") == 0)
     return OWNER_USER;
-  if (strcmp(path, preload_path) == 0)
+  if (strcmp(path, scripts->preload_path) == 0)
     return OWNER_SCHEDULER;
   /* Debian's Node keeps some of its own modules in /usr/share/nodejs, beside packaged libraries. */
   if (path[0] != '/' || g_str_has_prefix(path, "/usr/share/nodejs/"))
     return OWNER_PACKAGE;
-  bool in_main_package = main_package && g_str_has_prefix(path, main_package);
-  const char *rest = in_main_package ? path + strlen(main_package) - 1 : path;
+  bool in_main_package = scripts->main_package && g_str_has_prefix(path, scripts->main_package);
+  const char *rest = in_main_package ? path + strlen(scripts->main_package) - 1 : path;
   return strstr(rest, "/node_modules/") ? OWNER_PACKAGE : OWNER_USER;
 }
 
@@ -112,7 +101,7 @@ static void record_source(struct script *script, const char *name, napi_value fr
 
 const struct script *scripts_of_frame(napi_value frame) {
   int id = v8.frame_script_id(frame);
-  struct script *script = g_hash_table_lookup(scripts, GINT_TO_POINTER(id));
+  struct script *script = g_hash_table_lookup(isolate->scripts->by_id, GINT_TO_POINTER(id));
   if (script)
     return script;
   g_autofree char *name = js_string(v8.frame_script_name(frame));
@@ -123,14 +112,16 @@ const struct script *scripts_of_frame(napi_value frame) {
                                            g_str_equal(name, "node:internal/promise_hooks")};
   if (script->owner == OWNER_USER)
     record_source(script, name, frame);
-  g_hash_table_insert(scripts, GINT_TO_POINTER(id), script);
+  g_hash_table_insert(isolate->scripts->by_id, GINT_TO_POINTER(id), script);
   return script;
 }
 
 /* `name` is NULL, or empty, for a function that has none. */
 static uint32_t site_at(const struct script *script, struct v8_location location, napi_value name) {
-  struct site_key key = {script->file, location, js_is(name, napi_string) ? v8.name_hash(name) : 0};
-  uint32_t site = GPOINTER_TO_UINT(g_hash_table_lookup(sites, &key));
+  /* The functions that V8 makes for a class share positions with the code around it. */
+  struct tuple key = {{script->file, (uintptr_t)location.line, (uintptr_t)location.column,
+                       js_is(name, napi_string) ? (uintptr_t)v8.name_hash(name) : 0}};
+  uint32_t site = GPOINTER_TO_UINT(g_hash_table_lookup(isolate->scripts->sites, &key));
   if (site != 0)
     return site;
   if (script->starts_with_bom && location.line == 0 && location.column > 0)
@@ -138,7 +129,7 @@ static uint32_t site_at(const struct script *script, struct v8_location location
   g_autofree char *function = js_string(name);
   site = record_site(script->file, (uint32_t)location.line + 1, (uint32_t)location.column + 1,
                      function);
-  g_hash_table_insert(sites, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(site));
+  tuples_insert(isolate->scripts->sites, &key, GUINT_TO_POINTER(site));
   return site;
 }
 
@@ -150,8 +141,8 @@ uint32_t scripts_function_site(napi_value function) {
   napi_value target = v8.function_bound_target(function);
   if (js_is(target, napi_function))
     function = target;
-  const struct script *script =
-      g_hash_table_lookup(scripts, GINT_TO_POINTER(v8.function_script_id(function)));
+  const struct script *script = g_hash_table_lookup(
+      isolate->scripts->by_id, GINT_TO_POINTER(v8.function_script_id(function)));
   if (!script || script->owner != OWNER_USER)
     return 0;
   struct v8_location start = {v8.function_line(function), v8.function_column(function)};
@@ -163,7 +154,7 @@ uint32_t scripts_named_site(const char *name, uint32_t line, uint32_t column) {
     return 0;
   g_autofree char *path = path_of(name);
   /* The name may come from the text of an error, and so be that of any file. */
-  bool is_script = path[0] == '[' || g_strcmp0(path, main_script) == 0 ||
+  bool is_script = path[0] == '[' || g_strcmp0(path, isolate->scripts->main_script) == 0 ||
                    g_regex_match_simple("\\.[cm]?[jt]s$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
   return is_script ? record_site(record_file_from_disk(path), line, column, "") : 0;
 }

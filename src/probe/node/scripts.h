@@ -2,7 +2,7 @@
 #ifndef PROBE_NODE_SCRIPTS_H
 #define PROBE_NODE_SCRIPTS_H
 
-#include "probe/node/v8.h"
+#include "probe/v8/js.h"
 
 enum owner {
   OWNER_NODE,

@@ -1,7 +1,6 @@
 #include "probe/node/stack.h"
 
-#include "probe/node/stack_cache.h"
-#include "probe/recorder.h"
+#include "probe/loop/recorder.h"
 
 #include <string.h>
 
@@ -21,7 +20,7 @@ static bool is_aside(napi_value caller, const struct script *script) {
 }
 
 struct sample stack_capture(int depth, int skip) {
-  napi_value stack = v8.current_stack(v8.isolate, depth, V8_STACK_DETAILED);
+  napi_value stack = v8.current_stack(isolate->in_v8, depth, V8_STACK_DETAILED);
   int count = v8.frame_count(stack);
   struct sample sample = {.has_frames = count > skip};
   bool others_since_user = false;
@@ -29,7 +28,7 @@ struct sample stack_capture(int depth, int skip) {
   const struct script *script = NULL;
 
   for (int i = count - 1; i >= skip; i--) {
-    napi_value frame = v8.frame_at(stack, v8.isolate, (uint32_t)i);
+    napi_value frame = v8.frame_at(stack, isolate->in_v8, (uint32_t)i);
     const struct script *caller = script;
     script = scripts_of_frame(frame);
     sample.top = script->owner;
@@ -41,7 +40,7 @@ struct sample stack_capture(int depth, int skip) {
       continue;
     }
     if (caller && (sample.frame == 0 || caller->owner == OWNER_LOADER) &&
-        is_aside(v8.frame_at(stack, v8.isolate, (uint32_t)i + 1), caller))
+        is_aside(v8.frame_at(stack, isolate->in_v8, (uint32_t)i + 1), caller))
       return (struct sample){.has_frames = true};
     uint32_t site = scripts_frame_site(script, frame);
     if (sample.frame == 0) {
@@ -62,10 +61,6 @@ struct sample stack_capture(int depth, int skip) {
   }
   sample.only_schedulers_above = sample.frame != 0 && only_schedulers;
   return sample;
-}
-
-struct sample stack_sample(int depth, int skip) {
-  return stack_cache_sample(stack_capture, depth, skip);
 }
 
 uint32_t stack_calling_frame(const struct sample *sample) {

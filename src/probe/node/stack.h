@@ -20,9 +20,7 @@ struct sample {
   enum owner callee; /* of the function that the user's innermost frame is calling */
 };
 
-/* Ignores the `skip` innermost frames. Only for a call that comes straight from V8 or Node-API. */
-struct sample stack_sample(int depth, int skip);
-/* The same with no cache, for a call through code, such as libuv, that keeps no frame pointers. */
+/* Ignores the `skip` innermost frames. */
 struct sample stack_capture(int depth, int skip);
 
 /* The sampled stack with the call into Node on top of it. */

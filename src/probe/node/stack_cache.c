@@ -35,19 +35,22 @@ struct link {
   uintptr_t return_address;
 };
 
-static struct memo memos[1024];
-static uintptr_t stack_top;
-static uintptr_t interpreter_return; /* 0: the cache is not in use */
+struct stack_cache {
+  struct memo memos[1024];
+  uintptr_t stack_top;
+  uintptr_t interpreter_return; /* 0: the cache is not in use */
+  unsigned samples;
+};
 
-static void on_collection(void *isolate, int type, int flags) {
-  (void)isolate, (void)flags;
+static void on_collection(void *in_v8, int type, int flags) {
+  (void)in_v8, (void)flags;
   if (type != GC_SCAVENGE)
-    memset(memos, 0, sizeof memos);
+    memset(isolate->stack_cache->memos, 0, sizeof isolate->stack_cache->memos);
 }
 
 static bool has_caller(const struct link *link) {
   uintptr_t caller = (uintptr_t)link->caller;
-  return caller > (uintptr_t)link && caller <= stack_top - sizeof *link &&
+  return caller > (uintptr_t)link && caller <= isolate->stack_cache->stack_top - sizeof *link &&
          caller % sizeof caller == 0;
 }
 
@@ -75,6 +78,7 @@ static uintptr_t find_interpreter_return(void) {
 }
 
 void stack_cache_start(void) {
+  isolate->stack_cache = g_new0(struct stack_cache, 1);
 #ifdef __x86_64__
   pthread_attr_t attributes;
   void *bottom;
@@ -82,11 +86,11 @@ void stack_cache_start(void) {
   if (pthread_getattr_np(pthread_self(), &attributes) != 0)
     return;
   if (pthread_attr_getstack(&attributes, &bottom, &size) == 0) {
-    stack_top = (uintptr_t)bottom + size;
-    interpreter_return = find_interpreter_return();
+    isolate->stack_cache->stack_top = (uintptr_t)bottom + size;
+    isolate->stack_cache->interpreter_return = find_interpreter_return();
   }
   pthread_attr_destroy(&attributes);
-  v8.add_collection_callback(v8.isolate, on_collection, GC_ANY);
+  v8.add_collection_callback(isolate->in_v8, on_collection, GC_ANY);
 #endif
 }
 
@@ -103,7 +107,7 @@ static uint64_t fingerprint_stack(uint64_t hash) {
     if (!has_caller(link))
       return hash;
     /* V8 may map the interpreter twice, a whole number of pages apart. */
-    if ((link->return_address - interpreter_return) % SMALLEST_PAGE == 0)
+    if ((link->return_address - isolate->stack_cache->interpreter_return) % SMALLEST_PAGE == 0)
       hash = mix(mix(hash, slot_of_caller(link, BYTECODE_OFFSET_SLOT)),
                  slot_of_caller(link, BYTECODE_ARRAY_SLOT));
   }
@@ -115,26 +119,25 @@ static bool same_sample(const struct sample *a, const struct sample *b) {
          a->callee == b->callee && a->only_schedulers_above == b->only_schedulers_above;
 }
 
-struct sample stack_cache_sample(struct sample (*capture)(int depth, int skip), int depth,
-                                 int skip) {
-  static unsigned samples;
-  samples += samples < SAMPLES_BEFORE_USE;
-  uint64_t fingerprint = interpreter_return && samples == SAMPLES_BEFORE_USE
-                             ? fingerprint_stack((uint64_t)depth * 2 + (uint64_t)skip)
+struct sample stack_cache_sample(int depth) {
+  struct stack_cache *cache = isolate->stack_cache;
+  cache->samples += cache->samples < SAMPLES_BEFORE_USE;
+  uint64_t fingerprint = cache->interpreter_return && cache->samples == SAMPLES_BEFORE_USE
+                             ? fingerprint_stack((uint64_t)depth)
                              : 0;
   if (fingerprint == 0)
-    return capture(depth, skip);
+    return stack_capture(depth, 0);
 
-  struct memo *memo = &memos[fingerprint % G_N_ELEMENTS(memos)];
+  struct memo *memo = &cache->memos[fingerprint % G_N_ELEMENTS(cache->memos)];
   if (memo->fingerprint != fingerprint)
     *memo = (struct memo){.fingerprint = fingerprint};
   unsigned sightings = memo->sightings++;
   if (sightings >= CHECKS_BEFORE_TRUST && sightings % CHECK_INTERVAL != 0)
     return memo->sample;
 
-  struct sample sample = capture(depth, skip);
+  struct sample sample = stack_capture(depth, 0);
   if (memo->sightings > 1 && !same_sample(&sample, &memo->sample)) /* a collection zeroes it */
-    interpreter_return = 0;
+    cache->interpreter_return = 0;
   memo->sample = sample;
   return sample;
 }

@@ -8,8 +8,8 @@
 /* Call it from the preload, whose callers are all interpreted. */
 void stack_cache_start(void);
 
-/* Returns what `capture(depth, skip)` would. */
-struct sample stack_cache_sample(struct sample (*capture)(int depth, int skip), int depth,
-                                 int skip);
+/* Returns what stack_capture would. Only for a call that comes straight from V8 or Node-API: code
+ * such as libuv keeps no frame pointers. */
+struct sample stack_cache_sample(int depth);
 
 #endif

@@ -1,15 +1,19 @@
 #include "probe/node/steps.h"
 
-#include "probe/children.h"
-#include "probe/node/line_steps.h"
-#include "probe/phases.h"
-#include "probe/probe.h"
-#include "probe/recorder.h"
+#include "probe/loop/phases.h"
+#include "probe/loop/running.h"
+#include "probe/node/breakpoints.h"
+#include "probe/node/stack_cache.h"
+#include "probe/process/children.h"
+#include "probe/process/process.h"
 
-static struct step running;
+struct steps {
+  struct step running;
+  bool stdin_has_run;
+};
 
 const struct step *steps_running(void) {
-  return &running;
+  return &isolate->steps->running;
 }
 
 void steps_begin(struct step step) {
@@ -19,9 +23,9 @@ void steps_begin(struct step step) {
     queue = (enum queue)phases_before_callback();
   else if (queue > QUEUE_PROCESS)
     phases_notice_return(true);
-  running = step;
-  line_steps_before_step(!step.is_users && !step.is_consoles && step.kind != KIND_SCRIPT);
-  record_begin(step.id, queue, step.is_users);
+  isolate->steps->running = step;
+  breakpoints_before_step(!step.is_users && !step.is_consoles && step.kind != KIND_SCRIPT);
+  running_begin(step.id, queue, step.is_users);
 }
 
 void steps_begin_unannounced(struct step step, const char *name) {
@@ -33,48 +37,51 @@ void steps_begin_unannounced(struct step step, const char *name) {
   steps_begin(step);
 }
 
-void steps_begin_script(void) {
+void steps_start(void) {
+  isolate->steps = g_new0(struct steps, 1);
   steps_begin_unannounced((struct step){.kind = KIND_SCRIPT}, "");
 }
 
 void steps_end(enum end_reason reason) {
-  if (running.id == 0)
+  struct steps *steps = isolate->steps;
+  if (steps->running.id == 0)
     return;
   /* A CommonJS script may have given no sign of itself. For an ES module this step was only the
    * start of the loader. */
-  if (running.kind == KIND_SCRIPT && !recorder_running_is_users() &&
-      (probe_settings()->script_is_argument || js_is_true(js_call_preload("ranScript", 0, NULL))))
-    record_claim(0, ENTRY_SCRIPT);
+  if (steps->running.kind == KIND_SCRIPT && !recorder_running_is_users() &&
+      (process.settings->script_is_argument || js_is_true(js_call_preload("ranScript", 0, NULL))))
+    running_claim(0, ENTRY_SCRIPT);
   children_await_output_now_and_then();
-  record_end(reason);
-  running = (struct step){0};
+  running_end(reason);
+  steps->running = (struct step){0};
 }
 
 struct sample steps_notice(struct sample sample) {
-  static bool stdin_has_run;
+  struct steps *steps = isolate->steps;
   if (sample.frame == 0)
     return sample;
   /* Some code is called outside any of Node's scopes: a FinalizationRegistry's, or a wrapper of
    * process.emit. A script's own code always has Node's beneath it. */
-  if (running.kind == KIND_SCRIPT && sample.is_bare)
+  if (steps->running.kind == KIND_SCRIPT && sample.is_bare)
     steps_end(END_RETURNED);
-  if (running.id == 0) {
+  if (steps->running.id == 0) {
     phases_notice_return(false);
     bool in_loop = phases_current() != PHASE_MAIN && phases_current() != PHASE_EXIT;
     steps_begin_unannounced(
         (struct step){.kind = in_loop ? KIND_HANDLE : KIND_UNQUEUED, .is_open_ended = true}, "");
   }
   /* Node runs a script from standard input inside the callback that saw the input end. */
-  bool is_script = running.kind == KIND_SCRIPT || (sample.entered_from_stdin && !stdin_has_run);
-  stdin_has_run = stdin_has_run || sample.entered_from_stdin;
-  record_claim(sample.entry_site, is_script                    ? ENTRY_SCRIPT
-                                  : sample.entered_from_loader ? ENTRY_MODULE
-                                                               : ENTRY_FUNCTION);
+  bool is_script =
+      steps->running.kind == KIND_SCRIPT || (sample.entered_from_stdin && !steps->stdin_has_run);
+  steps->stdin_has_run = steps->stdin_has_run || sample.entered_from_stdin;
+  running_claim(sample.entry_site, is_script                    ? ENTRY_SCRIPT
+                                   : sample.entered_from_loader ? ENTRY_MODULE
+                                                                : ENTRY_FUNCTION);
   return sample;
 }
 
 struct sample steps_sample(void) {
-  return steps_notice(stack_sample(STACK_SAMPLE_DEPTH, 0));
+  return steps_notice(stack_cache_sample(STACK_SAMPLE_DEPTH));
 }
 
 uint32_t steps_calling_frame(void) {
@@ -83,5 +90,5 @@ uint32_t steps_calling_frame(void) {
 }
 
 uint32_t steps_responsible_site(const struct sample *sample) {
-  return sample->site ? sample->site : running.site;
+  return sample->site ? sample->site : isolate->steps->running.site;
 }

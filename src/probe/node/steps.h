@@ -17,7 +17,8 @@ struct step {
   uint64_t async_id;
 };
 
-void steps_begin_script(void);
+/* Begins the script's. */
+void steps_start(void);
 
 /* Ends the running step, if there is one. The queue is the kind's, or else the present phase's. */
 void steps_begin(struct step step);

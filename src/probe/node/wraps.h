@@ -4,6 +4,10 @@
 
 #include "probe/node/resources.h"
 
+/* Holds the way in which they are found to a new resource's object, until one has proved it. No
+ * object is made for the purpose, as that would use up an async id that the program can print. */
+void wraps_check(napi_value object, uint64_t async_id);
+
 /* NULL if it is not one of Node's. */
 struct resource *wraps_of_handle(const uv_handle_t *handle);
 struct resource *wraps_of_request(const uv_req_t *request);

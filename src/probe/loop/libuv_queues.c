@@ -1,0 +1,173 @@
+#include "probe/loop/libuv_queues.h"
+
+#include "probe/loop/recorder.h"
+#include "probe/loop/uv_list.h"
+#include "probe/loop/watch.h"
+
+#include <glib.h>
+
+struct libuv_queues {
+  bool is_stopped;
+  GHashTable *open_handles;    /* those that libuv_queues_for_new_handles has reported */
+  GHashTable *closing_handles; /* reported, and perhaps still in libuv's list */
+  struct uv_link *last_finished_work;
+};
+
+void libuv_queues_start(void) {
+  watch->libuv_queues = g_new(struct libuv_queues, 1);
+  *watch->libuv_queues = (struct libuv_queues){.open_handles = g_hash_table_new(NULL, NULL),
+                                               .closing_handles = g_hash_table_new(NULL, NULL)};
+}
+
+void libuv_queues_stop(void) {
+  watch->libuv_queues->is_stopped = true;
+}
+
+void libuv_queues_for_new_handles(void (*visit)(uv_handle_t *handle)) {
+  struct uv_link *list = uv_list(&watch->uv->handle_queue);
+  for (struct uv_link *link = list->previous; !watch->libuv_queues->is_stopped && link != list;
+       link = link->previous) {
+    uv_handle_t *handle = CONTAINER_OF(link, uv_handle_t, handle_queue);
+    if (uv_is_closing(handle))
+      continue;
+    if (!g_hash_table_add(watch->libuv_queues->open_handles, handle))
+      return;
+    visit(handle);
+  }
+}
+
+/* A watcher may be part of anything, so only an address known as a handle's is followed. */
+static uv_handle_t *socket_of(uv__io_t *watcher) {
+  void *stream = CONTAINER_OF(watcher, uv_stream_t, io_watcher);
+  void *udp = CONTAINER_OF(watcher, uv_udp_t, io_watcher);
+  uv_handle_t *found = g_hash_table_lookup(watch->libuv_queues->open_handles, stream);
+  return found ? found : g_hash_table_lookup(watch->libuv_queues->open_handles, udp);
+}
+
+static void report_pending_stream(uv_stream_t *stream) {
+  void (*ready)(uv_req_t *, enum queue) = watch->adapter->request_ready;
+  if (stream->connect_req) {
+    ready((uv_req_t *)stream->connect_req, QUEUE_PENDING);
+    return;
+  }
+  struct uv_link *writes = uv_list(&stream->write_completed_queue);
+  for (struct uv_link *link = writes->next; link != writes; link = link->next)
+    ready((uv_req_t *)CONTAINER_OF(link, uv_write_t, queue), QUEUE_PENDING);
+  if (stream->shutdown_req && uv_list_is_empty(&stream->write_queue))
+    ready((uv_req_t *)stream->shutdown_req, QUEUE_PENDING);
+}
+
+static void scan_pending(void) {
+  struct uv_link *list = uv_list(&watch->uv->pending_queue);
+  for (struct uv_link *link = list->next; link != list; link = link->next) {
+    uv_handle_t *socket = socket_of(CONTAINER_OF(link, uv__io_t, pending_queue));
+    if (socket && socket->type != UV_UDP)
+      report_pending_stream((uv_stream_t *)socket);
+  }
+}
+
+/* The list grows at its head, and libuv takes all of it at once. */
+static void scan_closing(void) {
+  struct libuv_queues *known = watch->libuv_queues;
+  if (!watch->uv->closing_handles && g_hash_table_size(known->closing_handles) > 0)
+    g_hash_table_remove_all(known->closing_handles);
+  for (uv_handle_t *handle = watch->uv->closing_handles; handle; handle = handle->next_closing) {
+    if (!g_hash_table_add(known->closing_handles, handle))
+      break;
+    g_hash_table_remove(known->open_handles, handle);
+    watch->adapter->handle_ready(handle, QUEUE_CLOSE);
+  }
+}
+
+static uv_req_t *request_of(struct uv__work *work) {
+  /* Nearest first, so that nothing in front of the real request is read. */
+  static const struct {
+    uv_req_type type;
+    size_t offset;
+  } layouts[] = {
+      {UV_GETADDRINFO, offsetof(uv_getaddrinfo_t, work_req)},
+      {UV_GETNAMEINFO, offsetof(uv_getnameinfo_t, work_req)},
+      {UV_WORK, offsetof(uv_work_t, work_req)},
+      {UV_FS, offsetof(uv_fs_t, work_req)},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++) {
+    uv_req_t *request = (uv_req_t *)((char *)work - layouts[i].offset);
+    uv_loop_t *owner =
+        layouts[i].type == UV_FS ? ((uv_fs_t *)request)->loop : ((uv_work_t *)request)->loop;
+    if (request->type == layouts[i].type && owner == watch->uv)
+      return request;
+  }
+  return NULL;
+}
+
+static void scan_finished_work(void) {
+  struct libuv_queues *known = watch->libuv_queues;
+  struct uv_link *list = uv_list(&watch->uv->wq);
+  struct uv_link *link = (known->last_finished_work ? known->last_finished_work : list)->next;
+  for (; link != list; link = link->next) {
+    known->last_finished_work = link;
+    uv_req_t *request = request_of(CONTAINER_OF(link, struct uv__work, wq));
+    if (request)
+      watch->adapter->request_ready(request, QUEUE_POLL);
+  }
+}
+
+void libuv_queues_scan_pool_before_taking(void) {
+  scan_finished_work();
+  watch->libuv_queues->last_finished_work = NULL;
+}
+
+void libuv_queues_scan(void) {
+  if (watch->libuv_queues->is_stopped)
+    return;
+  scan_pending();
+  scan_closing();
+  struct uv_link *newest = __atomic_load_n(&uv_list(&watch->uv->wq)->previous, __ATOMIC_RELAXED);
+  if (newest != uv_list(&watch->uv->wq) && newest != watch->libuv_queues->last_finished_work) {
+    uv_mutex_lock(&watch->uv->wq_mutex);
+    scan_finished_work();
+    uv_mutex_unlock(&watch->uv->wq_mutex);
+  }
+}
+
+void libuv_queues_report_polled(const struct epoll_event *events, int count) {
+  for (int i = 0; i < count; i++) {
+    unsigned fd = (unsigned)events[i].data.fd;
+    uv_handle_t *socket = fd < watch->uv->nwatchers && watch->uv->watchers[fd]
+                              ? socket_of(watch->uv->watchers[fd])
+                              : NULL;
+    if (!socket)
+      continue;
+    uv_connect_t *connecting = socket->type == UV_UDP ? NULL : ((uv_stream_t *)socket)->connect_req;
+    if (connecting)
+      watch->adapter->request_ready((uv_req_t *)connecting, QUEUE_POLL);
+    else if (events[i].events & ~(unsigned)EPOLLOUT)
+      watch->adapter->handle_ready(socket, QUEUE_POLL);
+  }
+}
+
+static const char *file_operation(uv_fs_type type) {
+  static const char *const names[] = {
+      [UV_FS_OPEN] = "open",       [UV_FS_CLOSE] = "close",   [UV_FS_READ] = "read",
+      [UV_FS_WRITE] = "write",     [UV_FS_STAT] = "stat",     [UV_FS_LSTAT] = "stat",
+      [UV_FS_FSTAT] = "stat",      [UV_FS_ACCESS] = "access", [UV_FS_UNLINK] = "unlink",
+      [UV_FS_MKDIR] = "mkdir",     [UV_FS_RMDIR] = "rmdir",   [UV_FS_RENAME] = "rename",
+      [UV_FS_SCANDIR] = "readdir",
+  };
+  return (size_t)type < G_N_ELEMENTS(names) && names[type] ? names[type] : "fs";
+}
+
+void libuv_queues_record_result(uint32_t id, uv_req_t *request) {
+  if (request->type == UV_FS) {
+    uv_fs_t *file = (uv_fs_t *)request;
+    record_result(id, file_operation(file->fs_type), file->path ? file->path : "",
+                  (int)MIN(file->result, 0));
+  } else if (request->type == UV_GETADDRINFO) {
+    uv_getaddrinfo_t *lookup = (uv_getaddrinfo_t *)request;
+    record_result(id, "lookup", lookup->hostname ? lookup->hostname : "", lookup->retcode);
+  } else if (request->type == UV_WRITE) {
+    record_result(id, "write", "", ((uv_write_t *)request)->error);
+  } else if (request->type == UV_CONNECT && ((uv_connect_t *)request)->handle->delayed_error) {
+    record_result(id, "connect", "", ((uv_connect_t *)request)->handle->delayed_error);
+  }
+}

@@ -1,0 +1,24 @@
+#include "probe/loop/running.h"
+
+#include "probe/loop/markers.h"
+#include "probe/loop/nudger.h"
+
+void running_begin(uint32_t id, enum queue queue, bool is_users) {
+  record_begin(id, queue, is_users);
+  if (is_users)
+    nudger_note_users_step();
+}
+
+void running_claim(uint32_t site, enum entry entry) {
+  if (!recorder_running() || recorder_running_is_users())
+    return;
+  record_claim(site, entry);
+  nudger_note_users_step();
+}
+
+void running_end(enum end_reason reason) {
+  if (!recorder_running())
+    return;
+  record_end(reason);
+  markers_place();
+}

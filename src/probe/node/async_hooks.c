@@ -1,0 +1,100 @@
+#include "probe/node/async_hooks.h"
+
+#include "probe/node/io.h"
+#include "probe/node/promises.h"
+#include "probe/node/timer_objects.h"
+
+#include <string.h>
+
+/* Fills in whose callback this is and where it comes from. `callback` may be NULL. */
+static void describe(struct step *step, struct schedule *schedule, napi_value callback) {
+  struct sample sample = steps_sample();
+  bool is_function = js_is(callback, napi_function);
+  uint32_t body = is_function ? scripts_function_site(callback) : 0;
+  char name[64] = "";
+  if (is_function && body == 0)
+    js_short_string(v8.function_name(callback), name, sizeof name);
+  step->is_users = body != 0 || sample.only_schedulers_above;
+  step->site = steps_responsible_site(&sample);
+  step->is_consoles = sample.frame && sample.callee == OWNER_CONSOLE;
+  *schedule = (struct schedule){
+      .origin = record_origin(step->kind, step->site, body, name, ""),
+      .flags = step->is_users ? SCHEDULE_USER : 0,
+      .frame = stack_calling_frame(&sample),
+  };
+}
+
+static struct resource *add_queued(uint64_t async_id, enum kind kind, napi_value callback) {
+  struct resource *resource = resources_add(async_id, kind);
+  describe(&resource->step, &resource->schedule, callback);
+  resource->schedule.flags |= SCHEDULE_READY;
+  resource->step.id = record_schedule(resource->schedule);
+  return resource;
+}
+
+void async_hooks_on_init(uint64_t async_id, const char *type, napi_value object) {
+  enum kind kind;
+  if (strcmp(type, "TickObject") == 0) {
+    add_queued(async_id, KIND_TICK, js_get_named(object, "callback"));
+  } else if (strcmp(type, "Immediate") == 0) {
+    add_queued(async_id, KIND_IMMEDIATE, js_get_named(object, "_onImmediate"));
+    timer_objects_watch_class(KIND_IMMEDIATE, async_id, object);
+  } else if (strcmp(type, "Microtask") == 0) {
+    struct step step = {.kind = KIND_MICROTASK, .async_id = async_id};
+    struct schedule schedule;
+    describe(&step, &schedule, NULL); /* Node attaches the callback only afterwards */
+    schedule.flags |= SCHEDULE_READY;
+    promises_expect_microtask(step, schedule);
+  } else if (strcmp(type, "Timeout") == 0) {
+    kind = js_is(js_get_named(object, "_repeat"), napi_number) ? KIND_INTERVAL : KIND_TIMEOUT;
+    struct resource *resource = resources_add(async_id, kind);
+    describe(&resource->step, &resource->schedule, js_get_named(object, "_onTimeout"));
+    timer_objects_watch_class(KIND_TIMEOUT, async_id, object);
+    timer_objects_add(resource, object);
+  } else if (io_kind_of(type, &kind)) {
+    io_add(resources_add(async_id, kind), type, object);
+  }
+}
+
+void async_hooks_on_before(uint64_t async_id) {
+  const struct step *running = steps_running();
+  if (running->id != 0 && running->async_id == async_id) {
+    isolate->reentries += running->kind != KIND_MICROTASK; /* the job began when V8 took it */
+    return;
+  }
+  struct resource *resource = resources_find(async_id);
+  if (!resource)
+    return; /* only a scope; if the user's code runs in it between steps, that starts a step */
+  enum kind kind = resource->step.kind;
+  bool is_io = kind_queue(kind) == QUEUE_POLL || kind == KIND_CLOSE;
+  if (is_io && running->id != 0 && !running->is_open_ended)
+    return; /* a scope inside the running step */
+
+  isolate->reentries = 0;
+  if (kind == KIND_TIMEOUT || kind == KIND_INTERVAL) {
+    timer_objects_begin(resource);
+  } else if (kind == KIND_TICK || kind == KIND_IMMEDIATE) {
+    resources_begin(resource);
+    resources_forget(resource);
+  } else {
+    io_begin(resource);
+  }
+}
+
+void async_hooks_on_after(uint64_t async_id) {
+  bool ends_step = steps_running()->async_id == async_id;
+  if (ends_step && isolate->reentries > 0) {
+    isolate->reentries--;
+    return;
+  }
+  /* A callback that threw has ended already, but an interval still has to be set again. */
+  struct resource *resource = resources_find(async_id);
+  if (resource && kind_queue(resource->step.kind) == QUEUE_TIMERS)
+    timer_objects_end(resource);
+  else if (resource && ends_step)
+    io_end(resource);
+  if (ends_step) {
+    io_update_handles();
+    steps_end(END_RETURNED);
+  }
+}

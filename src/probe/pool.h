@@ -1,8 +1,0 @@
-/* libuv's thread pool. */
-#ifndef PROBE_POOL_H
-#define PROBE_POOL_H
-
-/* Work has just been given to the pool. The first time, that fixes its size. */
-void pool_note_use(void);
-
-#endif

@@ -1,0 +1,161 @@
+/* Generated code finds C++ functions and variables through a table of addresses in the isolate.
+ * Node 24 and later export no names for them, so they are found by evidence:
+ *
+ *   Debug::is_active_     the entry just in front of whose target lies the inspector's delegate,
+ *                         an object with two vtables and then the isolate
+ *   DebugBreakOnBytecode  the entry that is on the machine's stack when that delegate is told of a
+ *                         breakpoint
+ *
+ * Both entries are replaced, and two of the delegate's methods. A second breakpoint then proves the
+ * change. The same holds from Node 18 to Node 26. */
+#include "probe/v8/debug_hooks.h"
+
+#include "probe/process/clock.h"
+#include "probe/v8/isolate.h"
+
+#include <errno.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <unwind.h>
+
+enum { ISOLATE_WORDS_SEARCHED = 4096 };
+
+/* The start of a std::vector<int>. */
+struct id_list {
+  const int *begin, *end;
+};
+
+struct delegate;
+
+struct delegate_methods {
+  void *destructors[2];
+  void (*script_compiled)(struct delegate *self, void *script, bool is_edited, bool has_error);
+  void (*break_requested)(struct delegate *self, void *context, const struct id_list *breakpoints,
+                          uint64_t reasons);
+  void *others[12];
+};
+
+/* An object points just behind the head of its vtable. */
+struct vtable {
+  void *head[2];
+  struct delegate_methods methods;
+};
+
+struct delegate {
+  const struct delegate_methods *methods;
+  void *other_methods;
+  void *isolate;
+};
+
+struct debug {
+  struct delegate *delegate;
+  uint8_t is_active;
+};
+
+/* The accumulator, and the bytecode that the breakpoint has displaced. */
+struct resumption {
+  uintptr_t value, bytecode;
+};
+
+typedef struct resumption break_function(int count, const uintptr_t *arguments, void *isolate);
+
+struct debugger {
+  const struct debug_hooks *hooks;
+  const struct delegate_methods *inspector;
+  struct vtable own_vtable;
+  size_t flag_entry;
+  break_function *real_break;
+  bool is_proven, has_paused;
+};
+
+static struct resumption break_on_bytecode(int count, const uintptr_t *arguments, void *in_v8) {
+  struct debugger *debugger = isolate->debugger;
+  int64_t start = clock_real(CLOCK_MONOTONIC);
+  debugger->has_paused = false;
+  struct resumption resumption = debugger->real_break(count, arguments, in_v8);
+  if (!debugger->is_proven) {
+    debugger->is_proven = resumption.value == *arguments;
+  } else if (resumption.value == *arguments) { /* otherwise the script is being terminated */
+    debugger->hooks->on_breakpoint(debugger->has_paused ? 0 : clock_real(CLOCK_MONOTONIC) - start);
+    resumption.value = *arguments; /* a collection may have moved it */
+  }
+  return resumption;
+}
+
+static _Unwind_Reason_Code replace_if_in_table(struct _Unwind_Context *frame, void *unused) {
+  struct debugger *debugger = isolate->debugger;
+  (void)unused;
+  uintptr_t *table = isolate->in_v8;
+  uintptr_t function = _Unwind_GetRegionStart(frame);
+  for (size_t i = 0; function != 0 && i < debugger->flag_entry; i++) {
+    if (table[i] == function) {
+      debugger->real_break = (break_function *)function;
+      table[i] = (uintptr_t)break_on_bytecode;
+    }
+  }
+  return debugger->real_break ? _URC_END_OF_STACK : _URC_NO_REASON;
+}
+
+static void script_compiled(struct delegate *self, void *script, bool is_edited, bool has_error) {
+  struct debugger *debugger = isolate->debugger;
+  bool before_result = debugger->hooks->before_script();
+  debugger->inspector->script_compiled(self, script, is_edited, has_error);
+  debugger->hooks->after_script(before_result);
+}
+
+static void break_requested(struct delegate *self, void *context, const struct id_list *breakpoints,
+                            uint64_t reasons) {
+  struct debugger *debugger = isolate->debugger;
+  if (!debugger->real_break)
+    _Unwind_Backtrace(replace_if_in_table, NULL);
+  if (!debugger->is_proven ||
+      (breakpoints->end - breakpoints->begin == 1 && debugger->hooks->is_own_breakpoint()))
+    return;
+  debugger->inspector->break_requested(self, context, breakpoints, reasons);
+  debugger->has_paused = true;
+}
+
+/* The kernel reads the word as a set of signals before it finds the request itself invalid. */
+static bool is_readable(const void *word) {
+  return word && (uintptr_t)word % sizeof word == 0 &&
+         syscall(SYS_rt_sigprocmask, -1, word, NULL, sizeof(uint64_t)) < 0 && errno == EINVAL;
+}
+
+static struct delegate *delegate_behind(const uint8_t *flag) {
+  const struct debug *debug = (void *)((uintptr_t)flag - offsetof(struct debug, is_active));
+  bool fits = is_readable(flag) && *flag == 1 && is_readable(debug) &&
+              is_readable(debug->delegate) && is_readable(&debug->delegate->isolate) &&
+              debug->delegate->isolate == isolate->in_v8;
+  return fits ? debug->delegate : NULL;
+}
+
+static void take_over(struct delegate *delegate) {
+  struct debugger *debugger = isolate->debugger;
+  struct vtable *copy = &debugger->own_vtable;
+  debugger->inspector = delegate->methods;
+  memcpy(copy, (const char *)debugger->inspector - offsetof(struct vtable, methods), sizeof *copy);
+  copy->methods.script_compiled = script_compiled;
+  copy->methods.break_requested = break_requested;
+  delegate->methods = &copy->methods;
+}
+
+bool debug_hooks_install(const struct debug_hooks *wanted, void (*reach_breakpoint)(void)) {
+  struct debugger *debugger = isolate->debugger = g_new0(struct debugger, 1);
+  /* With a debugger active, generated code leaves its fast paths so that they can be stepped into:
+   * `[...array]` takes thirty times as long. It is shown this flag instead. */
+  static const uint8_t never_active = 0;
+  debugger->hooks = wanted;
+  const uint8_t **table = isolate->in_v8;
+  for (size_t i = 0; i < ISOLATE_WORDS_SEARCHED && !debugger->inspector; i++) {
+    struct delegate *delegate = delegate_behind(table[i]);
+    if (delegate) {
+      take_over(delegate);
+      table[debugger->flag_entry = i] = &never_active;
+    }
+  }
+  reach_breakpoint();
+  reach_breakpoint();
+  return debugger->is_proven;
+}

@@ -1,0 +1,28 @@
+/* Hears from V8's debugger directly, ahead of the inspector.
+ *
+ * The inspector has two ways to report a breakpoint, and neither is harmless. A condition is
+ * evaluated on a copy of the frame's variables, which ends dead zones, is seen by `with`, and
+ * crashes some V8s. A pause describes `this` and the return value, which runs getters, and first
+ * sets every breakpoint anew. So the probe's breakpoints are left inactive. The interpreter still
+ * calls the debugger at each, and the probe takes that call. */
+#ifndef PROBE_V8_DEBUG_HOOKS_H
+#define PROBE_V8_DEBUG_HOOKS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct debug_hooks {
+  /* The program is at a breakpoint, anybody's, on which V8 has just spent `cost_ns`. */
+  void (*on_breakpoint)(int64_t cost_ns);
+  /* Another debugger makes all breakpoints active, and is not to be stopped by the probe's. */
+  bool (*is_own_breakpoint)(void);
+  /* These bracket the inspector's report of a new script. The second gets the first's result. */
+  bool (*before_script)(void);
+  void (*after_script)(bool before_result);
+};
+
+/* The debugger must be enabled, and `reach_breakpoint` must do that, with an active one. False if
+ * this V8 is not laid out as expected. */
+bool debug_hooks_install(const struct debug_hooks *hooks, void (*reach_breakpoint)(void));
+
+#endif

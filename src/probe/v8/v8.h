@@ -1,0 +1,78 @@
+/* The little of V8's public C++ interface that Node-API lacks, called from C. A napi_value is a
+ * v8::Local, and a member function takes it as `this`. */
+#ifndef PROBE_V8_V8_H
+#define PROBE_V8_V8_H
+
+#define NAPI_VERSION 8
+#include <glib.h>
+#include <node_api.h>
+#include <stdbool.h>
+
+enum promise_event { PROMISE_INIT, PROMISE_RESOLVE, PROMISE_BEFORE, PROMISE_AFTER };
+enum promise_state { PROMISE_PENDING, PROMISE_FULFILLED, PROMISE_REJECTED };
+
+enum { V8_STACK_DETAILED = 0x7f }; /* StackTrace::kDetailed */
+
+/* From 0. */
+struct v8_location {
+  int line, column;
+};
+
+typedef void v8_promise_hook(enum promise_event event, napi_value promise, napi_value parent);
+typedef napi_value v8_stack_formatter(napi_value context, napi_value error, napi_value call_sites);
+
+struct v8 {
+  void *(*current_isolate)(void);
+  napi_value (*current_context)(void *isolate);
+
+  void (*add_collection_callback)(void *isolate,
+                                  void (*callback)(void *isolate, int type, int flags), int types);
+
+  void (*set_promise_hook)(void *isolate, v8_promise_hook *hook);
+  enum promise_state (*promise_state)(napi_value promise);
+  bool (*promise_has_handler)(napi_value promise);
+  napi_value (*new_private)(void *isolate, napi_value name);
+  napi_value (*get_private)(napi_value object, napi_value context, napi_value key);
+  uint16_t (*set_private)(napi_value object, napi_value context, napi_value key, napi_value value);
+
+  void *(*microtask_queue)(napi_value context);
+  void (*enqueue_microtask)(void *isolate, void (*task)(void *), void *data);
+  void (*run_microtasks)(void *isolate);
+  bool (*is_running_microtasks)(void *isolate);
+
+  napi_value (*current_stack)(void *isolate, int frame_limit, int options);
+  int (*frame_count)(napi_value stack);
+  napi_value (*frame_at)(napi_value stack, void *isolate, uint32_t index);
+  struct v8_location (*frame_location)(napi_value frame);
+  int (*frame_script_id)(napi_value frame);
+  napi_value (*frame_script_name)(napi_value frame);
+  napi_value (*frame_script_source)(napi_value frame);
+  napi_value (*frame_function_name)(napi_value frame);
+
+  int (*name_hash)(napi_value string);
+  int (*internal_field_count)(napi_value object);
+  const uintptr_t *(*internal_field)(napi_value object, int index); /* a Local is an address */
+
+  int (*function_script_id)(napi_value function);
+  int (*function_line)(napi_value function);
+  int (*function_column)(napi_value function);
+  napi_value (*function_name)(napi_value function);
+  napi_value (*function_bound_target)(napi_value function);
+
+  void (*set_stack_formatter)(void *isolate, v8_stack_formatter *formatter);
+  v8_stack_formatter *node_stack_formatter;
+  napi_value (*create_message)(void *isolate, napi_value error);
+  napi_value (*throw_exception)(void *isolate, napi_value exception);
+  napi_value (*message_text)(napi_value message);
+  napi_value (*message_script_name)(napi_value message);
+  uint64_t (*message_line)(napi_value message, napi_value context); /* a Maybe<int> */
+  int (*message_column)(napi_value message);
+};
+
+/* It is the same for every isolate. */
+extern struct v8 v8;
+
+/* Returns the name of a function that this Node lacks, or NULL. */
+const char *v8_bind(void);
+
+#endif
