@@ -12,35 +12,37 @@ viewer_cppflags = $(AM_CPPFLAGS) $(VIEWER_CFLAGS) \
 viewer_cflags = $(COMMON_CFLAGS) $(SANITIZERS)
 viewer_libs = libviewer.a $(UV_LIBS) $(GLIB_LIBS) $(VIEWER_LIBS)
 
-run_sources = \
+model_sources = \
+  src/source/lesson.c src/source/lesson.h src/source/lexer.c src/source/lexer.h \
+  src/source/source.c src/source/source.h src/source/syntax.c src/source/syntax.h \
+  src/source/typography.c src/source/typography.h src/model/builder.c src/model/builder.h \
+  src/model/loop.h src/model/model.c src/model/model.h src/model/navigate.c src/model/navigate.h \
+  src/model/queues.c src/model/queues.h src/model/race.c src/model/race.h src/model/shown.c \
+  src/model/shown.h src/model/spans.c src/model/spans.h src/model/state.c src/model/state.h \
+  src/model/texts.c src/model/texts.h
+run_sources = $(model_sources) \
   src/base/failure.c src/base/failure.h src/base/faults.h src/base/files.h src/base/sorted.h \
   src/trace/channel.c src/trace/channel.h src/trace/codec.c src/trace/codec.h src/trace/event.c \
   src/trace/event.h src/trace/reader.c src/trace/reader.h src/trace/recording.c \
   src/trace/recording.h src/trace/version1.c src/trace/version1.h src/trace/writer.c \
-  src/trace/writer.h src/source/lesson.c src/source/lesson.h src/source/lexer.c \
-  src/source/lexer.h src/source/source.c src/source/source.h src/source/syntax.c \
-  src/source/syntax.h src/source/typography.c src/source/typography.h src/model/builder.c \
-  src/model/builder.h src/model/loop.h src/model/model.c src/model/model.h src/model/navigate.c \
-  src/model/navigate.h src/model/queues.c src/model/queues.h src/model/race.c src/model/race.h \
-  src/model/shown.c src/model/shown.h src/model/spans.c src/model/spans.h src/model/state.c \
-  src/model/state.h src/model/texts.c src/model/texts.h src/runtime/command.c \
-  src/runtime/command.h src/runtime/engine.c src/runtime/installation.c \
-  src/runtime/installation.h src/runtime/node.c src/runtime/runtime.h src/runtime/runtimes.c \
-  src/runtime/runtimes.h src/session/bounds.h src/session/course.c src/session/course.h \
-  src/session/cursor.c src/session/cursor.h src/session/forward.c src/session/forward.h \
-  src/session/launch.c src/session/launch.h src/session/loader.c src/session/loader.h \
-  src/session/outlet.c src/session/outlet.h src/session/privacy.c src/session/privacy.h \
-  src/session/program.c src/session/program.h src/session/session.c src/session/session.h \
-  src/session/tally.c src/session/tally.h src/session/target.c src/session/target.h \
-  src/session/warden.c src/session/warden.h src/warden/family.c src/warden/family.h \
-  src/words/answers.c src/words/answers.h src/words/explain.c src/words/explain.h \
-  src/words/label.c src/words/label.h src/words/narration.c src/words/narration.h \
-  src/words/reason.c src/words/reason.h src/words/text.c src/words/text.h src/view/animation.c \
-  src/view/animation.h src/view/grid.c src/view/grid.h src/view/layout.c src/view/layout.h \
-  src/view/loop_panel.c src/view/output_panel.c src/view/scene.c src/view/scene.h \
-  src/view/settings.h src/view/source_panel.c src/view/stack_panel.c src/view/style.c \
-  src/view/style.h src/view/view.c src/view/view.h src/export/cast.c src/export/export.c \
-  src/export/export.h src/export/handout.c src/export/json.c src/export/json.h src/export/text.c
+  src/trace/writer.h src/runtime/command.c src/runtime/command.h src/runtime/engine.c \
+  src/runtime/installation.c src/runtime/installation.h src/runtime/node.c src/runtime/runtime.h \
+  src/runtime/runtimes.c src/runtime/runtimes.h src/session/bounds.h src/session/course.c \
+  src/session/course.h src/session/cursor.c src/session/cursor.h src/session/forward.c \
+  src/session/forward.h src/session/launch.c src/session/launch.h src/session/loader.c \
+  src/session/loader.h src/session/outlet.c src/session/outlet.h src/session/privacy.c \
+  src/session/privacy.h src/session/program.c src/session/program.h src/session/session.c \
+  src/session/session.h src/session/tally.c src/session/tally.h src/session/target.c \
+  src/session/target.h src/session/warden.c src/session/warden.h src/warden/family.c \
+  src/warden/family.h src/words/answers.c src/words/answers.h src/words/explain.c \
+  src/words/explain.h src/words/label.c src/words/label.h src/words/narration.c \
+  src/words/narration.h src/words/reason.c src/words/reason.h src/words/text.c src/words/text.h \
+  src/view/animation.c src/view/animation.h src/view/grid.c src/view/grid.h src/view/layout.c \
+  src/view/layout.h src/view/loop_panel.c src/view/output_panel.c src/view/scene.c \
+  src/view/scene.h src/view/settings.h src/view/source_panel.c src/view/stack_panel.c \
+  src/view/style.c src/view/style.h src/view/view.c src/view/view.h src/export/cast.c \
+  src/export/export.c src/export/export.h src/export/handout.c src/export/json.c \
+  src/export/json.h src/export/text.c
 
 libviewer_a_SOURCES = $(run_sources) \
   src/tui/action.c src/tui/action.h src/tui/actions.c src/tui/actions.h src/tui/app.c \
@@ -132,8 +134,8 @@ lib_LIBRARIES = libloopscope.a
 include_HEADERS = src/engine/loopscope.h
 pkgconfig_DATA = loopscope.pc
 engine_sources = \
-  src/engine/file.c src/engine/loop.c src/engine/schedule.c src/engine/stream.c \
-  src/engine/task.h
+  src/engine/file.c src/engine/run.c src/engine/schedule.c src/engine/stream.c \
+  src/engine/task.c src/engine/task.h
 libloopscope_a_SOURCES = $(engine_sources)
 libloopscope_a_CFLAGS = $(COMMON_CFLAGS) -fPIC
 
@@ -180,7 +182,7 @@ dist_fishcompletion_DATA = completions/loopscope.fish
 
 # Tests. The programs are built beside loopscope, so that they find the demos as it does.
 
-check_PROGRAMS = unit-test trace-test model-test screen-test engine-test
+check_PROGRAMS = unit-test trace-test model-test probe-test screen-test engine-test
 unit_test_SOURCES = tests/unit-test.c
 unit_test_CPPFLAGS = $(viewer_cppflags)
 unit_test_CFLAGS = $(viewer_cflags)
@@ -193,6 +195,11 @@ model_test_SOURCES = tests/model-test.c
 model_test_CPPFLAGS = $(viewer_cppflags)
 model_test_CFLAGS = $(viewer_cflags)
 model_test_LDADD = $(viewer_libs)
+# It is its own probe, and so cannot have AddressSanitizer's interposers as well.
+probe_test_SOURCES = tests/probe-test.c src/probe/node/async_ids.c $(probe_sources) $(model_sources)
+probe_test_CFLAGS = $(COMMON_CFLAGS) $(PROBE_SANITIZERS)
+probe_test_LDFLAGS = -rdynamic
+probe_test_LDADD = $(UV_LIBS) $(GLIB_LIBS) $(DL_LIBS)
 screen_test_SOURCES = tests/screen-test.c tests/driver.c tests/driver.h
 screen_test_CPPFLAGS = $(viewer_cppflags)
 screen_test_CFLAGS = $(viewer_cflags)
@@ -242,6 +249,6 @@ clean-local:
 	rm -rf fuzz-corpus
 .PHONY: bench check-nodes fuzz
 
-EXTRA_DIST = bootstrap docs/make-picture $(bats_tests) tests/bench/run.js tests/cases tests/fuzz \
+EXTRA_DIST = bootstrap docs/make-picture src/probe/README.md $(bats_tests) tests/bench/run.js tests/cases tests/fuzz \
   tests/fuzz-recording.c tests/helpers.bash tests/oracles tests/programs tests/recordings \
   tests/styled-cells.awk

@@ -103,7 +103,7 @@ survives() {
   needs_node
   run -3 loopscope print --max-steps 4 -e 'setInterval(function beat() {}, 1)'
   contains "$output" "interval beat:1#4"
-  equal "$(steps length --max-steps 4 -e 'setInterval(() => {}, 1)')" 4
+  equal "$(STATUS=3 steps length --max-steps 4 -e 'setInterval(() => {}, 1)')" 4
   run -0 loopscope print --max-steps 2 demo:timeout
 }
 

@@ -45,19 +45,26 @@ lacks() {
   [[ $1 != *"$2"* ]] || { printf 'got:\n%s\nexpected it to lack: %s\n' "$1" "$2" && return 1; }
 }
 
-# steps FILTER ARG…: applies a jq filter to the array of steps that `print --json ARG…` gives.
+# steps FILTER ARG…: applies a jq filter to the array of steps that `print --json ARG…` gives. That must
+# give some, and exit with $STATUS or else 0. A status is lost in "$(…)", so otherwise it prints a text
+# that equals no other.
 steps() {
-  local filter=$1
+  local filter=$1 json status=0
   shift
-  loopscope print --json "$@" 2>/dev/null | jq -rcs "$filter"
+  json=$(loopscope print --json "$@" 2>/dev/null) || status=$?
+  if [ "$status" != "${STATUS:-0}" ] || [ -z "$json" ]; then
+    echo "loopscope ($BASHPID) gave status $status and ${#json} characters"
+    return 1
+  fi
+  jq -rcs "$filter" <<<"$json"
 }
 
 OUTLINE='map(.queue + "/" + .phase) | join(" ")'
 PRINTED='map(.stdout) | add'
 
-# Waits, for at most 30 seconds, until a command succeeds.
+# Waits, for at most $PATIENCE seconds, until a command succeeds.
 eventually() {
-  local deadline=$((SECONDS + 30))
+  local deadline=$((SECONDS + ${PATIENCE:-30}))
   until "$@" >/dev/null 2>&1; do
     ((SECONDS < deadline)) || { "$@" && return || return 1; }
     sleep 0.02

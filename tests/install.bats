@@ -17,11 +17,8 @@ installed() {
   "$PREFIX/bin/loopscope" "$@"
 }
 
-@test "uninstall leaves no file in DESTDIR" {
-  [ ! -s "$BATS_FILE_TMPDIR/left" ]
-}
-
-@test "the C demos find their sources once the checkout is gone" {
+@test "uninstall leaves no file, and the C demos find their sources once the checkout is gone" {
+  equal "$(cat "$BATS_FILE_TMPDIR/left")" ""
   contains "$(installed handout -o - demo:c-tour)" "ls_set_prepare(in_prepare, NULL)"
   equal "$(installed print --json demo:c-timeout | jq -r .file | tail -n 1)" "$PREFIX/share/loopscope/demos/c-timeout.c"
 }

@@ -46,12 +46,7 @@ check_expectations() {
   done
 }
 
-@test "each JavaScript lesson's expectations hold under loopscope" {
-  needs_node
-  while read -r file; do check_expectations "$file"; done < <(grep 'js$' "$ROOT/demos/course")
-}
-
-@test "and under plain Node" {
+@test "each JavaScript lesson's expectations hold, under plain Node and under loopscope" {
   needs_node
   mapfile -t files < <(grep 'js$' "$ROOT/demos/course")
   for file in "${files[@]}"; do
@@ -62,6 +57,7 @@ check_expectations() {
   wait
   for file in "${files[@]}"; do
     grep -Fx "/// Prints: $(jq -rRs 'rtrimstr("\n") | gsub("\n"; " | ")' "$file.out")" "$ROOT/demos/$file"
+    check_expectations "$file"
   done
 }
 

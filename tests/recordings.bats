@@ -5,6 +5,8 @@ load helpers
 STABLE='map(del(.time_ms, .duration_ms, .late_ms, .turn, .joined, .race, .id, .parent))'
 
 @test "a live run and its recording give the same steps for every demo" {
+  loopscope demos >list
+  grep -q '^c-tour' list
   while read -r name _; do
     [[ $name == c-* ]] || { command -v node >/dev/null && [ -f "$BUILD_DIR/probe-node.so" ]; } || continue
     loopscope record -o run.loop "demo:$name" >/dev/null
@@ -12,7 +14,7 @@ STABLE='map(del(.time_ms, .duration_ms, .late_ms, .turn, .joined, .race, .id, .p
     filter=$STABLE
     [[ $name != race && $name != thread-pool ]] || filter='map(.name) | sort'
     equal "$name $(steps "$filter" run.loop)" "$name $(steps "$filter" "demo:$name")"
-  done < <(loopscope demos)
+  done <list
 }
 
 @test "a recording needs neither Node nor its source, and holds no secret" {
@@ -24,13 +26,54 @@ STABLE='map(del(.time_ms, .duration_ms, .late_ms, .turn, .joined, .race, .id, .p
   contains "$(PATH=/nowhere "$BUILD_DIR/loopscope" handout -o - run.loop)" "function later()"
 }
 
+version_of() {
+  od -An -tu4 -j12 -N4 "$1" | xargs
+}
+
 @test "the sample of each format version opens whole" {
-  loopscope record -o saved-again.loop "$TESTS/recordings/version-1.loop"
-  for sample in "$TESTS"/recordings/version-{1,2}.loop saved-again.loop; do
+  for sample in "$TESTS"/recordings/version-{1,2}.loop; do
     equal "$(steps "$OUTLINE" "$sample")" \
       "main/main nextTick/main promise/main check/check poll/poll nextTick/poll check/check timers/timers"
     equal "$(steps "$PRINTED" "$sample" | xargs)" "8 3 2 1 4 7 6 5"
   done
+}
+
+@test "version 1 gives the steps that 1.0.0 printed for it, and does so when saved as version 2" {
+  loopscope record -o saved-again.loop "$TESTS/recordings/version-1.loop"
+  equal "$(version_of "$TESTS/recordings/version-1.loop") $(version_of saved-again.loop)" "1 2"
+  for sample in "$TESTS/recordings/version-1.loop" saved-again.loop; do
+    loopscope print --json --queues --internal "$sample" >steps.json
+    # Fields may be added.
+    jq -cs --slurpfile old "$TESTS/recordings/version-1.jsonl" \
+      '.[] | with_entries(select(.key | in($old[0])))' steps.json | diff - <(jq -c . "$TESTS/recordings/version-1.jsonl")
+  done
+}
+
+# Writes these bytes, given in decimal, as the one block of a recording of version 2.
+write_recording() {
+  local bytes
+  bytes=$(printf '\\0%o' "$@")
+  printf '\x89LOOPSCOPE\r\n\x02\0\0\0%b\0\0\0%b\xff\xff\xff' "\\0$(printf %o $#)" "\\0$(printf %o $((255 - $#)))"
+  printf %b "$bytes" | gzip | tail -c 8 | head -c 4 # its CRC-32
+  printf %b "$bytes"
+}
+
+@test "events and fields of a later loopscope, and other loops, are passed over and saved again" {
+  events=(
+    0 0 0                   # start
+    4 0 0                   # the origin of a script
+    8 8 0 1 1               # is scheduled, as the user's
+    0 2 1 0                 # a second loop starts
+    99 5 232 7 42 1 120     # an unknown event after 1 ms, with a field and a text
+    11 4 0 1                # the script begins
+    15 7 1 0 1 1 98         # the second loop prints "b"
+    15 21 0 1 0 0 0 7 1 97  # the first prints "a", with two more fields
+    13 0 0 17 2 1 0 17 0 0  # it ends; the second loop exits, and the first
+  )
+  write_recording "${events[@]}" >later.loop
+  equal "$(steps 'map([.name, .time_ms, .stdout])' later.loop)" '[["main",1,"a"]]'
+  loopscope record -o again.loop later.loop
+  cmp later.loop again.loop
 }
 
 @test "a recording cut anywhere opens up to the cut and says so" {
@@ -65,7 +108,7 @@ STABLE='map(del(.time_ms, .duration_ms, .late_ms, .turn, .joined, .race, .id, .p
 @test "a recorder that is killed leaves its steps, and no program" {
   needs_node
   loopscope record -o run.loop -e 'console.log(process.pid); setInterval(() => {}, 1)' >pid 3>&- &
-  has_steps() { [ "$(steps length run.loop)" -gt 5 ]; }
+  has_steps() { [ "$(STATUS=1 steps length run.loop)" -gt 5 ]; }
   eventually has_steps
   kill -KILL $!
   eventually is_gone "$(cat pid)"

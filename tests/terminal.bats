@@ -199,7 +199,7 @@ END
   lacks "$(screen)" "for /two"
   press S Enter
   sees "Saved as server.loop"
-  equal "$(steps "$PRINTED" server.loop | xargs)" "for /one for /two"
+  equal "$(STATUS=1 steps "$PRINTED" server.loop | xargs)" "for /one for /two"
   press S Enter
   sees "File exists"
 }

@@ -18,6 +18,7 @@ struct ls_task {
 TAILQ_HEAD(ls__queue, ls_task);
 
 uv_loop_t *ls__loop(void);
+ls_task *ls__script(void);
 
 /* Zeroed. As in Node, running out of memory ends the process. */
 void *ls__allocate(size_t size);
@@ -29,6 +30,7 @@ void ls__schedule(ls_task *task);
 void ls__begin(ls_task *task);
 void ls__end(ls_task *task);
 void ls__release(ls_task *task);
+void ls__finish(void);
 
 /* ls__begin, the task's ls_callback, ls__end. */
 void ls__call(ls_task *task);

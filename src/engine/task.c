@@ -1,4 +1,4 @@
-/* The loop, the event hooks and the two microtask queues. libuv runs the phases. */
+/* The life of a task, the event hooks and the two microtask queues. */
 #include "engine/task.h"
 
 #include <dlfcn.h>
@@ -117,18 +117,15 @@ void ls__drain(void) {
   } while (!TAILQ_EMPTY(&ticks));
 }
 
-void ls_run(void) {
-  ls__end(&script);
-  ls__drain();
-  uv_run(ls__loop(), UV_RUN_DEFAULT);
+ls_task *ls__script(void) {
+  return &script;
+}
 
+void ls__finish(void) {
   if (watcher.finish)
     watcher.finish();
   if (own.finish)
     own.finish();
-  ls__stop_immediates();
-  uv_run(ls__loop(), UV_RUN_DEFAULT); /* closing a handle takes a turn */
-  uv_loop_close(ls__loop());
 }
 
 void ls_print(const char *format, ...) {
