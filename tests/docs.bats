@@ -37,7 +37,8 @@ options_in() {
   [ "$(wc -l <commands)" -gt 15 ]
   while read -r command; do
     echo "$command"
-    bash -o pipefail -c "$command" >/dev/null </dev/null
+    bash -o pipefail -c "$command" >output </dev/null
+    if [[ $command =~ \ -o\ ([^ -][^ ]*) ]]; then [ -s "${BASH_REMATCH[1]}" ]; else [ -s output ]; fi
   done <commands
 }
 

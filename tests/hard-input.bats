@@ -121,6 +121,7 @@ survives() {
   run -0 --separate-stderr bash -o pipefail -c 'loopscope print -e "setInterval(() => console.log(1), 1)" | head -n 2'
   # shellcheck disable=SC2154
   equal "$stderr" ""
+  contains "${lines[1]}" main
 }
 
 @test "each limit holds under a cap on memory and time" {
