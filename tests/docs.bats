@@ -38,6 +38,7 @@ options_in() {
   while read -r command; do
     echo "$command"
     bash -o pipefail -c "$command" >output </dev/null
+    [[ $command != *\|* ]] || continue # a filter may leave nothing
     if [[ $command =~ \ -o\ ([^ -][^ ]*) ]]; then [ -s "${BASH_REMATCH[1]}" ]; else [ -s output ]; fi
   done <commands
 }

@@ -29,14 +29,18 @@ struct standard_io {
   } buffers[2];
 };
 
-static struct buffer *buffer_of(const FILE *file) {
-  return file == stdout || file == stderr ? &process.standard_io->buffers[file == stderr] : NULL;
+static bool is_standard(const FILE *file) {
+  return file == stdout || file == stderr;
+}
+
+static struct buffer *buffer_of(const FILE *standard) {
+  return &process.standard_io->buffers[standard == stderr];
 }
 
 static ssize_t write_for_stdio(FILE *file, const void *bytes, ssize_t length) {
   int fd = fileno_unlocked(file);
   int stream = process.is_active ? streams_find(fd) : 0;
-  struct buffer *buffer = buffer_of(file) ? buffer_of(file) : &(struct buffer){0};
+  struct buffer *buffer = is_standard(file) ? buffer_of(file) : &(struct buffer){0};
   size_t recorded = MIN(buffer->recorded, (size_t)length);
   buffer->recorded -= recorded;
   if (!stream)
@@ -60,7 +64,7 @@ static ssize_t write_for_stdio(FILE *file, const void *bytes, ssize_t length) {
 
 /* A wide stream has no bytes until it is flushed. */
 static bool has_unrecorded(FILE *file) {
-  return buffer_of(file) && file->_mode <= 0 && __fpending(file) > buffer_of(file)->recorded;
+  return is_standard(file) && file->_mode <= 0 && __fpending(file) > buffer_of(file)->recorded;
 }
 
 static void record_buffer(FILE *file) {
