@@ -142,7 +142,7 @@ END
     equal "$target $(steps 'any(.race)' "$target")" "$target false"
   done
   equal "$(steps 'any(.race)' -e 'setTimeout(() => {}); setImmediate(() => {});
-    for (const end = performance.now() + 4; performance.now() < end;);')" false
+    for (let i = 0, end = performance.now() + 4; performance.now() < end || i < 2000; i++);')" false
 }
 
 @test "a late timer names its culprit" {
