@@ -13,13 +13,19 @@ viewer_cflags = $(COMMON_CFLAGS) $(SANITIZERS)
 viewer_libs = libviewer.a $(UV_LIBS) $(GLIB_LIBS) $(VIEWER_LIBS)
 
 model_sources = \
-  src/source/lesson.c src/source/lesson.h src/source/lexer.c src/source/lexer.h \
-  src/source/source.c src/source/source.h src/source/syntax.c src/source/syntax.h \
-  src/source/typography.c src/source/typography.h src/model/builder.c src/model/builder.h \
-  src/model/loop.h src/model/model.c src/model/model.h src/model/navigate.c src/model/navigate.h \
-  src/model/queues.c src/model/queues.h src/model/race.c src/model/race.h src/model/shown.c \
+  src/source/declarations.c src/source/declarations.h src/source/expressions.c \
+  src/source/expressions.h src/source/lesson.c src/source/lesson.h src/source/lexer.c \
+  src/source/lexer.h src/source/scan.h src/source/source.c src/source/source.h \
+  src/source/statements.c src/source/statements.h src/source/syntax.c src/source/syntax.h \
+  src/source/typography.c src/source/typography.h src/model/build_calls.c src/model/build_calls.h \
+  src/model/build_promises.c src/model/build_promises.h src/model/build_variables.c \
+  src/model/build_variables.h src/model/builder.c src/model/builder.h src/model/building.c \
+  src/model/building.h src/model/causes.c src/model/causes.h src/model/loop.h src/model/model.c \
+  src/model/model.h src/model/navigate.c src/model/navigate.h src/model/news.c src/model/news.h \
+  src/model/promises.c src/model/promises.h src/model/queues.c src/model/queues.h \
+  src/model/race.c src/model/race.h src/model/scope.c src/model/scope.h src/model/shown.c \
   src/model/shown.h src/model/spans.c src/model/spans.h src/model/state.c src/model/state.h \
-  src/model/texts.c src/model/texts.h
+  src/model/texts.c src/model/texts.h src/model/throws.c src/model/throws.h
 run_sources = $(model_sources) \
   src/base/failure.c src/base/failure.h src/base/faults.h src/base/files.h src/base/sorted.h \
   src/trace/channel.c src/trace/channel.h src/trace/codec.c src/trace/codec.h src/trace/event.c \
@@ -34,13 +40,16 @@ run_sources = $(model_sources) \
   src/session/privacy.h src/session/program.c src/session/program.h src/session/session.c \
   src/session/session.h src/session/tally.c src/session/tally.h src/session/target.c \
   src/session/target.h src/session/warden.c src/session/warden.h src/warden/family.c \
-  src/warden/family.h src/words/answers.c src/words/answers.h src/words/explain.c \
-  src/words/explain.h src/words/label.c src/words/label.h src/words/narration.c \
-  src/words/narration.h src/words/reason.c src/words/reason.h src/words/text.c src/words/text.h \
-  src/view/animation.c src/view/animation.h src/view/grid.c src/view/grid.h src/view/layout.c \
-  src/view/layout.h src/view/loop_panel.c src/view/output_panel.c src/view/scene.c \
-  src/view/scene.h src/view/settings.h src/view/source_panel.c src/view/stack_panel.c \
-  src/view/style.c src/view/style.h src/view/view.c src/view/view.h src/export/cast.c \
+  src/warden/family.h src/words/answers.c src/words/answers.h src/words/calls.c src/words/calls.h \
+  src/words/explain.c src/words/explain.h src/words/label.c src/words/label.h \
+  src/words/narration.c src/words/narration.h src/words/promise_list.c src/words/promise_list.h \
+  src/words/promise_names.c src/words/promise_names.h src/words/promise_story.c \
+  src/words/promise_story.h src/words/reason.c src/words/reason.h src/words/text.c \
+  src/words/text.h src/words/variable_list.c src/words/variable_list.h src/view/animation.c \
+  src/view/animation.h src/view/grid.c src/view/grid.h src/view/layout.c src/view/layout.h \
+  src/view/loop_panel.c src/view/output_panel.c src/view/scene.c src/view/scene.h \
+  src/view/settings.h src/view/source_panel.c src/view/stack_panel.c src/view/style.c \
+  src/view/style.h src/view/view.c src/view/view.h src/export/beats.c src/export/cast.c \
   src/export/export.c src/export/export.h src/export/handout.c src/export/json.c \
   src/export/json.h src/export/text.c
 
@@ -52,7 +61,8 @@ libviewer_a_SOURCES = $(run_sources) \
   src/tui/play.c src/tui/play.h src/tui/quiz.c src/tui/quiz.h src/tui/runs.c src/tui/runs.h \
   src/tui/save.c src/tui/save.h src/tui/scratch.c src/tui/scratch.h src/tui/screen.c \
   src/tui/screen.h src/tui/search.c src/tui/search.h src/tui/suspend.c src/tui/suspend.h \
-  src/tui/terminal.c src/tui/terminal.h src/tui/viewer.c src/tui/viewer.h
+  src/tui/terminal.c src/tui/terminal.h src/tui/variables.c src/tui/variables.h src/tui/viewer.c \
+  src/tui/viewer.h
 libviewer_a_CPPFLAGS = $(viewer_cppflags)
 libviewer_a_CFLAGS = $(viewer_cflags)
 
@@ -109,23 +119,33 @@ if HAVE_NODE
 probe_PROGRAMS += probe-node.so
 endif
 probe_node_so_SOURCES = $(probe_sources) \
-  src/probe/v8/debug_hooks.c src/probe/v8/debug_hooks.h src/probe/v8/isolate.c \
+  src/source/declarations.c src/source/lexer.c src/source/source.c src/probe/v8/chain.c \
+  src/probe/v8/chain.h src/probe/v8/contexts.c src/probe/v8/contexts.h src/probe/v8/debug_hooks.c \
+  src/probe/v8/debug_hooks.h src/probe/v8/frames.c src/probe/v8/frames.h src/probe/v8/heap.c \
+  src/probe/v8/heap.h src/probe/v8/identities.c src/probe/v8/identities.h \
+  src/probe/v8/intrinsics.c src/probe/v8/intrinsics.h src/probe/v8/isolate.c \
   src/probe/v8/isolate.h src/probe/v8/js.c src/probe/v8/js.h src/probe/v8/v8.c src/probe/v8/v8.h \
-  src/probe/node/addon.c src/probe/node/async_hooks.c src/probe/node/async_hooks.h \
-  src/probe/node/async_ids.c src/probe/node/async_ids.h src/probe/node/breakpoints.c \
-  src/probe/node/breakpoints.h src/probe/node/errors.c src/probe/node/errors.h \
-  src/probe/node/io.c src/probe/node/io.h src/probe/node/job_queue.c src/probe/node/job_queue.h \
-  src/probe/node/line_steps.c src/probe/node/line_steps.h src/probe/node/process_events.c \
-  src/probe/node/process_events.h src/probe/node/promises.c src/probe/node/promises.h \
-  src/probe/node/resources.c src/probe/node/resources.h src/probe/node/scripts.c \
-  src/probe/node/scripts.h src/probe/node/stack.c src/probe/node/stack.h \
+  src/probe/node/activations.c src/probe/node/activations.h src/probe/node/addon.c \
+  src/probe/node/async_hooks.c src/probe/node/async_hooks.h src/probe/node/async_ids.c \
+  src/probe/node/async_ids.h src/probe/node/breakpoints.c src/probe/node/breakpoints.h \
+  src/probe/node/errors.c src/probe/node/errors.h src/probe/node/followed.c \
+  src/probe/node/followed.h src/probe/node/io.c src/probe/node/io.h src/probe/node/job_queue.c \
+  src/probe/node/job_queue.h src/probe/node/layouts.c src/probe/node/layouts.h \
+  src/probe/node/line_steps.c src/probe/node/line_steps.h src/probe/node/preview.c \
+  src/probe/node/preview.h src/probe/node/primitives.c src/probe/node/primitives.h \
+  src/probe/node/process_events.c src/probe/node/process_events.h src/probe/node/promise_table.c \
+  src/probe/node/promise_table.h src/probe/node/promises.c src/probe/node/promises.h \
+  src/probe/node/reactions.c src/probe/node/reactions.h src/probe/node/resources.c \
+  src/probe/node/resources.h src/probe/node/scripts.c src/probe/node/scripts.h \
+  src/probe/node/secrets.c src/probe/node/secrets.h src/probe/node/stack.c src/probe/node/stack.h \
   src/probe/node/stack_cache.c src/probe/node/stack_cache.h src/probe/node/steps.c \
   src/probe/node/steps.h src/probe/node/timer_objects.c src/probe/node/timer_objects.h \
-  src/probe/node/wraps.c src/probe/node/wraps.h
+  src/probe/node/values.c src/probe/node/values.h src/probe/node/variables.c \
+  src/probe/node/variables.h src/probe/node/wraps.c src/probe/node/wraps.h
 # Node has a uv.h of its own.
 probe_node_so_CFLAGS = $(probe_cflags) -idirafter $(NODE_HEADERS)
 probe_node_so_LINK = $(probe_link)
-probe_node_so_LDADD = $(GLIB_LIBS) $(DL_LIBS)
+probe_node_so_LDADD = $(GLIB_LIBS) $(DL_LIBS) -lm
 dist_pkgdata_DATA = src/probe/node/preload.cjs
 
 # The engine. It is static, so that a program finds it under any prefix.

@@ -13,7 +13,7 @@ static int run(const struct options *options) {
       [COMMAND_CAST] = command_cast,
       [COMMAND_HANDOUT] = command_handout};
   bool opens_viewer = options->command == COMMAND_VIEW && isatty(STDOUT_FILENO) && !options->json &&
-                      !options->export.queues;
+                      !options->beats && !options->export.queues;
   if (!options->target && !options->code)
     return opens_viewer ? command_view(options, NULL) : command_demos();
 

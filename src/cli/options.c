@@ -39,6 +39,8 @@ enum option_name {
   OPTION_INTERNAL,
   OPTION_JSON,
   OPTION_QUEUES,
+  OPTION_BEATS,
+  OPTION_VALUES,
   OPTION_VIEW,
   OPTION_SPEED,
   OPTION_NO_ANIMATION,
@@ -71,6 +73,9 @@ static const struct descriptor {
     [OPTION_JSON] = {"json", NULL, 0, FOR(PRINT) | FOR(VIEW), "print: one JSON object a step"},
     [OPTION_QUEUES] = {"queues", NULL, 0, FOR(PRINT) | FOR(VIEW),
                        "print: the queues after each step"},
+    [OPTION_BEATS] = {"beats", NULL, 0, FOR(PRINT) | FOR(VIEW),
+                      "print: the viewer's sentences, one a line"},
+    [OPTION_VALUES] = {"values", NULL, 0, FOR_RUNS, "print values, or let a saved file hold them"},
     [OPTION_VIEW] = {"view", "NAME", 0, FOR_RUNS, "basic, tasks or phases (phases)"},
     [OPTION_SPEED] = {"speed", "X", 0, FOR(VIEW) | FOR(CAST),
                       "speed of play or of a cast, 0.1 to 100 (1)"},
@@ -148,6 +153,8 @@ static const char *take_option(enum option_name name, char *value, struct option
       [OPTION_FORCE] = &options->forces,
       [OPTION_JSON] = &options->json,
       [OPTION_QUEUES] = &export->queues,
+      [OPTION_BEATS] = &options->beats,
+      [OPTION_VALUES] = &export->values,
       [OPTION_NO_ANIMATION] = &options->no_animation,
       [OPTION_BLANK] = &export->blank,
       [OPTION_HELP] = &options->wants_help,
@@ -217,6 +224,8 @@ static bool check_usage(const struct options *options, unsigned given, GError **
   for (int name = 0; name < OPTION_COUNT; name++)
     if ((given & 1U << name) && !(descriptors[name].commands & 1U << options->command))
       return fail(error, "%s does not take --%s", command, descriptors[name].name);
+  if (options->beats && (options->json || options->export.queues))
+    return fail(error, "--beats does not go with --%s", options->json ? "json" : "queues");
   bool has_target = options->target || options->code;
   if (options->command == COMMAND_DEMOS)
     return !has_target || fail(error, "demos takes no arguments");
@@ -248,6 +257,8 @@ bool options_parse(int argc, char **argv, struct options *options, GError **erro
     options->target = argv[optind++];
   options->arguments = argv + optind;
   options->session.counts_internal_steps = options->export.internals;
+  options->session.shown_values = options->session.saved_values =
+      options->export.values ? KEEPS_VALUES : KEEPS_LESSONS_VALUES;
   return options->wants_help || options->wants_version || check_usage(options, given, error);
 }
 

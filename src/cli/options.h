@@ -20,7 +20,7 @@ struct options {
   const char *target, *code; /* at most one of them */
   char **arguments;
   const char *output;
-  bool json, forces, no_animation, wants_help, wants_version, has_lines;
+  bool json, beats, forces, no_animation, wants_help, wants_version, has_lines;
   struct session_options session;
   struct export_options export;
 };

@@ -37,7 +37,7 @@ static void print_steps(struct printer *printer, struct session *session, readin
   const GArray *steps =
       state_steps((struct lens){.loop = loop, .internals = options->export.internals});
   /* Whether a queued callback is the user's may show only when it runs. */
-  bool must_wait = options->export.queues && !loop->has_ended;
+  bool must_wait = options->beats || (options->export.queues && !loop->has_ended);
   struct exported_step step;
   while (!must_wait && !printer->write_error && printer->cursor.steps_done < steps->len &&
          (loop->has_ended || is_final(loop, steps, printer->cursor.steps_done)) &&
@@ -97,12 +97,22 @@ static void report_end_beside_json(const struct loop *loop) {
     complain("%s", ending);
 }
 
+static void print_beats(struct printer *printer, const struct loop *loop) {
+  struct beat_cursor cursor = {0};
+  while (!printer->write_error &&
+         beats_write_next(printer->pending, &cursor, loop, &printer->options->export))
+    if (printer->pending->len > FLUSH_BYTES)
+      flush(printer);
+}
+
 static int on_end(struct session *session, void *data) {
   struct printer *printer = data;
   const struct loop *loop = session_loop(session);
   if (!session_error(session) && !printer->write_error) {
     if (printer->options->json)
       report_end_beside_json(loop);
+    else if (printer->options->beats)
+      print_beats(printer, loop);
     else
       text_write_end(printer->pending, loop, &printer->cursor);
     flush(printer);
@@ -124,6 +134,9 @@ int command_print(const struct options *options, const struct target *target) {
                         .data = &printer};
   if (batch.options.max_steps == 0)
     batch.options.max_steps = target_max_steps(target);
-  batch.options.launch.probe.lines_on_demand = !options->json && !options->has_lines;
+  batch.options.launch.probe.lines_on_demand =
+      !options->json && !options->beats && !options->export.values && !options->has_lines;
+  if (!options->export.values)
+    batch.options.shown_values = batch.options.saved_values = KEEPS_NO_VALUES;
   return batch_run(target, &batch);
 }

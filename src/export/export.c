@@ -1,7 +1,9 @@
 #include "export/export.h"
 
 #include "base/sorted.h"
+#include "model/promises.h"
 #include "model/queues.h"
+#include "model/scope.h"
 #include "words/label.h"
 
 const enum queue exported_queues[EXPORTED_QUEUE_COUNT] = {
@@ -38,6 +40,35 @@ GString *export_output(const struct exported_step *step, int fd) {
                           loop_chunk(loop, i)->end - start);
   }
   return bytes;
+}
+
+GArray *export_variables(const struct exported_step *step) {
+  const struct loop *loop = step->lens.loop;
+  struct lens lens = lens_at(step->lens, scope_last_line_step(step->lens, step->id));
+  uint32_t scope = scope_of_top(lens);
+  if (!scope)
+    return NULL;
+  GArray *variables = g_array_new(false, false, sizeof(struct exported_variable));
+  for (const struct binding *each = scope_first(loop, scope); each; each = scope_next(loop, each)) {
+    struct exported_variable variable = {loop_variable(loop, each->variable)->name,
+                                         scope_value(lens, each->variable),
+                                         each->bound_as != BOUND_UNUSED};
+    if (variable.value && each->bound_as != BOUND_RESULT)
+      g_array_append_val(variables, variable);
+  }
+  return variables;
+}
+
+GArray *export_settled(const struct exported_step *step) {
+  const struct loop *loop = step->lens.loop;
+  GArray *promises = g_array_new(false, false, sizeof(uint32_t));
+  for (uint32_t at = loop_occurrence(loop, step->id)->begun; at <= step->lens.at; at++) {
+    const struct moment *moment = loop_moment(loop, at);
+    if (moment->kind == MOMENT_SETTLE && !loop_promise(loop, moment->subject)->settled_unseen &&
+        promises_is_shown(loop, moment->subject))
+      g_array_append_vals(promises, &moment->subject, 1);
+  }
+  return promises;
 }
 
 GPtrArray *export_labels(struct lens lens, unsigned queues, bool waiting, uint32_t limit) {

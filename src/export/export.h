@@ -6,7 +6,7 @@
 #include "view/view.h"
 
 struct export_options {
-  bool internals, queues, blank;
+  bool internals, queues, values, blank;
   enum level level;
   int width, height;
   const char *key_bar;
@@ -36,6 +36,16 @@ bool export_next_step(struct step_cursor *cursor, const struct loop *loop, bool 
 /* The bytes that the step printed to `fd`, or to either if it is 0. */
 GString *export_output(const struct exported_step *step, int fd);
 
+struct exported_variable {
+  const char *name, *value;
+  bool is_used; /* by the callback */
+};
+
+/* What the step's own callback saw at its last line step; NULL if that is not known. */
+GArray *export_variables(const struct exported_step *step);
+/* The promises that settled in it, in order, as uint32_t. */
+GArray *export_settled(const struct exported_step *step);
+
 /* The labels of what is ready or waiting in these queues, and then how many more there are. */
 GPtrArray *export_labels(struct lens lens, unsigned queues, bool waiting, uint32_t limit);
 
@@ -48,6 +58,15 @@ void text_write_step(GString *out, const struct exported_step *step,
 void text_write_end(GString *out, const struct loop *loop, const struct step_cursor *cursor);
 void json_write_step(GString *out, const struct exported_step *step,
                      const struct export_options *options);
+
+struct beat_cursor {
+  uint32_t next;       /* moment */
+  const char *caption; /* the last that was written */
+};
+
+/* Appends the next beat's line. False if there is none. */
+bool beats_write_next(GString *out, struct beat_cursor *cursor, const struct loop *loop,
+                      const struct export_options *options);
 
 /* A whole file. */
 struct document {

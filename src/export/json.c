@@ -5,6 +5,7 @@
 #include "model/queues.h"
 #include "model/race.h"
 #include "words/label.h"
+#include "words/promise_names.h"
 
 #include <string.h>
 
@@ -90,6 +91,32 @@ static json_t *waiting_at(struct lens lens) {
   return ids;
 }
 
+static json_t *values_of(const struct exported_step *step) {
+  g_autoptr(GArray) variables = export_variables(step);
+  json_t *values = variables ? json_object() : json_null();
+  for (guint i = 0; variables && i < variables->len; i++) {
+    const struct exported_variable *each = &g_array_index(variables, struct exported_variable, i);
+    json_object_set_new_nocheck(values, each->name, json_string_nocheck(each->value));
+  }
+  return values;
+}
+
+static json_t *settled_in(const struct exported_step *step) {
+  const struct loop *loop = step->lens.loop;
+  g_autoptr(GArray) settled = export_settled(step);
+  json_t *list = json_array();
+  for (guint i = 0; i < settled->len; i++) {
+    uint32_t number = g_array_index(settled, uint32_t, i);
+    const struct promise *promise = loop_promise(loop, number);
+    struct promise_name name = promise_name(loop, number);
+    json_array_append_new(list, json_pack("{ss si ss ss?}", "name", name.text, "line",
+                                          loop_site(loop, name.site)->line, "state",
+                                          promise_state_name(promise->state), "value",
+                                          loop_value(loop, promise->value)));
+  }
+  return list;
+}
+
 void json_write_step(GString *out, const struct exported_step *step,
                      const struct export_options *options) {
   const struct loop *loop = step->lens.loop;
@@ -123,6 +150,8 @@ void json_write_step(GString *out, const struct exported_step *step,
       {"inferred", json_boolean(occurrence->is_inferred && occurrence->queue != QUEUE_MAIN &&
                                 occurrence->queue != QUEUE_PROCESS)},
       {"result", *result.text ? json_string_nocheck(result.text) : json_null()},
+      {"values", options->values ? values_of(step) : NULL},
+      {"settled", options->values ? settled_in(step) : NULL},
       {"queues", options->queues ? queues_at(step->lens) : NULL},
       {"waiting", options->queues ? waiting_at(step->lens) : NULL},
   };

@@ -4,6 +4,7 @@
 #include "model/queues.h"
 #include "words/answers.h"
 #include "words/label.h"
+#include "words/promise_names.h"
 #include "words/reason.h"
 #include "words/text.h"
 
@@ -48,6 +49,22 @@ static void write_queue(GString *out, struct lens lens, const char *name, unsign
   write_remark(out, g_strdup_printf("%s: %s", name, list));
 }
 
+static void write_values(GString *out, const struct exported_step *step) {
+  const struct loop *loop = step->lens.loop;
+  g_autoptr(GArray) variables = export_variables(step);
+  for (guint i = 0; variables && i < variables->len; i++) {
+    const struct exported_variable *each = &g_array_index(variables, struct exported_variable, i);
+    if (each->is_used && !text_is_function(each->value))
+      write_remark(out, g_strdup_printf("%s = %s", each->name, each->value));
+  }
+  g_autoptr(GArray) settled = export_settled(step);
+  for (guint i = 0; i < settled->len; i++) {
+    uint32_t promise = g_array_index(settled, uint32_t, i);
+    write_remark(out, g_strdup_printf("“%s” is %s", promise_label(loop, promise).text,
+                                      promise_outcome(loop, promise).text));
+  }
+}
+
 void text_write_step(GString *out, const struct exported_step *step,
                      const struct export_options *options) {
   const struct loop *loop = step->lens.loop;
@@ -64,6 +81,8 @@ void text_write_step(GString *out, const struct exported_step *step,
   write_remark(out, reason_for_race(step->lens, step->id));
   write_remark(out, reason_for_lateness(loop, step->id));
   write_output(out, step);
+  if (options->values)
+    write_values(out, step);
   if (!options->queues)
     return;
   for (int i = 0; i < EXPORTED_QUEUE_COUNT; i++)

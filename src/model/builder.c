@@ -1,21 +1,11 @@
 #include "model/builder.h"
 
+#include "model/build_calls.h"
+#include "model/build_promises.h"
+#include "model/build_variables.h"
 #include "model/state.h"
 
 #define LATEST_TIME_US ((UINT64_C(1) << TIME_BITS) - 1)
-
-struct builder {
-  struct loop loop;
-  struct texts *texts;
-  GPtrArray *files; /* their sources, by number */
-  uint64_t time_us;
-  enum phase phase;
-  uint32_t running, line_frame, known_frame;
-};
-
-/* What is constant to a loop's readers is not so here. */
-#define APPEND(array, value) g_array_append_val((GArray *)(array), value)
-#define EDIT(type, loop, number) ((struct type *)loop_##type(loop, number))
 
 static GArray *new_numbered(guint element_size) {
   return g_array_set_size(g_array_new(false, true, element_size), 1);
@@ -37,6 +27,13 @@ struct builder *builder_new(struct texts *texts) {
                         .notes = new_numbered(sizeof(struct note)),
                         .chunks = new_numbered(sizeof(struct chunk)),
                         .doubts = new_numbered(sizeof(struct doubt)),
+                        .departures = new_numbered(sizeof(struct departure)),
+                        .promises = new_numbered(sizeof(struct promise)),
+                        .reactions = new_numbered(sizeof(struct reaction)),
+                        .values = new_numbered(sizeof(const char *)),
+                        .variables = new_numbered(sizeof(struct variable)),
+                        .bindings = new_numbered(sizeof(struct binding)),
+                        .readings = new_numbered(sizeof(struct reading)),
                         .steps = new_list(sizeof(struct step_start)),
                         .users_steps = new_list(sizeof(struct step_start)),
                         .long_steps = new_list(sizeof(struct step_start)),
@@ -57,10 +54,13 @@ struct builder *builder_new(struct texts *texts) {
 void builder_free(struct builder *builder) {
   struct loop *loop = &builder->loop;
   g_dataset_destroy(loop);
+  build_variables_clear(builder);
   const GArray *arrays[] = {
       loop->moments,    loop->occurrences, loop->origins,          loop->sites,  loop->frames,
       loop->notes,      loop->chunks,      loop->doubts,           loop->steps,  loop->users_steps,
-      loop->long_steps, loop->claims,      loop->deliberate_waits, loop->phases, loop->turns};
+      loop->long_steps, loop->claims,      loop->deliberate_waits, loop->phases, loop->turns,
+      loop->departures, loop->promises,    loop->reactions,        loop->values, loop->variables,
+      loop->bindings,   loop->readings};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref((GArray *)arrays[i]);
   g_byte_array_unref((GByteArray *)loop->output);
@@ -75,21 +75,6 @@ void builder_free(struct builder *builder) {
 
 const struct loop *builder_loop(const struct builder *builder) {
   return &builder->loop;
-}
-
-static uint32_t add_moment(struct builder *builder, enum moment_kind kind, uint32_t subject,
-                           uint32_t detail, uint32_t frame) {
-  struct loop *loop = &builder->loop;
-  struct moment moment = {.time_us = builder->time_us,
-                          .kind = kind,
-                          .phase = builder->phase,
-                          .detail = detail,
-                          .subject = subject,
-                          .frame = frame ? frame : builder->line_frame};
-  if (frame)
-    builder->known_frame = frame;
-  APPEND(loop->moments, moment);
-  return loop_last_moment(loop);
 }
 
 static bool is_open(const struct loop *loop, uint32_t id) {
@@ -165,7 +150,7 @@ static bool apply_phase(struct builder *builder, const struct event *event) {
   if (event->phase.phase >= PHASE_COUNT || builder->running)
     return false;
   builder->phase = event->phase.phase;
-  uint32_t moment = add_moment(builder, MOMENT_PHASE, 0, event->phase.starts_turn != 0, 0);
+  uint32_t moment = building_add_moment(builder, MOMENT_PHASE, 0, event->phase.starts_turn != 0, 0);
   APPEND(loop->phases, moment);
   if (event->phase.starts_turn)
     APPEND(loop->turns, moment);
@@ -173,12 +158,12 @@ static bool apply_phase(struct builder *builder, const struct event *event) {
 }
 
 static bool apply_wait(struct builder *builder, const struct event *event) {
-  add_moment(builder, MOMENT_WAIT, event->wait.timeout_ms, 0, 0);
+  building_add_moment(builder, MOMENT_WAIT, event->wait.timeout_ms, 0, 0);
   return true;
 }
 
 static bool apply_wake(struct builder *builder, const struct event *event) {
-  add_moment(builder, MOMENT_WAKE, 0, event->wake.skipped != 0, 0);
+  building_add_moment(builder, MOMENT_WAKE, 0, event->wake.skipped != 0, 0);
   return true;
 }
 
@@ -201,12 +186,14 @@ static bool apply_schedule(struct builder *builder, const struct event *event) {
   uint32_t id = loop->occurrences->len;
   uint32_t flags = event->schedule.flags;
   if (event->schedule.origin - 1 >= loop->origins->len - 1 || event->schedule.previous >= id ||
-      event->schedule.frame >= loop->frames->len)
+      event->schedule.frame >= loop->frames->len ||
+      event->schedule.awaited >= loop->promises->len ||
+      event->schedule.promise >= loop->promises->len)
     return false;
   struct origin *origin = EDIT(origin, loop, event->schedule.origin);
   struct occurrence occurrence = {
       .origin = event->schedule.origin,
-      .scheduled = add_moment(builder, MOMENT_SCHEDULE, id, 0, event->schedule.frame),
+      .scheduled = building_add_moment(builder, MOMENT_SCHEDULE, id, 0, event->schedule.frame),
       .parent = builder->running,
       .previous = event->schedule.previous,
       .repeat = flags & SCHEDULE_USER ? ++origin->repeats : 0,
@@ -218,6 +205,9 @@ static bool apply_schedule(struct builder *builder, const struct event *event) {
       .starts_unreferenced = flags & SCHEDULE_UNREF,
       .is_inferred = flags & SCHEDULE_INFERRED,
       .is_rejected = flags & SCHEDULE_REJECTED,
+      .handlers_are_known = flags & SCHEDULE_HANDLERS_SEEN,
+      .handles_value = flags & SCHEDULE_ON_FULFILLED,
+      .handles_reason = flags & SCHEDULE_ON_REJECTED,
   };
   /* Requests from one line are told apart while they wait, and keep their number on every trip. */
   if (origin->kind == KIND_POOL && occurrence.is_stand_in)
@@ -230,6 +220,7 @@ static bool apply_schedule(struct builder *builder, const struct event *event) {
     join_queue(loop, id, occurrence.queue, occurrence.scheduled);
   if (occurrence.previous)
     EDIT(occurrence, loop, occurrence.previous)->next = id;
+  build_reaction(builder, id, event);
   return true;
 }
 
@@ -238,7 +229,7 @@ static bool apply_ready(struct builder *builder, const struct event *event) {
   uint32_t id = event->ready.id;
   if (!is_open(loop, id) || loop_occurrence(loop, id)->ready || event->ready.queue >= QUEUE_COUNT)
     return false;
-  uint32_t moment = add_moment(builder, MOMENT_READY, id, 0, 0);
+  uint32_t moment = building_add_moment(builder, MOMENT_READY, id, 0, 0);
   leave_place(loop, id, moment);
   join_queue(loop, id, event->ready.queue, moment);
   struct occurrence *occurrence = EDIT(occurrence, loop, id);
@@ -252,8 +243,8 @@ static bool apply_drop(struct builder *builder, const struct event *event) {
   if (!is_open(loop, event->drop.id) || event->drop.reason >= DROP_REASON_COUNT ||
       event->drop.frame >= loop->frames->len)
     return false;
-  uint32_t moment =
-      add_moment(builder, MOMENT_DROP, event->drop.id, event->drop.reason, event->drop.frame);
+  uint32_t moment = building_add_moment(builder, MOMENT_DROP, event->drop.id, event->drop.reason,
+                                        event->drop.frame);
   leave_place(loop, event->drop.id, moment);
   EDIT(occurrence, loop, event->drop.id)->ended = moment;
   return true;
@@ -264,7 +255,8 @@ static bool apply_begin(struct builder *builder, const struct event *event) {
   uint32_t id = event->begin.id;
   if (!is_open(loop, id) || builder->running || event->begin.queue >= QUEUE_COUNT)
     return false;
-  struct step_start step = {.begun = add_moment(builder, MOMENT_BEGIN, id, 0, 0), .id = id};
+  struct step_start step = {.begun = building_add_moment(builder, MOMENT_BEGIN, id, 0, 0),
+                            .id = id};
   leave_place(loop, id, step.begun);
   struct occurrence *occurrence = EDIT(occurrence, loop, id);
   occurrence->begun = step.begun;
@@ -276,6 +268,8 @@ static bool apply_begin(struct builder *builder, const struct event *event) {
   if (occurrence->is_users)
     APPEND(loop->users_steps, step);
   builder->running = id;
+  if (occurrence->has_reaction)
+    build_arrival(builder, id);
   return true;
 }
 
@@ -308,8 +302,11 @@ static bool apply_end(struct builder *builder, const struct event *event) {
     return false;
   /* The frame is only where it last was: the stack is empty by now. */
   struct occurrence *occurrence = EDIT(occurrence, loop, id);
-  occurrence->ended = add_moment(builder, MOMENT_END, id, event->end.reason, builder->known_frame);
+  occurrence->ended =
+      building_add_moment(builder, MOMENT_END, id, event->end.reason, builder->known_frame);
   builder->running = builder->line_frame = builder->known_frame = 0;
+  builder->read_depth = builder->last_move = builder->thrown_frame = 0;
+  occurrence->was_cut_short = occurrence->was_cut_short || event->end.reason != END_RETURNED;
   loop->was_told_to_exit = loop->was_told_to_exit || event->end.reason == END_EXITED;
   struct step_start step = {occurrence->begun, id};
   if (state_duration_us(loop, id) >= 1000)
@@ -318,37 +315,6 @@ static bool apply_end(struct builder *builder, const struct event *event) {
       (!loop->slowest_step ||
        state_duration_us(loop, id) > state_duration_us(loop, loop->slowest_step)))
     loop->slowest_step = id;
-  return true;
-}
-
-static enum line_change change_between(const struct loop *loop, uint32_t from, uint32_t to) {
-  const struct frame *before = loop_frame(loop, from);
-  const struct frame *after = loop_frame(loop, to);
-  if (before->is_call)
-    before = loop_frame(loop, before->caller);
-  if (from == 0)
-    return after->depth > 1 ? LINE_CALLED : LINE_MOVED;
-  if (after->depth < before->depth)
-    return LINE_RETURNED;
-  if (after->depth > before->depth || after->caller != before->caller)
-    return LINE_CALLED;
-  const struct site *left = loop_site(loop, before->site);
-  const struct site *reached = loop_site(loop, after->site);
-  bool on_same_line = left->source == reached->source && left->line == reached->line;
-  return on_same_line && reached->column >= left->column ? LINE_CREPT : LINE_MOVED;
-}
-
-static bool apply_line(struct builder *builder, const struct event *event) {
-  struct loop *loop = &builder->loop;
-  uint32_t frame = event->line.frame;
-  if (!builder->running || frame == 0 || frame >= loop->frames->len)
-    return false;
-  uint32_t before = builder->known_frame;
-  add_moment(builder, MOMENT_LINE, before, change_between(loop, before, frame), frame);
-  builder->line_frame = frame;
-  struct occurrence *running = EDIT(occurrence, loop, builder->running);
-  uint32_t depth = MIN(loop_frame(loop, frame)->depth, UINT16_MAX);
-  running->max_depth = (uint16_t)MAX(running->max_depth, depth);
   return true;
 }
 
@@ -368,8 +334,8 @@ static bool apply_output(struct builder *builder, const struct event *event) {
     open->end = loop->output->len;
     return true;
   }
-  struct chunk chunk = {.moment = add_moment(builder, MOMENT_OUTPUT, loop->chunks->len,
-                                             event->output.is_background != 0, frame),
+  struct chunk chunk = {.moment = building_add_moment(builder, MOMENT_OUTPUT, loop->chunks->len,
+                                                      event->output.is_background != 0, frame),
                         .end = loop->output->len,
                         .fd = (uint8_t)event->output.fd};
   APPEND(loop->chunks, chunk);
@@ -386,9 +352,11 @@ static bool apply_note(struct builder *builder, const struct event *event) {
   if (note.kind == NOTE_ERROR) {
     loop->last_error = number;
     if (!note.site && note.id)
-      note.site = loop_frame(loop, builder->known_frame)->site;
+      note.site =
+          loop_frame(loop, builder->thrown_frame ? builder->thrown_frame : builder->known_frame)
+              ->site;
   }
-  note.moment = add_moment(builder, MOMENT_NOTE, number, 0, 0);
+  note.moment = building_add_moment(builder, MOMENT_NOTE, number, 0, 0);
   struct parts parts = texts_parts_of(event);
   note.text = texts_take_part(builder->texts, &parts);
   note.subject = texts_take_part(builder->texts, &parts);
@@ -401,7 +369,7 @@ static bool apply_note(struct builder *builder, const struct event *event) {
   if (note.kind == NOTE_WAITED)
     APPEND(loop->deliberate_waits, note.moment);
   if (note.kind == NOTE_LINES_USED_UP)
-    builder->line_frame = 0;
+    building_lose_sight(builder);
   APPEND(loop->notes, note);
   return true;
 }
@@ -414,7 +382,7 @@ static bool apply_exit(struct builder *builder, const struct event *event) {
   loop->exit_status = event->exit.status;
   loop->exit_signal = event->exit.signal;
   loop->cut = event->exit.cut;
-  add_moment(builder, MOMENT_EXIT, 0, 0, builder->known_frame);
+  building_add_moment(builder, MOMENT_EXIT, 0, 0, builder->known_frame);
   return true;
 }
 
@@ -434,13 +402,20 @@ static bool apply_pool(struct builder *builder, const struct event *event) {
 
 bool builder_apply(struct builder *builder, const struct event *event) {
   static bool (*const appliers[EVENT_TYPE_COUNT])(struct builder *, const struct event *) = {
-      [EVENT_START] = apply_start,       [EVENT_FILE] = apply_file,     [EVENT_SITE] = apply_site,
-      [EVENT_FRAME] = apply_frame,       [EVENT_ORIGIN] = apply_origin, [EVENT_PHASE] = apply_phase,
-      [EVENT_WAIT] = apply_wait,         [EVENT_WAKE] = apply_wake,     [EVENT_READY] = apply_ready,
-      [EVENT_SCHEDULE] = apply_schedule, [EVENT_DROP] = apply_drop,     [EVENT_BEGIN] = apply_begin,
-      [EVENT_CLAIM] = apply_claim,       [EVENT_END] = apply_end,       [EVENT_LINE] = apply_line,
-      [EVENT_OUTPUT] = apply_output,     [EVENT_NOTE] = apply_note,     [EVENT_EXIT] = apply_exit,
+      [EVENT_START] = apply_start,       [EVENT_FILE] = apply_file,
+      [EVENT_SITE] = apply_site,         [EVENT_FRAME] = apply_frame,
+      [EVENT_ORIGIN] = apply_origin,     [EVENT_PHASE] = apply_phase,
+      [EVENT_WAIT] = apply_wait,         [EVENT_WAKE] = apply_wake,
+      [EVENT_READY] = apply_ready,       [EVENT_SCHEDULE] = apply_schedule,
+      [EVENT_DROP] = apply_drop,         [EVENT_BEGIN] = apply_begin,
+      [EVENT_CLAIM] = apply_claim,       [EVENT_END] = apply_end,
+      [EVENT_LINE] = build_line,         [EVENT_OUTPUT] = apply_output,
+      [EVENT_NOTE] = apply_note,         [EVENT_EXIT] = apply_exit,
       [EVENT_DOUBT] = apply_doubt,       [EVENT_POOL] = apply_pool,
+      [EVENT_LEAVE] = build_leave,       [EVENT_PROMISE] = build_promise,
+      [EVENT_SETTLE] = build_settle,     [EVENT_VALUE] = build_value,
+      [EVENT_VARIABLE] = build_variable, [EVENT_BINDING] = build_binding,
+      [EVENT_SET] = build_set,           [EVENT_READING] = build_reading,
   };
   if (builder->loop.has_ended || event->elapsed_us > LATEST_TIME_US - builder->time_us)
     return false;

@@ -22,6 +22,9 @@ enum moment_kind {
   MOMENT_OUTPUT,
   MOMENT_NOTE,
   MOMENT_EXIT,
+  MOMENT_LEAVE,
+  MOMENT_PROMISE,
+  MOMENT_SETTLE,
   MOMENT_KIND_COUNT
 };
 
@@ -30,7 +33,10 @@ enum line_change {
   LINE_MOVED,
   LINE_CREPT /* further along the same line */,
   LINE_CALLED,
-  LINE_RETURNED
+  LINE_RETURNED, /* from a call that was not seen to leave */
+  LINE_STARTED,  /* the step's own callback */
+  LINE_RESUMED,
+  LINE_THROWN_TO, /* or else moved, with some exception on the way */
 };
 
 enum { TIME_BITS = 48, MOMENT_KIND_BITS = 7, PHASE_BITS = 4, DETAIL_BITS = 5 };
@@ -39,7 +45,8 @@ _Static_assert(MOMENT_KIND_COUNT <= 1 << MOMENT_KIND_BITS, "a moment has no room
 struct moment {
   __extension__ uint64_t time_us : TIME_BITS, kind : MOMENT_KIND_BITS, phase : PHASE_BITS;
   __extension__ uint64_t detail : DETAIL_BITS; /* a reason, a line_change, a truth value */
-  /* The occurrence; the chunk or note; a wait's timeout; or the frame before a line step. */
+  /* The occurrence, chunk, note, departure or promise; a wait's timeout; or the frame before a line
+   * step. */
   uint32_t subject;
   uint32_t frame; /* the call stack, as far as it is known; or 0 */
 };
@@ -47,8 +54,9 @@ struct moment {
 struct site {
   const struct source *source;
   uint32_t line, column;
-  const char *function; /* "" if it has no name */
-  uint32_t claims;      /* steps that turned out to be the user's here */
+  const char *function;  /* "" if it has no name */
+  uint32_t claims;       /* steps that turned out to be the user's here */
+  uint32_t last_promise; /* made here, and neither a reaction's nor a wrapper */
 };
 
 struct frame {
@@ -79,6 +87,8 @@ struct occurrence {
   uint8_t queue;       /* the one from which it ran */
   bool is_users : 1, was_claimed : 1, is_stand_in : 1, starts_unreferenced : 1;
   bool is_inferred : 1, is_rejected : 1, is_module : 1, is_script : 1;
+  bool handlers_are_known : 1, handles_value : 1, handles_reason : 1; /* of a `then` */
+  bool has_reaction : 1, was_cut_short : 1;                           /* by a throw or an exit */
 };
 
 struct note {
@@ -100,6 +110,58 @@ struct doubt {
   uint64_t total_us;
 };
 
+/* A call leaves the stack. The moment's `detail` says how. */
+struct departure {
+  uint32_t moment, frame, value;
+};
+
+/* An occurrence that waits on a promise, settles one, or both. */
+struct reaction {
+  uint32_t id, awaited, promise;
+  uint32_t next_waiter; /* on the same promise */
+  /* One that `all`, `race`, `any` or `allSettled` made is an element of their promise. */
+  uint32_t owner, next_element;
+  uint32_t arrival; /* 1 for the first of those to run */
+};
+
+struct promise {
+  uint32_t made, settled; /* moments */
+  uint32_t value;
+  uint32_t maker; /* the reaction of the `then` that returned it */
+  uint32_t first_waiter, last_waiter, first_element, last_element; /* reactions */
+  uint32_t element_count, arrivals;
+  uint32_t earlier; /* that was its site's last_promise */
+  uint8_t state;    /* in the end */
+  bool is_foreign : 1, settled_unseen : 1;
+  bool is_wrapper : 1;     /* that a combinator put round a plain value */
+  bool lacks_elements : 1; /* there were more than are followed */
+};
+
+/* A variable has this value from `moment` on. */
+struct change {
+  uint32_t moment, value, detail;
+  uint32_t cause; /* the moment after which the code on top of the stack made it; 0 if unknown */
+  bool is_new;    /* it is not the first, and differs from the one before */
+};
+
+struct variable {
+  const char *name;
+  const GArray *changes; /* NULL before the first */
+};
+
+/* A link in the list of what the frames on the stack can see. */
+struct binding {
+  uint32_t variable, rest;
+  uint32_t caller; /* the next BOUND_FRAME */
+  uint16_t length; /* from here to that */
+  uint8_t bound_as;
+};
+
+/* From `moment` to the end of its step, the top frame sees `binding`; with 0, that is not known. */
+struct reading {
+  uint32_t moment, binding;
+};
+
 struct step_start {
   uint32_t begun, id;
 };
@@ -114,6 +176,7 @@ struct loop {
   const struct source *main_source; /* the first that was seen, or NULL */
 
   const GArray *moments, *occurrences, *origins, *sites, *frames, *notes, *chunks, *doubts;
+  const GArray *departures, *promises, *reactions, *values, *variables, *bindings, *readings;
   const GArray *steps, *users_steps; /* struct step_start */
   const GArray *long_steps;          /* those that took a millisecond or more */
   const GArray *claims;              /* the occurrences that were claimed, in that order */
@@ -143,6 +206,31 @@ LOOP_ACCESSOR(frame, frames)
 LOOP_ACCESSOR(note, notes)
 LOOP_ACCESSOR(chunk, chunks)
 LOOP_ACCESSOR(doubt, doubts)
+LOOP_ACCESSOR(departure, departures)
+LOOP_ACCESSOR(promise, promises)
+LOOP_ACCESSOR(reaction, reactions)
+LOOP_ACCESSOR(variable, variables)
+LOOP_ACCESSOR(binding, bindings)
+LOOP_ACCESSOR(reading, readings)
+
+/* Its preview; NULL for 0. */
+static inline const char *loop_value(const struct loop *loop, uint32_t number) {
+  return g_array_index(loop->values, const char *, number);
+}
+
+static inline const struct site *loop_site_of_frame(const struct loop *loop, uint32_t frame) {
+  return loop_site(loop, loop_frame(loop, frame)->site);
+}
+
+/* The frame itself or, for a call into the runtime, the function that makes it. */
+static inline uint32_t loop_own_frame(const struct loop *loop, uint32_t frame) {
+  return loop_frame(loop, frame)->is_call ? loop_frame(loop, frame)->caller : frame;
+}
+
+/* It must have a source. */
+static inline uint32_t site_offset(const struct site *site) {
+  return source_offset(site->source, site->line, site->column);
+}
 
 static inline uint32_t loop_last_moment(const struct loop *loop) {
   return loop->moments->len - 1;

@@ -1,58 +1,11 @@
 #include "model/navigate.h"
 
 #include "base/sorted.h"
+#include "model/news.h"
 
 /* After this many beats in one step, or in one stretch between steps, play moves on. */
 enum { PATIENCE = 30 };
 enum { LONGEST_QUIET_TURN = 200 }; /* in moments */
-
-/* A handle sets itself up for its next event, and a chain of requests for its next trip, silently.
- */
-static bool is_scheduling_beat(struct lens lens, uint32_t id) {
-  const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
-  if (occurrence->is_inferred && !occurrence->ready)
-    return false;
-  if (occurrence->previous && !lens.internals && !state_is_timer(lens.loop, id))
-    return false;
-  return state_shows(lens, id) || (occurrence->is_stand_in && lens_moment(lens)->frame);
-}
-
-static bool is_note_beat(struct lens lens, const struct note *note) {
-  return note->kind == NOTE_ERROR || note->kind == NOTE_LINES_USED_UP ||
-         ((note->kind == NOTE_REF || note->kind == NOTE_UNREF) && state_shows(lens, note->id));
-}
-
-/* The loop also pauses for a moment between the trips of one request. */
-static bool is_sleep_beat(struct lens lens) {
-  if (lens.at == loop_last_moment(lens.loop))
-    return false;
-  return lens.internals || loop_time(lens.loop, lens.at + 1) - lens_moment(lens)->time_us >= 500;
-}
-
-static bool is_news(struct lens lens) {
-  const struct moment *moment = lens_moment(lens);
-  switch ((enum moment_kind)moment->kind) {
-  case MOMENT_PHASE:
-    return false;
-  case MOMENT_WAIT:
-    return is_sleep_beat(lens);
-  case MOMENT_WAKE:
-    return moment->detail; /* otherwise what woke it is the news */
-  case MOMENT_SCHEDULE:
-    return is_scheduling_beat(lens, moment->subject);
-  case MOMENT_READY:
-  case MOMENT_BEGIN:
-  case MOMENT_END:
-  case MOMENT_DROP:
-    return state_shows(lens, moment->subject);
-  case MOMENT_LINE:
-    return moment->detail == LINE_CALLED || moment->detail == LINE_RETURNED;
-  case MOMENT_NOTE:
-    return is_note_beat(lens, loop_note(lens.loop, moment->subject));
-  default:
-    return true;
-  }
-}
 
 bool navigate_is_in_quiet_turn(struct lens lens) {
   const GArray *turns = lens.loop->turns;
@@ -63,7 +16,7 @@ bool navigate_is_in_quiet_turn(struct lens lens) {
   uint32_t start = g_array_index(turns, uint32_t, turn - 1);
   uint32_t end = g_array_index(turns, uint32_t, turn);
   for (lens.at = start; lens.at < end; lens.at++)
-    if (lens.at - start > LONGEST_QUIET_TURN || is_news(lens))
+    if (lens.at - start > LONGEST_QUIET_TURN || news_at(lens))
       return false;
   return true;
 }
@@ -71,7 +24,7 @@ bool navigate_is_in_quiet_turn(struct lens lens) {
 bool navigate_is_beat(struct lens lens, bool phase_beats) {
   const struct moment *moment = lens_moment(lens);
   if (moment->kind != MOMENT_PHASE)
-    return is_news(lens);
+    return news_at(lens);
   return phase_beats && (moment->detail || !navigate_is_in_quiet_turn(lens));
 }
 

@@ -2,9 +2,6 @@
 
 #include "base/sorted.h"
 
-/* Chains of internal occurrences can be as long as a run; no answer is worth a longer walk. */
-enum { LONGEST_WALK = 100000 };
-
 bool state_knows_owner(struct lens lens, uint32_t id) {
   const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
   if (!occurrence->was_claimed)
@@ -42,6 +39,10 @@ uint32_t state_running(struct lens lens) {
   return ended == 0 || ended > lens.at ? id : 0;
 }
 
+uint32_t state_running_or_ending(struct lens lens) {
+  return lens_moment(lens)->kind == MOMENT_END ? lens_moment(lens)->subject : state_running(lens);
+}
+
 uint32_t state_present_step(struct lens lens) {
   return state_step_id(state_steps(lens), state_steps_begun(lens) - 1);
 }
@@ -65,7 +66,7 @@ uint32_t state_next_phase(struct lens lens, enum phase phase) {
 }
 
 uint32_t state_parent(struct lens lens, uint32_t id) {
-  for (int walked = 0; id != 0 && walked < LONGEST_WALK; walked++) {
+  for (int walked = 0; id != 0 && walked < STATE_LONGEST_WALK; walked++) {
     const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
     id = occurrence->parent ? occurrence->parent : occurrence->previous;
     const struct occurrence *parent = loop_occurrence(lens.loop, id);
@@ -76,7 +77,7 @@ uint32_t state_parent(struct lens lens, uint32_t id) {
 }
 
 uint32_t state_first_trip(const struct loop *loop, uint32_t id) {
-  for (int walked = 0; loop_kind(loop, id) == KIND_POOL && walked < LONGEST_WALK; walked++) {
+  for (int walked = 0; loop_kind(loop, id) == KIND_POOL && walked < STATE_LONGEST_WALK; walked++) {
     uint32_t previous = loop_occurrence(loop, id)->previous;
     if (previous == 0)
       break;
@@ -86,7 +87,7 @@ uint32_t state_first_trip(const struct loop *loop, uint32_t id) {
 }
 
 uint32_t state_outcome(const struct loop *loop, uint32_t id) {
-  for (int walked = 0; walked < LONGEST_WALK; walked++) {
+  for (int walked = 0; walked < STATE_LONGEST_WALK; walked++) {
     const struct occurrence *occurrence = loop_occurrence(loop, id);
     if (occurrence->is_users || occurrence->next == 0)
       break;
@@ -136,13 +137,20 @@ const struct note *state_note(const struct loop *loop, uint32_t id, enum note_ki
   return number ? loop_note(loop, number) : NULL;
 }
 
+const struct departure *state_departure(const struct loop *loop, uint32_t id) {
+  const struct occurrence *step = loop_occurrence(loop, id);
+  const struct departure *last = loop_departure(
+      loop, count_up_to(loop->departures, offsetof(struct departure, moment), step->ended) - 1);
+  return last->moment > step->begun && loop_frame(loop, last->frame)->depth == 1 ? last : NULL;
+}
+
 uint32_t state_blocker(const struct loop *loop, uint32_t timer) {
   int64_t due = state_due_us(loop, timer);
   uint32_t count = count_up_to(loop->long_steps, offsetof(struct step_start, begun),
                                loop_occurrence(loop, timer)->begun - 1);
   uint32_t blocker = 0;
   int64_t longest = 0;
-  for (uint32_t i = count; i > 0 && count - i < LONGEST_WALK; i--) {
+  for (uint32_t i = count; i > 0 && count - i < STATE_LONGEST_WALK; i--) {
     uint32_t id = state_step_id(loop->long_steps, i - 1);
     int64_t overdue_at_end = (int64_t)end_time(loop, id) - due;
     if (overdue_at_end <= 0)

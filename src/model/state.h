@@ -4,6 +4,9 @@
 
 #include "model/shown.h"
 
+/* Chains of occurrences can be as long as a run; no answer is worth a longer walk. */
+enum { STATE_LONGEST_WALK = 100000 };
+
 /* A moment, and how deep one looks into it. */
 struct lens {
   const struct loop *loop;
@@ -40,6 +43,8 @@ uint32_t state_next_users_step(const struct loop *loop, uint32_t id);
 
 /* The callback that is on the stack, shown or not; or 0. */
 uint32_t state_running(struct lens lens);
+/* The same, or the one that ends at this very moment. */
+uint32_t state_running_or_ending(struct lens lens);
 /* The shown step that is on the stack, or else the latest that has run; 0 before the first. */
 uint32_t state_present_step(struct lens lens);
 uint32_t state_turn(struct lens lens);
@@ -63,6 +68,9 @@ bool state_is_referenced(struct lens lens, uint32_t id);
 
 /* The occurrence's latest note of this kind, or NULL. */
 const struct note *state_note(const struct loop *loop, uint32_t id, enum note_kind kind);
+
+/* How the step's own callback left the stack, or NULL if that was not seen. */
+const struct departure *state_departure(const struct loop *loop, uint32_t id);
 
 /* The step that took up most of the time for which a timer was overdue, or 0. */
 uint32_t state_blocker(const struct loop *loop, uint32_t timer);

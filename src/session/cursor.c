@@ -22,6 +22,7 @@ void cursor_start(struct cursor *cursor, struct session *session, int64_t now) {
 
 void cursor_clear(struct cursor *cursor) {
   shown_clear(&cursor->shown);
+  g_queue_clear(&cursor->trail);
 }
 
 void cursor_halt(struct cursor *cursor) {

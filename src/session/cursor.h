@@ -11,6 +11,7 @@ struct cursor {
   struct lens lens;
   struct shown shown;
   bool phase_beats;
+  GQueue trail; /* the moments that were left for their causes, the latest first */
 
   enum stride stride; /* of the moves that are owed */
   uint32_t moves_owed;

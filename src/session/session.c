@@ -6,6 +6,7 @@
 #include "session/forward.h"
 #include "session/loader.h"
 #include "session/tally.h"
+#include "source/lesson.h"
 #include "trace/reader.h"
 #include "trace/recording.h"
 #include "trace/writer.h"
@@ -27,6 +28,7 @@ struct session {
   struct model *model;
   struct writer *writer; /* or NULL */
 
+  bool is_lesson;
   bool was_interrupted;
   uint32_t cursor;
 };
@@ -84,14 +86,31 @@ static void stop_reading(struct session *session) {
   g_clear_pointer(&session->loader, loader_close);
 }
 
+static bool keeps(const struct session *session, enum keeping keeping) {
+  return keeping == KEEPS_VALUES || (keeping == KEEPS_LESSONS_VALUES && session->is_lesson);
+}
+
 /* False if the model will not have it. */
-static bool keep(struct session *session, const struct event *event) {
-  bool is_for_model = !session->options.only_saves || event->type == EVENT_START ||
-                      event->type == EVENT_FILE || event->type == EVENT_EXIT;
-  if (is_for_model && !model_apply(session->model, event))
+static bool show(struct session *session, struct event event) {
+  if (session->options.only_saves && event.type != EVENT_START && event.type != EVENT_FILE &&
+      event.type != EVENT_EXIT)
+    return true;
+  if (!keeps(session, session->options.shown_values) && !event_remove_values(&event))
+    return true;
+  if (!model_apply(session->model, &event))
     return false;
-  if (session->writer)
-    writer_add(session->writer, event);
+  if (event.type == EVENT_FILE && session_loop(session)->main_source)
+    session->is_lesson = lesson_is(session_loop(session)->main_source);
+  return true;
+}
+
+static bool keep(struct session *session, const struct event *event) {
+  if (!show(session, *event))
+    return false;
+  struct event saved = *event;
+  if (session->writer &&
+      (keeps(session, session->options.saved_values) || event_remove_values(&saved)))
+    writer_add(session->writer, &saved);
   return true;
 }
 
@@ -197,13 +216,15 @@ static void preview_source(struct session *session, const struct target *target)
 static bool start_program(struct session *session, uv_loop_t *uv, const struct target *target,
                           GError **error) {
   struct program_listener listener = {on_events, on_output, finish_batch, on_program_exit, session};
-  session->program = program_start(uv, target, &session->options.launch, listener, error);
-  if (!session->program)
-    return false;
-  session->reader = reader_new(RECORDING_VERSION);
   if (target->source)
     preview_source(session, target);
-  return true;
+  struct launch *launch = &session->options.launch;
+  launch->probe.takes_values = keeps(session, session->options.shown_values) ||
+                               keeps(session, session->options.saved_values);
+  session->program = program_start(uv, target, launch, listener, error);
+  if (session->program)
+    session->reader = reader_new(RECORDING_VERSION);
+  return session->program != NULL;
 }
 
 /* A whole recording ends the run before its file ends. */

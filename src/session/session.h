@@ -8,9 +8,13 @@
 
 #include <stdio.h>
 
+/* Whose values are kept. */
+enum keeping { KEEPS_NO_VALUES, KEEPS_LESSONS_VALUES, KEEPS_VALUES };
+
 struct session_options {
   struct launch launch;
-  uint32_t max_steps; /* 0: no limit */
+  uint32_t max_steps;                      /* 0: no limit */
+  enum keeping shown_values, saved_values; /* for the model, and for `save_to` */
   bool counts_internal_steps;
   bool only_saves; /* no limit applies, and the model gets only the sources and the end */
   FILE *save_to;   /* borrowed; emptied only once the run has really started */

@@ -35,7 +35,7 @@ static char **read_comment(struct lesson *lesson, const char *comment, char **pa
   return paragraph;
 }
 
-static bool has_title(const struct source *source) {
+bool lesson_is(const struct source *source) {
   for (uint32_t line = 1; line <= 2; line++) { /* the first may be a shebang */
     g_autofree char *comment = comment_on(source, line);
     if (comment && g_str_has_prefix(comment, "Title:"))
@@ -49,7 +49,7 @@ static struct lesson *read_lesson(const struct source *source) {
   lesson->captions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   lesson->shown_lines = g_array_new(false, false, sizeof(uint32_t));
 
-  bool is_lesson = has_title(source);
+  bool is_lesson = lesson_is(source);
   g_autofree char *caption = NULL;
   char **paragraph = &caption;
   bool follows_comment = false;

@@ -12,6 +12,9 @@ struct lesson {
   GArray *shown_lines;  /* all the lines but those comments */
 };
 
+/* Quicker than lesson_of. */
+bool lesson_is(const struct source *source);
+
 /* It is read on first use, and lives as long as the source. */
 const struct lesson *lesson_of(const struct source *source);
 

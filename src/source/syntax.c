@@ -1,66 +1,10 @@
 #include "source/syntax.h"
 
-#include "source/lexer.h"
+#include "source/scan.h"
 
 #include <string.h>
 
 enum { LONGEST_GIST = 20, LONGEST_CALL = 32, MOST_TOKENS_SEARCHED = 20000 };
-
-/* Tokens from `first` up to, but not including, `end`. */
-struct range {
-  int32_t first, end;
-};
-
-static const struct token *token_at(const struct source *source, int32_t index) {
-  static const struct token none = {.partner = NO_TOKEN, .kind = TOKEN_COMMENT};
-  bool exists = index >= 0 && (guint)index < source->tokens->code->len;
-  return exists ? &g_array_index(source->tokens->code, struct token, index) : &none;
-}
-
-static bool is(const struct source *source, int32_t index, const char *text) {
-  const struct token *token = token_at(source, index);
-  return token->length == strlen(text) &&
-         !memcmp(source->text + token->offset, text, token->length);
-}
-
-static bool is_name(const struct source *source, int32_t index) {
-  return token_at(source, index)->kind == TOKEN_NAME;
-}
-
-static int32_t find(const struct source *source, uint32_t offset) {
-  return tokens_find(lexer_tokens(source)->code, offset);
-}
-
-/* The token after this one, or after its closing bracket. */
-static int32_t skip(const struct source *source, int32_t index) {
-  return MAX(token_at(source, index)->partner, index) + 1;
-}
-
-static bool on_new_line(const struct source *source, int32_t index) {
-  const struct token *before = token_at(source, index - 1);
-  uint32_t gap = before->offset + before->length;
-  return memchr(source->text + gap, '\n', token_at(source, index)->offset - gap) != NULL;
-}
-
-static bool ends_expression(const struct source *source, int32_t index) {
-  const struct token *token = token_at(source, index);
-  if (token->length == 0 || is(source, index, ",") || is(source, index, ";") ||
-      (token->partner != NO_TOKEN && token->partner < index))
-    return true;
-  /* A semicolon that was left out. */
-  const struct token *before = token_at(source, index - 1);
-  bool after_value = before->kind != TOKEN_PUNCTUATION || before->partner != NO_TOKEN ||
-                     (is(source, index - 1, "+") && is(source, index - 2, "+")) ||
-                     (is(source, index - 1, "-") && is(source, index - 2, "-"));
-  return token->kind != TOKEN_PUNCTUATION && after_value && on_new_line(source, index);
-}
-
-static struct range expression_from(const struct source *source, int32_t first) {
-  int32_t end = skip(source, first);
-  while (!ends_expression(source, end))
-    end = skip(source, end);
-  return (struct range){first, end};
-}
 
 /* On one line, and cut with an ellipsis. */
 static char *text_of(const struct source *source, struct range range, glong longest) {
@@ -80,13 +24,8 @@ static char *text_of(const struct source *source, struct range range, glong long
   return g_strdelimit(g_string_free(text, false), "\r\n\t", ' ');
 }
 
-/* The runtime points at the callee's name, at its parenthesis, or at `new`. */
-static int32_t call_parenthesis(const struct source *source, uint32_t offset) {
-  int32_t index = find(source, offset);
-  index += is(source, index, "new") || is(source, index, "import");
-  while (is_name(source, index) || is(source, index, ".") || is(source, index, "?"))
-    index++;
-  return is(source, index, "(") && token_at(source, index)->partner > index ? index : NO_TOKEN;
+char *syntax_text(const struct source *source, int32_t first, int32_t end, glong longest) {
+  return text_of(source, (struct range){first, end}, longest);
 }
 
 char *syntax_callee(const struct source *source, uint32_t offset) {
@@ -125,50 +64,43 @@ char *syntax_call(const struct source *source, uint32_t offset) {
   return abridge_call(source, callee_start(source, open), open, LONGEST_CALL);
 }
 
-/* The first token of the body of the function that starts at `index`, or NO_TOKEN. */
-static int32_t function_body(const struct source *source, int32_t index) {
-  index += is(source, index, "async") && !is(source, index + 1, "=>");
-  bool has_keyword = is(source, index, "function");
-  for (int i = 0; has_keyword && i < 3 && !is(source, index, "("); i++)
-    index++;
-  bool has_parentheses = is(source, index, "(");
-  index = skip(source, index);
-  if (has_parentheses && is(source, index, ":")) /* a return type */
-    while (!is(source, index, "=>") && !is(source, index, "{") && !ends_expression(source, index))
-      index = skip(source, index);
-  if (is(source, index, "=>"))
-    return index + 1;
-  return has_parentheses && is(source, index, "{") ? index : NO_TOKEN;
+/* What follows one of these may never run, or not in the same step. */
+static bool breaks_the_flow(const struct source *source, int32_t index) {
+  if (is(source, index - 1, "."))
+    return is(source, index - 2, "?");
+  return IS_ANY(source, index, "if", "for", "while", "do", "switch", "try", "?", "&", "|", "=>");
 }
 
-static struct range body_range(const struct source *source, int32_t body) {
-  return is(source, body, "{") ? (struct range){body + 1, skip(source, body) - 1}
-                               : expression_from(source, body);
-}
-
-static char *gist_of_body(const struct source *source, int32_t body) {
+static char *gist_of_body(const struct source *source, int32_t body, enum gist gist) {
   struct range range = body_range(source, body);
   if (range.first >= range.end)
     return g_strdup("noop");
   /* What a callback prints identifies it best; then its first call; then its first statement. */
   int32_t call = NO_TOKEN;
-  for (int32_t i = range.first; i < range.end && !is(source, i, "=>"); i = skip(source, i)) {
+  for (int32_t i = range.first, end = range.end; i < end && !breaks_the_flow(source, i);
+       i = skip(source, i)) {
+    if (IS_ANY(source, i, "return", "throw", "await", "yield", "exit"))
+      end = MIN(end, expression_from(source, i).end);
     if (!is_name(source, i) || !is(source, i + 1, "(") || is(source, i - 1, "function"))
       continue;
-    if (is(source, i - 1, ".") && is(source, i - 2, "console"))
+    bool prints = is(source, i - 1, ".") && is(source, i - 2, "console");
+    if (prints && (gist == GIST_TELLING || call == NO_TOKEN))
       return abridge_call(source, i, i + 1, LONGEST_GIST);
     call = call == NO_TOKEN ? i + 1 : call;
   }
   if (call != NO_TOKEN)
     return abridge_call(source, callee_start(source, call), call, LONGEST_GIST);
   bool returns = is(source, range.first, "return") && !ends_expression(source, range.first + 1);
-  return text_of(source, expression_from(source, range.first + returns), LONGEST_GIST);
+  struct range first = expression_from(source, range.first + returns);
+  if (IS_ANY(source, first.first, "if", "for", "while", "switch")) /* its head always runs */
+    first.end = MIN(first.end, skip(source, first.first + 1));
+  return text_of(source, first, LONGEST_GIST);
 }
 
-char *syntax_gist(const struct source *source, uint32_t offset) {
+char *syntax_gist(const struct source *source, uint32_t offset, enum gist gist) {
   int32_t start = find(source, offset);
   int32_t body = function_body(source, start);
-  return body == NO_TOKEN ? NULL : gist_of_body(source, body);
+  return body == NO_TOKEN ? NULL : gist_of_body(source, body, gist);
 }
 
 static struct range argument_of(const struct source *source, uint32_t offset, int wanted) {
@@ -198,13 +130,18 @@ char *syntax_named_callback(const struct source *source, uint32_t offset, int ar
   return text_of(source, (struct range){range.end - 1, range.end}, LONGEST_GIST);
 }
 
-char *syntax_callback(const struct source *source, uint32_t offset, int argument) {
+char *syntax_callback(const struct source *source, uint32_t offset, int argument, enum gist gist) {
   char *name = syntax_named_callback(source, offset, argument);
   struct range range = argument_of(source, offset, argument);
   if (name || range.first >= range.end)
     return name;
   int32_t body = function_body(source, range.first);
-  return body == NO_TOKEN ? text_of(source, range, LONGEST_GIST) : gist_of_body(source, body);
+  return body == NO_TOKEN ? text_of(source, range, LONGEST_GIST) : gist_of_body(source, body, gist);
+}
+
+char *syntax_argument(const struct source *source, uint32_t offset, int argument) {
+  struct range range = argument_of(source, offset, argument);
+  return range.first < range.end ? text_of(source, range, LONGEST_CALL) : NULL;
 }
 
 bool syntax_enclosing_function(const struct source *source, uint32_t offset, uint32_t *start) {

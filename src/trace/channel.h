@@ -27,6 +27,7 @@ enum nudge { NUDGE_NONE, NUDGE_EARLY, NUDGE_LATE };
 struct probe_settings {
   uint32_t line_allowance;
   bool lines_on_demand; /* only once they are needed to tell whose code a callback runs */
+  bool takes_values;
   bool skip_waits;
   bool swallow_output; /* record what the program prints in place of writing it */
   bool script_is_argument;

@@ -11,6 +11,12 @@ const char *phase_name(enum phase phase) {
   return phase == PHASE_EXIT ? "exit" : queue_name((enum queue)phase);
 }
 
+const char *promise_state_name(enum promise_state state) {
+  return state == PROMISE_PENDING     ? "pending"
+         : state == PROMISE_FULFILLED ? "fulfilled"
+                                      : "rejected";
+}
+
 bool queue_is_first_in_first_out(enum queue queue) {
   return queue == QUEUE_CHECK || queue == QUEUE_NEXT_TICK || queue == QUEUE_PROMISE;
 }
@@ -28,4 +34,17 @@ enum queue kind_queue(enum kind kind) {
       [KIND_PREPARE] = QUEUE_PREPARE,      [KIND_UNQUEUED] = QUEUE_PROCESS,
   };
   return queues[kind];
+}
+
+bool event_remove_values(struct event *event) {
+  if (event->type == EVENT_LEAVE)
+    event->leave.value = 0;
+  if (event->type == EVENT_SETTLE)
+    event->settle.value = 0;
+  if (event->type < EVENT_VALUE || event->type > EVENT_READING)
+    return true;
+  /* A doubt of nothing passes the time on. */
+  *event =
+      (struct event){.type = EVENT_DOUBT, .loop = event->loop, .elapsed_us = event->elapsed_us};
+  return event->elapsed_us != 0;
 }

@@ -73,6 +73,10 @@ enum schedule_flag {
   SCHEDULE_READY = 8, /* joins its kind's queue at once */
   SCHEDULE_INFERRED = 16,
   SCHEDULE_REJECTED = 32,
+  /* Of a `then`: its two arguments were seen, and which of them are functions. */
+  SCHEDULE_HANDLERS_SEEN = 64,
+  SCHEDULE_ON_FULFILLED = 128,
+  SCHEDULE_ON_REJECTED = 256,
 };
 
 enum ready_flag {
@@ -87,13 +91,53 @@ enum entry { ENTRY_FUNCTION, ENTRY_SCRIPT, ENTRY_MODULE };
 
 enum end_reason { END_RETURNED, END_THREW, END_EXITED, END_REASON_COUNT };
 
+enum line_flag {
+  LINE_ENTERS = 1,      /* it is the first of a call */
+  LINE_RESUMES = 2,     /* it is the first since the call was suspended */
+  LINE_AFTER_THROW = 4, /* something was thrown since the last */
+};
+
+/* How a call left the stack. */
+enum leaving {
+  LEFT_BY_RETURN,
+  LEFT_BY_THROW,
+  LEFT_AT_AWAIT,
+  LEFT_AT_YIELD,
+  LEFT_AT_AWAIT_OR_YIELD, /* an async generator */
+  /* An async function's return and throw, which go to its promise and not to its caller. */
+  LEFT_RESOLVING,
+  LEFT_REJECTING,
+  LEFT_COUNT
+};
+
+enum promise_state { PROMISE_PENDING, PROMISE_FULFILLED, PROMISE_REJECTED }; /* as in V8 */
+
+/* What a variable is to one frame. BOUND_FRAME has no variable: each frame's start with it. */
+enum bound_as {
+  BOUND_FRAME,
+  BOUND_THIS,
+  BOUND_ARGUMENT, /* these are in order; a pattern has no variable */
+  BOUND_LOCAL,
+  BOUND_OUTER,
+  BOUND_UNUSED,  /* outer, and never named in the function */
+  BOUND_RESULT,  /* what the frame is about to return */
+  BOUND_OMITTED, /* no variable: there are more than are taken */
+  BOUND_COUNT
+};
+
+enum set_flag {
+  SET_CHANGES = 1, /* it is not the first value, nor only a new detail of the same */
+  SET_UNSEEN = 2,  /* the variable has been out of sight, so it is not known when */
+};
+
 enum note_kind {
   NOTE_LINES_USED_UP,
   NOTE_REF,
   NOTE_UNREF,
-  NOTE_RESULT, /* operation, subject and outcome of I/O, a NUL between each */
-  NOTE_ERROR,  /* an uncaught exception */
-  NOTE_WAITED, /* the program has just spun on the clock, or blocked, while a timer was set */
+  NOTE_RESULT,  /* operation, subject and outcome of I/O, a NUL between each */
+  NOTE_ERROR,   /* an uncaught exception */
+  NOTE_WAITED,  /* the program has just spun on the clock, or blocked, while a timer was set */
+  NOTE_CLEARED, /* an interval, by its own callback */
   NOTE_KIND_COUNT
 };
 
@@ -130,6 +174,14 @@ enum event_type {
   EVENT_EXIT,
   EVENT_DOUBT,
   EVENT_POOL,
+  EVENT_LEAVE,
+  EVENT_PROMISE,
+  EVENT_SETTLE,
+  EVENT_VALUE,
+  EVENT_VARIABLE,
+  EVENT_BINDING,
+  EVENT_SET,
+  EVENT_READING,
   EVENT_TYPE_COUNT
 };
 
@@ -138,7 +190,8 @@ enum { EVENT_MAX_FIELDS = 10, EVENT_MAX_TEXT = 32 << 20 };
 enum { FIRST_LOOP = 0 }; /* its `exit` is the end of the run */
 
 /* Loops are numbered from 0 in the order of their `start`. Within a loop, files, sites, frames,
- * origins and occurrences are each numbered from 1 in the order of their events; 0 means none. */
+ * origins, occurrences, promises, values, variables and bindings are each numbered from 1 in the
+ * order of their events; 0 means none. */
 struct event {
   uint32_t type; /* an enum event_type, or one that only a later loopscope knows */
   uint32_t loop;
@@ -172,6 +225,7 @@ struct event {
     struct {
       /* A timer is due `delay_ms` after it was started, which was `age_us` before this event. */
       uint32_t origin, flags, frame, previous, delay_ms, age_us;
+      uint32_t awaited, promise; /* a reaction waits on the first, on behalf of the second */
     } schedule;
     struct {
       uint32_t id, queue, flags;
@@ -189,7 +243,7 @@ struct event {
       uint32_t reason;
     } end;
     struct {
-      uint32_t frame;
+      uint32_t frame, flags;
     } line;
     struct {
       uint32_t fd, frame, is_background; /* text: the bytes */
@@ -206,6 +260,27 @@ struct event {
     struct {
       uint32_t threads;
     } pool;
+    struct {
+      uint32_t how, frame, value;
+    } leave;
+    struct {
+      uint32_t frame, is_foreign; /* made elsewhere; `frame` is where it was first waited on */
+    } promise;
+    struct {
+      uint32_t promise, state, frame, was_earlier, value;
+    } settle;
+    /* The rest have to do with values. Each takes effect at the next moment. A value and a variable
+     * have only text: a preview, and a name. */
+    struct {
+      uint32_t variable, bound_as, rest; /* a list, innermost first */
+    } binding;
+    struct {
+      uint32_t variable, value, flags, detail; /* no value: it is not initialized */
+      uint32_t object;                         /* a hash of its identity, if it is one */
+    } set;
+    struct {
+      uint32_t binding; /* what is in scope; 0 if nothing could be taken */
+    } reading;
   };
   const char *text; /* borrowed, and not terminated */
   size_t text_length;
@@ -215,8 +290,12 @@ static inline bool event_ends_run(const struct event *event) {
   return event->type == EVENT_EXIT && event->loop == FIRST_LOOP;
 }
 
+/* Takes the values out of an event. False if nothing is left of it. */
+bool event_remove_values(struct event *event);
+
 const char *queue_name(enum queue queue);
 const char *phase_name(enum phase phase);
+const char *promise_state_name(enum promise_state state);
 
 bool queue_is_first_in_first_out(enum queue queue);
 

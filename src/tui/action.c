@@ -22,17 +22,26 @@ static void append_padded(GString *text, const char *words, int width) {
   g_string_append_printf(text, "%s%*s", words, MAX(width - text_width(words), 0), "");
 }
 
+static char *keys_of(const struct action *action) {
+  g_autofree char *own = g_strjoin(" ", action->keys[0], action->keys[1], NULL);
+  return g_strjoin(" ", own, action[1].description ? NULL : action[1].keys[0], NULL);
+}
+
 char *action_help(const struct action *table, int width) {
-  int count = (int)(action_with_handler(table, NULL) - table);
-  int columns = width >= 2 * HELP_COLUMN_WIDTH ? 2 : 1;
-  int rows = (count + columns - 1) / columns;
+  g_autoptr(GPtrArray) described = g_ptr_array_new();
+  for (; table->run; table++)
+    if (table->description)
+      g_ptr_array_add(described, (gpointer)table);
+  guint columns = width >= 2 * HELP_COLUMN_WIDTH ? 2 : 1;
+  guint rows = (described->len + columns - 1) / columns;
   GString *text = g_string_new(NULL);
-  for (int row = 0; row < rows; row++) {
-    for (int i = row; i < count; i += rows) {
-      g_autofree char *keys = g_strjoin(" ", table[i].keys[0], table[i].keys[1], NULL);
+  for (guint row = 0; row < rows; row++) {
+    for (guint i = row; i < described->len; i += rows) {
+      const struct action *action = described->pdata[i];
+      g_autofree char *keys = keys_of(action);
       append_padded(text, keys, KEYS_WIDTH);
-      append_padded(text, table[i].description,
-                    i + rows < count ? HELP_COLUMN_WIDTH - KEYS_WIDTH : 0);
+      append_padded(text, action->description,
+                    i + rows < described->len ? HELP_COLUMN_WIDTH - KEYS_WIDTH : 0);
     }
     g_string_append_c(text, '\n');
   }

@@ -22,10 +22,10 @@ enum { KEYS_PER_ACTION = 2, TO_END_OF_LIST = 1000 };
 /* A table of them ends with one that has no handler, and nothing else. */
 struct action {
   const char *keys[KEYS_PER_ACTION]; /* as the manual names them */
-  const char *description;
-  const char *in_key_bar; /* or NULL */
+  const char *description;           /* NULL if the one before it has one for both */
+  const char *in_key_bar;            /* or NULL */
   action_handler *run;
-  action_handler *in_overlay; /* the action that the key stands for while one is open; or NULL */
+  action_handler *in_overlay; /* what it does instead while one is open; or NULL */
   unsigned flags;
   int list_move; /* how far it moves the selection among the lessons */
 };

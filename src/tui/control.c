@@ -82,8 +82,9 @@ static bool quiz_key(struct viewer *viewer, const struct key *key, const struct 
 static void run_key(struct viewer *viewer, const struct key *key) {
   const struct action *action = action_for_key(actions, key->name);
   const struct overlay *overlay = viewer->view.overlay;
-  if (overlay && action->in_overlay)
-    action = action_with_handler(actions, action->in_overlay);
+  struct action in_overlay = {.run = action->in_overlay};
+  if (overlay && in_overlay.run)
+    action = &in_overlay;
   if (g_str_equal(key->name, "Esc") ||
       (overlay && overlay->is_help && (action->flags & ACTION_CLOSES_HELP)))
     viewer->view.overlay = NULL;

@@ -2,6 +2,7 @@
 
 #include "view/layout.h"
 #include "words/answers.h"
+#include "words/promise_list.h"
 
 enum { FIRST_PANEL = NO_PANEL + 1, WHEEL_LINES = 3 };
 
@@ -54,8 +55,8 @@ void display_toggle_overlay(struct viewer *viewer, const struct overlay *overlay
   viewer->view.scroll[NO_PANEL] = 0;
 }
 
-static char *why_text(struct lens lens, int width) {
-  (void)width;
+static char *why_text(struct lens lens, const struct view *view, int width) {
+  (void)view, (void)width;
   return answer_why(lens);
 }
 
@@ -64,14 +65,25 @@ void display_why(struct viewer *viewer) {
   display_toggle_overlay(viewer, &why);
 }
 
-static char *alive_text(struct lens lens, int width) {
-  (void)width;
+static char *alive_text(struct lens lens, const struct view *view, int width) {
+  (void)view, (void)width;
   return answer_alive(lens);
 }
 
 void display_alive(struct viewer *viewer) {
   static const struct overlay alive = {.title = "Alive", .text = alive_text};
   display_toggle_overlay(viewer, &alive);
+}
+
+static char *promises_text(struct lens lens, const struct view *view, int width) {
+  (void)view, (void)width;
+  return promise_list_text(lens);
+}
+
+void display_promises(struct viewer *viewer) {
+  static const struct overlay promises = {
+      .title = "Promises", .text = promises_text, .shows_end = true};
+  display_toggle_overlay(viewer, &promises);
 }
 
 void display_use_mouse(struct viewer *viewer, const struct key *key) {

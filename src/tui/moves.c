@@ -1,5 +1,6 @@
 #include "tui/moves.h"
 
+#include "model/causes.h"
 #include "words/text.h"
 
 void moves_next_step(struct viewer *viewer) {
@@ -57,4 +58,22 @@ void moves_to_slowest(struct viewer *viewer) {
   cursor_jump(&viewer->cursor, loop_occurrence(loop, loop->slowest_step)->ended);
   viewer_say(viewer, "The slowest step%s: it ran for %s.", loop->has_ended ? "" : " so far",
              text_duration((int64_t)state_duration_us(loop, loop->slowest_step)).text);
+}
+
+void moves_to_cause(struct viewer *viewer) {
+  uint32_t cause = causes_of_moment(viewer->cursor.lens);
+  if (!cause) {
+    viewer_say(viewer, "No callback is on the stack that your code scheduled.");
+    return;
+  }
+  g_queue_push_head(&viewer->cursor.trail, GUINT_TO_POINTER(viewer->cursor.lens.at));
+  cursor_jump(&viewer->cursor, cause);
+}
+
+void moves_back_from_cause(struct viewer *viewer) {
+  if (viewer->cursor.trail.length > 0)
+    cursor_jump(&viewer->cursor, GPOINTER_TO_UINT(g_queue_pop_head(&viewer->cursor.trail)));
+  else
+    viewer_say(viewer, "This goes back to where %s was pressed.",
+               viewer_key_for(viewer, moves_to_cause));
 }

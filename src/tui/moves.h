@@ -17,5 +17,7 @@ void moves_previous_turn(struct viewer *viewer);
 void moves_to_start(struct viewer *viewer);
 void moves_to_end(struct viewer *viewer);
 void moves_to_slowest(struct viewer *viewer);
+void moves_to_cause(struct viewer *viewer);
+void moves_back_from_cause(struct viewer *viewer);
 
 #endif

@@ -74,8 +74,10 @@ struct grid *screen_draw(struct viewer *viewer) {
   g_autofree char *status = status_line(viewer);
   g_autofree char *question = viewer->quiz.is_on ? quiz_text(&viewer->quiz, cursor->lens) : NULL;
   g_autofree char *hint = hint_at(viewer);
-  g_autofree char *keys = view->overlay ? g_strdup("Esc close  ↓ ↑ scroll  q quit")
-                                        : action_key_bar(viewer->actions, viewer->width - 1);
+  g_autofree char *keys =
+      view->overlay
+          ? g_strdup(view->overlay->keys ? view->overlay->keys : "Esc close  ↓ ↑ scroll  q quit")
+          : action_key_bar(viewer->actions, viewer->width - 1);
   view->status = status;
   view->hint = hint;
   view->key_bar = keys;

@@ -156,7 +156,7 @@ static void draw_lane(struct scene *scene, const struct lane *lane, struct recta
   if (is_phase)
     draw_ring(scene, lane, area);
   /* The lane from which the present callback was taken is lit, as is the present phase. */
-  uint32_t step = moment->kind == MOMENT_END ? moment->subject : state_running(scene->lens);
+  uint32_t step = state_running_or_ending(scene->lens);
   bool is_source = state_shows(scene->lens, step) &&
                    (lane->ready & QUEUE_SET(loop_occurrence(scene->lens.loop, step)->queue));
   bool is_present = is_phase && (lane->ready & QUEUE_SET(moment->phase));

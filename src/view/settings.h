@@ -16,11 +16,15 @@ enum { NO_PANEL, MOST_PANELS = 15 };
 
 enum { ANIMATION_MS = 400, ANIMATION_FRAME_MS = 33 };
 
+struct view;
+
 /* Text in a box over the panels. */
 struct overlay {
   const char *title;
-  char *(*text)(struct lens lens, int width); /* the caller frees it */
-  bool is_help; /* it is about no moment, and so does not stay open as the cursor moves */
+  char *(*text)(struct lens lens, const struct view *view, int width); /* the caller frees it */
+  const char *keys; /* for the key bar, if it has its own */
+  bool shows_end;   /* of a text that is too long */
+  bool is_help;     /* it is about no moment, and so does not stay open as the cursor moves */
 };
 
 /* All zeros is the default. */
@@ -31,6 +35,7 @@ struct view {
   /* From where each panel would put itself; NO_PANEL's is the overlay's. Drawing clamps them. */
   int scroll[MOST_PANELS + 1];
   const struct overlay *overlay;
+  uint32_t chosen_variable;
 
   const char *activity;  /* in the header, such as "playing" */
   const char *hint;      /* after the sentence */

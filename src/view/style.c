@@ -11,11 +11,17 @@ const struct colour_numbers colours[COLOUR_COUNT] = {
 };
 
 static const struct look looks[ROLE_COUNT] = {
-    [ROLE_BORDER] = {.emphasis = STYLE_DIM},         [ROLE_ASIDE] = {.emphasis = STYLE_DIM},
-    [ROLE_INTERNAL] = {.emphasis = STYLE_DIM},       [ROLE_TICK] = {.colour = COLOUR_PURPLE},
-    [ROLE_PROMISE] = {.colour = COLOUR_BLUE},        [ROLE_TIMER] = {.colour = COLOUR_ORANGE},
-    [ROLE_OTHER_QUEUE] = {.colour = COLOUR_GREEN},   [ROLE_KEYWORD] = {.colour = COLOUR_PURPLE},
-    [ROLE_LITERAL] = {.colour = COLOUR_GREEN},       [ROLE_COMMENT] = {.emphasis = STYLE_DIM},
+    [ROLE_BORDER] = {.emphasis = STYLE_DIM},
+    [ROLE_ASIDE] = {.emphasis = STYLE_DIM},
+    [ROLE_INTERNAL] = {.emphasis = STYLE_DIM},
+    [ROLE_TICK] = {.colour = COLOUR_PURPLE},
+    [ROLE_PROMISE] = {.colour = COLOUR_BLUE},
+    [ROLE_TIMER] = {.colour = COLOUR_ORANGE},
+    [ROLE_OTHER_QUEUE] = {.colour = COLOUR_GREEN},
+    [ROLE_KEYWORD] = {.colour = COLOUR_PURPLE},
+    [ROLE_LITERAL] = {.colour = COLOUR_GREEN},
+    [ROLE_COMMENT] = {.emphasis = STYLE_DIM},
+    [ROLE_CHANGED] = {.emphasis = STYLE_BOLD | STYLE_REVERSE},
     [ROLE_ERROR_OUTPUT] = {.colour = COLOUR_ORANGE},
 };
 

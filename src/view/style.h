@@ -17,6 +17,7 @@ enum role {
   ROLE_LITERAL,
   ROLE_COMMENT,
   ROLE_ERROR_OUTPUT,
+  ROLE_CHANGED, /* a value */
   ROLE_COUNT
 };
 

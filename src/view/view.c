@@ -73,7 +73,7 @@ static void draw_overlay(struct scene *scene) {
   struct grid *grid = scene->grid;
   const struct overlay *overlay = scene->view->overlay;
   int width = MIN(grid->width, WIDEST_OVERLAY);
-  g_autofree char *text = overlay->text(scene->lens, width - 4);
+  g_autofree char *text = overlay->text(scene->lens, scene->view, width - 4);
   g_autoptr(GPtrArray) lines = text_wrap(text, width - 4);
   int height = MIN((int)lines->len + 2, grid->height - 2);
   /* At the foot, it leaves the source in sight. */
@@ -82,8 +82,10 @@ static void draw_overlay(struct scene *scene) {
   inside.x++;
   inside.width -= 2;
   scene->scroll = &scene->view->scroll[NO_PANEL];
-  grid_paragraph(grid, inside, scene_scroll(scene, 0, (int)lines->len - inside.height), ROLE_PLAIN,
-                 text);
+  grid_paragraph(
+      grid, inside,
+      scene_scroll(scene, overlay->shows_end ? G_MAXINT : 0, (int)lines->len - inside.height),
+      ROLE_PLAIN, text);
 }
 
 static void draw_panel(struct scene *scene, int number, const struct place *place) {

@@ -49,7 +49,8 @@ static const char *why_ahead(const struct loop *loop, uint32_t ahead, uint32_t i
   if (other->queue == QUEUE_PROCESS)
     return "Node calls such a handler at once";
   if (!(QUEUE_SET(other->queue) & QUEUES_MICRO))
-    return "the loop came to its phase first";
+    return QUEUE_SET(step->queue) & QUEUES_MICRO ? "Node skipped the drain before it"
+                                                 : "the loop came to its phase first";
   if (!(QUEUE_SET(step->queue) & QUEUES_MICRO))
     return "microtasks go first";
   return other->queue == QUEUE_NEXT_TICK ? "ticks go before promise jobs"

@@ -1,12 +1,14 @@
 #include "words/explain.h"
 
+#include "base/sorted.h"
 #include "model/navigate.h"
 #include "model/queues.h"
+#include "model/scope.h"
+#include "words/calls.h"
 #include "words/label.h"
+#include "words/promise_story.h"
 #include "words/reason.h"
 #include "words/text.h"
-
-#include <string.h>
 
 static const struct occurrence *subject_of(struct lens lens) {
   return loop_occurrence(lens.loop, lens_moment(lens)->subject);
@@ -77,34 +79,35 @@ static char *explain_wake(struct lens lens) {
                          text_duration(skipped).text);
 }
 
-static const char *explain_joining(struct lens lens, enum kind kind, bool is_ready) {
+/* Node takes the whole list of immediates when it comes to the first. Its own answers go before. */
+static bool immediates_have_begun(struct lens lens) {
+  const GArray *phases = lens.loop->phases;
+  uint32_t entered = g_array_index(phases, uint32_t, count_up_to(phases, 0, lens.at) - 1);
+  lens.internals = true;
+  uint32_t first = state_steps_begun(lens_at(lens, entered));
+  uint32_t end = state_steps_begun(lens);
+  for (uint32_t i = first; i < end && i - first < STATE_LONGEST_WALK; i++)
+    if (loop_kind(lens.loop, state_step_id(lens.loop->steps, i)) == KIND_IMMEDIATE)
+      return true;
+  return false;
+}
+
+static const char *explain_joining(struct lens lens, enum kind kind) {
   bool in_promise_job = loop_occurrence(lens.loop, state_running(lens))->queue == QUEUE_PROMISE;
   switch (kind) {
   case KIND_TICK:
     return in_promise_job ? "joins the nextTick queue, but waits until the promise queue is empty."
-                          : "joins the nextTick queue, which is emptied as soon as the stack is, "
-                            "before the loop moves on.";
+                          : "joins the nextTick queue. It runs once the stack is empty, ahead of "
+                            "promise jobs.";
   case KIND_MICROTASK:
-    return "joins the promise queue, which is emptied before the loop moves on.";
-  case KIND_THEN:
-    return is_ready ? "joins the promise queue at once, because its promise is already settled."
-                    : "waits: its promise is still pending, so it is in no queue yet.";
-  case KIND_AWAIT:
-    return is_ready ? "joins the promise queue: await suspends the function even when the value is "
-                      "there."
-                    : "waits: the function is suspended until the awaited promise settles.";
-  case KIND_ADOPT_CALL:
-    return "joins the promise queue: a promise was resolved with another, and following it costs "
-           "jobs.";
-  case KIND_ADOPT_SETTLE:
-  case KIND_JOB:
-    return is_ready
-               ? "joins the promise queue: V8 needs a job to pass a result from promise to promise."
-               : "waits for the inner promise to settle.";
+    return "joins the promise queue. It runs once the stack is empty.";
   case KIND_IMMEDIATE:
-    return lens_moment(lens)->phase == PHASE_CHECK
+    if (lens_moment(lens)->phase != PHASE_CHECK)
+      return "joins the check queue, which runs just after poll.";
+    return immediates_have_begun(lens)
                ? "joins the check queue. Set during check, it has to wait for the next turn."
-               : "joins the check queue, which runs just after poll.";
+               : "joins the check queue, and runs in this same turn: the immediates have yet to "
+                 "start.";
   case KIND_POOL:
     return "waits while a thread of the pool does the work. The main thread carries on.";
   case KIND_CLOSE:
@@ -126,11 +129,20 @@ static char *explain_schedule(struct lens lens) {
     return g_strdup_printf("Node's loader will run the %s from one of its own jobs, which now %s.",
                            MODULE_BODY,
                            occurrence->ready == lens.at ? "joins the promise queue" : "waits");
+  enum kind kind = loop_kind(lens.loop, id);
+  if (kind_queue(kind) == QUEUE_PROMISE && kind != KIND_MICROTASK)
+    return promise_story_scheduled(lens);
   if (!state_is_timer(lens.loop, id))
+    return g_strdup_printf("%s %s%s", subject_label(lens).text, explain_joining(lens, kind),
+                           occurrence->is_inferred && occurrence->ready == lens.at ? " (Inferred.)"
+                                                                                   : "");
+  int64_t left_us = state_due_us(lens.loop, id) - (int64_t)lens_moment(lens)->time_us;
+  if (kind == KIND_INTERVAL && loop_occurrence(lens.loop, occurrence->previous)->begun)
     return g_strdup_printf(
-        "%s %s%s", subject_label(lens).text,
-        explain_joining(lens, loop_kind(lens.loop, id), occurrence->ready == lens.at),
-        occurrence->is_inferred && occurrence->ready == lens.at ? " (Inferred.)" : "");
+        "%s is set again. Its period of %u ms runs from the start of its last callback, so %s%s.",
+        subject_label(lens).text, occurrence->delay_ms,
+        left_us > 0 ? "it is due in " : "it is due already",
+        left_us > 0 ? text_duration(left_us).text : "");
   return g_strdup_printf("%s %s for %u ms%s. It joins the timers queue only when that has passed.",
                          subject_label(lens).text, occurrence->previous ? "waits again" : "waits",
                          occurrence->delay_ms,
@@ -142,9 +154,7 @@ static char *explain_ready(struct lens lens) {
   const struct occurrence *occurrence = subject_of(lens);
   struct label label = subject_label(lens);
   if (occurrence->ready_queue == QUEUE_PROMISE)
-    return g_strdup_printf("Its promise is %s, so %s joins the promise queue.%s",
-                           occurrence->is_rejected ? "rejected" : "fulfilled", label.text,
-                           occurrence->is_inferred ? " (Its place there is inferred.)" : "");
+    return promise_story_ready(lens);
   const char *patience =
       state_running(lens) ? " It cannot interrupt the code that is running." : "";
   if (occurrence->ready_queue == QUEUE_TIMERS)
@@ -165,11 +175,17 @@ static char *explain_drop(struct lens lens) {
   return g_strdup_printf("%s %s", subject_label(lens).text, reasons[lens_moment(lens)->detail]);
 }
 
-/* The most telling of what can be said about the step's turn. */
+/* The most telling of what can be said about the step, as far as it has come. */
 static char *best_reason(struct lens lens, uint32_t id) {
-  char *reason = reason_for_race(lens, id);
-  reason = reason ? reason : reason_for_lateness(lens.loop, id);
-  return reason ? reason : reason_for_step(lens, id);
+  uint32_t first_line = scope_first_line_step(lens, id);
+  char *reason = first_line ? calls_explain_variables(lens_at(lens, first_line)) : NULL;
+  char *timing = reason_for_race(lens, id);
+  if (!timing && !reason)
+    timing = reason_for_lateness(lens.loop, id);
+  if (!timing)
+    return reason ? reason : reason_for_step(lens, id);
+  g_free(reason);
+  return timing;
 }
 
 static char *explain_begin(struct lens lens) {
@@ -196,45 +212,34 @@ static char *explain_end(struct lens lens) {
                                             : "Only now can a callback run.");
   }
   g_autofree char *reason = best_reason(lens, id);
-  return g_strdup_printf("%s has run. %s", label.text, reason);
+  const struct departure *departure = state_departure(lens.loop, id);
+  struct label how = departure ? calls_tell_departure(lens.loop, departure) : label;
+  if (!departure || g_str_equal(how.text, "has returned"))
+    return g_strdup_printf("%s has run. %s", label.text, reason);
+  bool was_resumed = loop_kind(lens.loop, id) == KIND_AWAIT;
+  return g_strdup_printf("%s %s. %s",
+                         was_resumed ? calls_name_leaving(lens, departure).text : label.text,
+                         how.text, reason);
 }
 
-static struct label function_label(struct lens lens, uint32_t frame) {
-  if (loop_frame(lens.loop, frame)->is_call)
-    frame = loop_frame(lens.loop, frame)->caller;
-  struct label label = label_of_frame(lens.loop, frame, state_running(lens));
-  if (*loop_site(lens.loop, loop_frame(lens.loop, frame)->site)->function &&
-      strrchr(label.text, ':'))
-    *strrchr(label.text, ':') = '\0';
-  return label;
+static char *output_of(struct lens lens, uint32_t longest) {
+  uint32_t chunk = lens_moment(lens)->subject;
+  uint32_t start = loop_chunk(lens.loop, chunk - 1)->end;
+  uint32_t length = loop_chunk(lens.loop, chunk)->end - start;
+  return g_strstrip(
+      text_printable((const char *)lens.loop->output->data + start, MIN(length, longest)));
 }
 
-static char *explain_line(struct lens lens) {
-  const struct moment *moment = lens_moment(lens);
-  struct label function = function_label(lens, moment->frame);
-  if (moment->detail == LINE_CALLED)
-    return g_strdup_printf("%s is called, and goes on top of the stack. Its caller waits for it.",
-                           function.text);
-  if (moment->detail == LINE_RETURNED)
-    return g_strdup_printf("%s has returned and left the stack. %s carries on.",
-                           function_label(lens, moment->subject).text, function.text);
-  return g_strdup_printf("%s is at line %u.", function.text,
-                         loop_site(lens.loop, loop_frame(lens.loop, moment->frame)->site)->line);
+static char *tell_output(struct lens lens, const char *text, const char *ellipsis) {
+  if (lens_moment(lens)->detail)
+    return g_strdup_printf("“%s%s” is printed, outside any callback.", text, ellipsis);
+  return g_strdup_printf("%s prints “%s%s”.", calls_name_top(lens).text, text, ellipsis);
 }
 
 static char *explain_output(struct lens lens) {
-  const struct moment *moment = lens_moment(lens);
-  uint32_t start = loop_chunk(lens.loop, moment->subject - 1)->end;
-  uint32_t length = loop_chunk(lens.loop, moment->subject)->end - start;
-  g_autofree char *text =
-      g_strstrip(text_printable((const char *)lens.loop->output->data + start, MIN(length, 200)));
+  g_autofree char *text = output_of(lens, 200);
   g_autoptr(GPtrArray) lines = text_wrap(text, 40);
-  const char *first = lines->len ? lines->pdata[0] : "";
-  if (moment->detail)
-    return g_strdup_printf("“%s%s” is printed, outside any callback.", first,
-                           lines->len > 1 ? "…" : "");
-  return g_strdup_printf("%s prints “%s%s”.", label_at(lens, state_running(lens)).text, first,
-                         lines->len > 1 ? "…" : "");
+  return tell_output(lens, lines->len ? lines->pdata[0] : "", lines->len > 1 ? "…" : "");
 }
 
 static char *explain_note(struct lens lens) {
@@ -252,6 +257,9 @@ static char *explain_note(struct lens lens) {
         "%s is unreferenced: it runs only if something else keeps the loop alive.", label.text);
   case NOTE_REF:
     return g_strdup_printf("%s is referenced again, and keeps the loop alive.", label.text);
+  case NOTE_CLEARED:
+    return g_strdup_printf("%s is cleared by its own callback, so this run is its last.",
+                           label.text);
   case NOTE_WAITED:
     return g_strdup("The program has been waiting on its own, and keeping the loop from turning.");
   default:
@@ -270,13 +278,29 @@ static char *explain_exit(struct lens lens) {
 
 char *explain_moment(struct lens lens) {
   static char *(*const explainers[])(struct lens) = {
-      [MOMENT_START] = explain_start,       [MOMENT_PHASE] = explain_phase,
-      [MOMENT_WAIT] = explain_wait,         [MOMENT_WAKE] = explain_wake,
-      [MOMENT_SCHEDULE] = explain_schedule, [MOMENT_READY] = explain_ready,
-      [MOMENT_DROP] = explain_drop,         [MOMENT_BEGIN] = explain_begin,
-      [MOMENT_END] = explain_end,           [MOMENT_LINE] = explain_line,
-      [MOMENT_OUTPUT] = explain_output,     [MOMENT_NOTE] = explain_note,
+      [MOMENT_START] = explain_start,
+      [MOMENT_PHASE] = explain_phase,
+      [MOMENT_WAIT] = explain_wait,
+      [MOMENT_WAKE] = explain_wake,
+      [MOMENT_SCHEDULE] = explain_schedule,
+      [MOMENT_READY] = explain_ready,
+      [MOMENT_DROP] = explain_drop,
+      [MOMENT_BEGIN] = explain_begin,
+      [MOMENT_END] = explain_end,
+      [MOMENT_LINE] = calls_explain_line,
+      [MOMENT_OUTPUT] = explain_output,
+      [MOMENT_NOTE] = explain_note,
       [MOMENT_EXIT] = explain_exit,
+      [MOMENT_LEAVE] = calls_explain_leave,
+      [MOMENT_PROMISE] = promise_story_made,
+      [MOMENT_SETTLE] = promise_story_settled,
   };
   return explainers[lens_moment(lens)->kind](lens);
+}
+
+char *explain_moment_in_full(struct lens lens) {
+  if (lens_moment(lens)->kind != MOMENT_OUTPUT)
+    return explain_moment(lens);
+  g_autofree char *text = output_of(lens, UINT32_MAX);
+  return tell_output(lens, text, "");
 }

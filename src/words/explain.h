@@ -6,5 +6,7 @@
 
 /* The sentence for the lens's moment. */
 char *explain_moment(struct lens lens);
+/* The same, for where no panel has the output: what is printed is quoted whole. */
+char *explain_moment_in_full(struct lens lens);
 
 #endif

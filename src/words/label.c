@@ -1,5 +1,6 @@
 #include "words/label.h"
 
+#include "model/promises.h"
 #include "runtime/runtimes.h"
 #include "source/syntax.h"
 
@@ -8,7 +9,7 @@
 /* Room is left in a label for its line and its repeat. */
 enum { LONGEST_NAME = 32 };
 
-G_GNUC_PRINTF(1, 2) static struct label format_label(const char *format, ...) {
+struct label label_format(const char *format, ...) {
   struct label label;
   va_list arguments;
   va_start(arguments, format);
@@ -20,21 +21,17 @@ G_GNUC_PRINTF(1, 2) static struct label format_label(const char *format, ...) {
   return label;
 }
 
-static uint32_t offset_of(const struct site *site) {
-  return source_offset(site->source, site->line, site->column);
-}
-
 static const struct site *site_of(const struct loop *loop, uint32_t id) {
   return loop_site(loop, loop_origin_of(loop, id)->site);
 }
 
 static char *callee_at(const struct site *site) {
-  return site->source ? syntax_callee(site->source, offset_of(site)) : NULL;
+  return site->source ? syntax_callee(site->source, site_offset(site)) : NULL;
 }
 
 struct label label_of_scheduler(const struct loop *loop, uint32_t id) {
   g_autofree char *callee = callee_at(site_of(loop, id));
-  return format_label("%s", callee ? callee : "");
+  return label_format("%s", callee ? callee : "");
 }
 
 const char *label_of_resource(const struct loop *loop, uint32_t id) {
@@ -63,25 +60,14 @@ const char *label_of_resource(const struct loop *loop, uint32_t id) {
   return known ? known->words : kinds[origin->kind];
 }
 
-static bool passes_handler(const struct site *call, int argument) {
-  g_autofree char *handler = syntax_callback(call->source, offset_of(call), argument);
-  return handler && strcmp(handler, "null") != 0 && strcmp(handler, "undefined") != 0;
-}
-
-/* Which argument of `then`, `catch` or `finally` is called; -1 if none is. */
-static int reaction_argument(const struct loop *loop, uint32_t id) {
-  struct label method = label_of_scheduler(loop, id);
-  const struct site *site = site_of(loop, id);
-  bool is_rejected = loop_occurrence(loop, id)->is_rejected;
-  if (strcmp(method.text, "catch") == 0)
-    return is_rejected || !loop_occurrence(loop, id)->ready ? 0 : -1;
-  if (strcmp(method.text, "then") != 0)
-    return 0;
-  return passes_handler(site, is_rejected) ? is_rejected : -1;
+static enum gist gist_for(const struct loop *loop, uint32_t id) {
+  return loop_occurrence(loop, id)->was_cut_short ? GIST_FIRST : GIST_TELLING;
 }
 
 bool label_is_passed_over(const struct loop *loop, uint32_t id) {
-  return loop_kind(loop, id) == KIND_THEN && reaction_argument(loop, id) < 0;
+  const struct occurrence *occurrence = loop_occurrence(loop, id);
+  return loop_kind(loop, id) == KIND_THEN && occurrence->ready &&
+         promises_handler(loop, id, occurrence->is_rejected) < 0;
 }
 
 static char *name_reaction(const struct loop *loop, uint32_t id, bool is_settled) {
@@ -89,31 +75,33 @@ static char *name_reaction(const struct loop *loop, uint32_t id, bool is_settled
   struct label method = label_of_scheduler(loop, id);
   if (!g_strv_contains((const char *[]){"then", "catch", "finally", NULL}, method.text))
     return g_strdup_printf("%s job", *method.text ? method.text : "promise");
-  int argument = is_settled ? reaction_argument(loop, id) : !passes_handler(site, 0);
+  int argument = promises_handler(loop, id, is_settled && loop_occurrence(loop, id)->is_rejected);
+  if (argument < 0 && !is_settled)
+    argument = promises_handler(loop, id, true);
   if (argument < 0)
     return g_strdup_printf("skip %s", method.text);
-  return syntax_callback(site->source, offset_of(site), argument);
+  return syntax_callback(site->source, site_offset(site), argument, gist_for(loop, id));
 }
 
 static char *name_await(const struct site *site) {
-  const char *word = syntax_is_word(site->source, offset_of(site), "yield") ? "yield" : "await";
+  const char *word = syntax_is_word(site->source, site_offset(site), "yield") ? "yield" : "await";
   return g_strdup_printf("%s%safter %s", site->function, *site->function ? " " : "", word);
 }
 
-static char *name_function(const struct site *start) {
+static char *name_function(const struct site *start, enum gist gist) {
   return *start->function ? g_strdup(start->function)
-                          : syntax_gist(start->source, offset_of(start));
+                          : syntax_gist(start->source, site_offset(start), gist);
 }
 
 /* The function that was running at this site, which need not be where it starts. */
-static char *name_entry(const struct site *site) {
+static char *name_entry(const struct site *site, enum gist wanted) {
   uint32_t start;
   if (*site->function)
     return g_strdup(site->function);
-  char *gist =
-      syntax_gist(site->source, offset_of(site)); /* an async function is entered at its start */
-  if (!gist && syntax_enclosing_function(site->source, offset_of(site), &start))
-    gist = syntax_gist(site->source, start);
+  char *gist = syntax_gist(site->source, site_offset(site),
+                           wanted); /* an async function is entered at its start */
+  if (!gist && syntax_enclosing_function(site->source, site_offset(site), &start))
+    gist = syntax_gist(site->source, start, wanted);
   return gist ? gist : g_strdup(MODULE_BODY);
 }
 
@@ -126,7 +114,7 @@ static char *name_request(const struct loop *loop, uint32_t id) {
   g_autofree char *callee = callee_at(site);
   if (!callee || !takes_callback(loop_origin_of(loop, id)))
     return g_steal_pointer(&callee);
-  char *named = syntax_named_callback(site->source, offset_of(site), -1);
+  char *named = syntax_named_callback(site->source, site_offset(site), -1);
   return named ? named : g_strconcat(callee, " callback", NULL);
 }
 
@@ -134,7 +122,7 @@ static char *name_users_callback(const struct loop *loop, uint32_t id, bool is_s
   const struct origin *origin = loop_origin_of(loop, id);
   const struct site *site = site_of(loop, id);
   if (origin->body)
-    return name_function(loop_site(loop, origin->body));
+    return name_function(loop_site(loop, origin->body), gist_for(loop, id));
   if (origin->kind == KIND_UNQUEUED)
     return *origin->type ? g_strconcat(origin->type, " handler", NULL) : g_strdup(origin->name);
   if (!site->source)
@@ -151,7 +139,7 @@ static char *name_users_callback(const struct loop *loop, uint32_t id, bool is_s
   case KIND_ADOPT_SETTLE:
     return NULL;
   default: {
-    char *argument = syntax_callback(site->source, offset_of(site), 0);
+    char *argument = syntax_callback(site->source, site_offset(site), 0, gist_for(loop, id));
     /* timers/promises takes a delay where the others take a callback. */
     if (argument && !g_ascii_isdigit(*argument) && !strchr("'\"`", *argument))
       return argument;
@@ -172,7 +160,7 @@ static char *make_name(const struct loop *loop, uint32_t id, bool has_turn) {
   const struct origin *origin = loop_origin_of(loop, id);
   char *name = NULL;
   if (has_turn && is_named_by_entry(loop, id))
-    name = name_entry(loop_site(loop, occurrence->entry_site));
+    name = name_entry(loop_site(loop, occurrence->entry_site), gist_for(loop, id));
   else if (origin->body || origin->kind == KIND_UNQUEUED ||
            (occurrence->is_users && !occurrence->was_claimed))
     name = name_users_callback(loop, id, has_turn);
@@ -228,9 +216,11 @@ static const char *name_of(const struct loop *loop, uint32_t id, bool has_turn) 
       state_note(loop, id, NOTE_ERROR))
     return "error report";
   unsigned variant = has_turn | occurrence->is_users << 1 | occurrence->was_claimed << 2 |
-                     occurrence->is_rejected << 3 | (occurrence->ready != 0) << 4;
+                     occurrence->is_rejected << 3 | (occurrence->ready != 0) << 4 |
+                     occurrence->was_cut_short << 5 | occurrence->handles_value << 6 |
+                     occurrence->handles_reason << 7;
   uint64_t key =
-      (uint64_t)occurrence->entry_site << 32 ^ (uint64_t)occurrence->origin << 5 ^ variant;
+      (uint64_t)occurrence->entry_site << 36 ^ (uint64_t)occurrence->origin << 8 ^ variant;
   GHashTable *names = cache_for(loop)->names;
   char *name = g_hash_table_lookup(names, &key);
   if (!name) {
@@ -265,6 +255,8 @@ uint32_t label_site_of_moment(struct lens lens) {
     return loop_note(loop, loop->last_error)->site;
   if (moment->frame)
     return loop_frame(loop, moment->frame)->site;
+  if (moment->kind == MOMENT_LEAVE)
+    return loop_frame(loop, loop_departure(loop, moment->subject)->frame)->site;
   if (moment->kind != MOMENT_BEGIN && moment->kind != MOMENT_END)
     return 0;
   uint32_t body = loop_origin_of(loop, moment->subject)->body;
@@ -275,9 +267,9 @@ static uint32_t first_line_of_function(const struct site *inside) {
   uint32_t start;
   /* The search knows no methods, and for one would find the function around it. */
   bool is_found =
-      syntax_enclosing_function(inside->source, offset_of(inside), &start) &&
+      syntax_enclosing_function(inside->source, site_offset(inside), &start) &&
       (!*inside->function || syntax_function_is_named(inside->source, start, inside->function));
-  g_autofree char *starts_here = syntax_gist(inside->source, offset_of(inside));
+  g_autofree char *starts_here = syntax_gist(inside->source, site_offset(inside), GIST_FIRST);
   return is_found && !starts_here ? source_line_at(inside->source, start) : inside->line;
 }
 
@@ -297,10 +289,10 @@ uint32_t label_line(const struct loop *loop, uint32_t id) {
 
 static struct label compose(const char *name, uint32_t line, uint32_t repeat) {
   if (line == 0)
-    return repeat > 1 ? format_label("%s#%u", name, repeat) : format_label("%s", name);
+    return repeat > 1 ? label_format("%s#%u", name, repeat) : label_format("%s", name);
 
-  return repeat > 1 ? format_label("%s:%u#%u", name, line, repeat)
-                    : format_label("%s:%u", name, line);
+  return repeat > 1 ? label_format("%s:%u#%u", name, line, repeat)
+                    : label_format("%s:%u", name, line);
 }
 
 struct label label_of_step(const struct loop *loop, uint32_t id) {
@@ -309,7 +301,7 @@ struct label label_of_step(const struct loop *loop, uint32_t id) {
 
 struct label label_with_place(const struct loop *loop, uint32_t id) {
   const struct source *source = loop_site(loop, label_site(loop, id))->source;
-  return source ? format_label("%s (%.100s:%u)", name_of(loop, id, true), source->name,
+  return source ? label_format("%s (%.100s:%u)", name_of(loop, id, true), source->name,
                                label_line(loop, id))
                 : label_of_step(loop, id);
 }
@@ -330,23 +322,23 @@ struct label label_of_frame(const struct loop *loop, uint32_t number, uint32_t i
   const struct frame *frame = loop_frame(loop, number);
   const struct site *site = loop_site(loop, frame->site);
   if (!site->source)
-    return format_label("… deeper frames");
+    return label_format("… deeper frames");
   if (frame->is_call) {
-    g_autofree char *call = syntax_call(site->source, offset_of(site));
-    return format_label("%s", call ? call : "(runtime)");
+    g_autofree char *call = syntax_call(site->source, site_offset(site));
+    return label_format("%s", call ? call : "(runtime)");
   }
   if (*site->function)
-    return format_label("%.100s:%u", site->function, site->line);
+    return label_format("%.100s:%u", site->function, site->line);
   if (frame->caller == 0 && id != 0)
     return label_of_step(loop, id);
-  if (!syntax_enclosing_function(site->source, offset_of(site), &(uint32_t){0}))
+  if (!syntax_enclosing_function(site->source, site_offset(site), &(uint32_t){0}))
     return label_of_place(loop, frame->site);
-  return format_label("(anonymous):%u", site->line);
+  return label_format("(anonymous):%u", site->line);
 }
 
 struct label label_of_place(const struct loop *loop, uint32_t number) {
   const struct site *site = loop_site(loop, number);
-  return site->source ? format_label("%.100s:%u", site->source->name, site->line)
+  return site->source ? label_format("%.100s:%u", site->source->name, site->line)
                       : (struct label){""};
 }
 
@@ -365,6 +357,6 @@ struct label label_of_result(const struct loop *loop, uint32_t id) {
   }
   struct label callee = label_of_scheduler(loop, id);
   g_autofree char *name = *subject ? g_path_get_basename(subject) : g_strdup("");
-  return format_label("%s%s%.80s: %s", is_callback && *callee.text ? callee.text : own->text,
+  return label_format("%s%s%.80s: %s", is_callback && *callee.text ? callee.text : own->text,
                       *name ? " " : "", name, outcome);
 }

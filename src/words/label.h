@@ -11,6 +11,9 @@ struct label {
   char text[160];
 };
 
+/* Cut to fit. */
+struct label label_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
 /* `log(3):4#2`: as the callback is called once it runs. */
 struct label label_of_step(const struct loop *loop, uint32_t id);
 

@@ -4,6 +4,7 @@
 #include "model/race.h"
 #include "source/typography.h"
 #include "words/label.h"
+#include "words/promise_story.h"
 #include "words/text.h"
 
 #include <stdio.h>
@@ -16,7 +17,39 @@ static uint32_t first_ready(struct lens lens, unsigned queues) {
   return listing_id(&ready, 0);
 }
 
+/* Node empties the microtask queues after most callbacks of the loop, but not after all. */
+static char *reason_for_skipped_drain(struct lens lens, uint32_t id) {
+  bool is_task = QUEUE_SET(loop_occurrence(lens.loop, id)->queue) & QUEUES_MACRO;
+  uint32_t passed = is_task ? first_ready(lens, QUEUES_MICRO) : 0;
+  if (!passed)
+    return NULL;
+  bool follows_error = loop_occurrence(lens.loop, state_parent(lens, passed))->was_cut_short;
+  return g_strdup_printf(
+      "Node skips the drain of the microtask queues here, %s, so %s still waits.",
+      follows_error ? "after a callback that threw" : "within one batch of work",
+      label_at(lens, passed).text);
+}
+
+/* The first callback of the loop to have run while this microtask was queued, or 0. */
+static uint32_t task_ahead_of(struct lens lens, uint32_t id) {
+  const struct occurrence *microtask = loop_occurrence(lens.loop, id);
+  uint32_t first =
+      state_step_id(state_steps(lens), state_steps_begun(lens_at(lens, microtask->ready)));
+  const struct occurrence *other = loop_occurrence(lens.loop, first);
+  if (other->queue == QUEUE_PROCESS) /* a handler of the error */
+    other = loop_occurrence(lens.loop, first = state_next_users_step(lens.loop, first));
+  return microtask->ready && other->begun < microtask->begun &&
+                 (QUEUE_SET(other->queue) & QUEUES_MACRO)
+             ? first
+             : 0;
+}
+
 static char *reason_for_microtask(struct lens lens, uint32_t id) {
+  uint32_t ahead = task_ahead_of(lens, id);
+  if (ahead)
+    return g_strdup_printf(
+        "It comes late: Node skipped the drain of the microtask queues before %s.",
+        label_of_step(lens.loop, ahead).text);
   bool is_tick = loop_occurrence(lens.loop, id)->queue == QUEUE_NEXT_TICK;
   uint32_t other = first_ready(lens, QUEUE_SET(is_tick ? QUEUE_PROMISE : QUEUE_NEXT_TICK));
   if (other && is_tick)
@@ -59,19 +92,12 @@ char *reason_for_step(struct lens lens, uint32_t id) {
   const struct loop *loop = lens.loop;
   const struct occurrence *step = loop_occurrence(loop, id);
   lens.at = step->begun;
-  enum kind kind = loop_kind(loop, id);
   if (step->queue == QUEUE_MAIN)
     return g_strdup("The script runs to its end first: no callback can interrupt it.");
-  if (kind == KIND_ADOPT_CALL)
-    return g_strdup(
-        "Adopting a returned promise, 1 of 2: a job of its own calls that promise's then.");
-  if (kind == KIND_ADOPT_SETTLE)
-    return g_strdup(
-        "Adopting a returned promise, 2 of 2: its outcome passes to the outer promise.");
-  if (label_is_passed_over(loop, id))
-    return g_strdup_printf(
-        "Its promise was %s, so the handler is skipped; passing that on takes a job.",
-        step->is_rejected ? "rejected" : "fulfilled");
+  char *special = step->queue == QUEUE_PROMISE ? promise_story_of_step(loop, id)
+                                               : reason_for_skipped_drain(lens, id);
+  if (special)
+    return special;
   if (g_str_equal(label_of_step(loop, id).text, MODULE_BODY))
     return g_strdup(step->queue == QUEUE_PROMISE
                         ? "An ES module's body runs inside a promise job of Node's loader."
@@ -86,7 +112,9 @@ char *reason_for_step(struct lens lens, uint32_t id) {
                         : "One of Node's own timers led to it.");
   case QUEUE_CHECK:
     return g_strdup(
-        "Immediates run in the check phase, just after poll, in the order they were set.");
+        loop_kind(loop, id) == KIND_IMMEDIATE
+            ? "Immediates run in the check phase, just after poll, in the order they were set."
+            : "Node hands this answer over in the check phase, before any setImmediate callback.");
   case QUEUE_POLL:
     return reason_for_io(loop, id, "Finished I/O is reported in the poll phase");
   case QUEUE_PENDING:
@@ -140,7 +168,7 @@ bool reason_is_typography(const struct loop *loop, const struct note *error) {
          typography_find(source, &(uint32_t){0});
 }
 
-static char *browser_name_in(const char *message) {
+static bool is_browsers_alone(const char *name) {
   static const char *const names[] = {"document",
                                       "window",
                                       "requestAnimationFrame",
@@ -148,29 +176,37 @@ static char *browser_name_in(const char *message) {
                                       "requestIdleCallback",
                                       "MutationObserver",
                                       "XMLHttpRequest",
-                                      "localStorage",
-                                      "sessionStorage",
                                       "alert",
                                       "prompt",
                                       "confirm",
                                       "location",
-                                      "navigator",
                                       "self",
                                       "addEventListener",
                                       "postMessage",
                                       "Image",
                                       "$",
                                       NULL};
+  return g_strv_contains(names, name);
+}
+
+static void append_where_it_exists(GString *text, const char *message) {
   char name[32];
   int length = 0;
-  bool matches = sscanf(message, "ReferenceError: %31s is not defined%n", name, &length) == 1;
-  return matches && length > 0 && g_strv_contains(names, name) ? g_strdup(name) : NULL;
+  if (sscanf(message, "ReferenceError: %31s is not defined%n", name, &length) != 1 || length == 0)
+    return;
+  int since = g_str_equal(name, "navigator")                                             ? 21
+              : g_str_equal(name, "localStorage") || g_str_equal(name, "sessionStorage") ? 25
+                                                                                         : 0;
+  if (since)
+    g_string_append_printf(text, " Browsers have %s, and so by default does Node from version %d.",
+                           name, since);
+  else if (is_browsers_alone(name))
+    g_string_append_printf(text, " Only a browser has %s, and this is Node's loop.", name);
 }
 
 char *reason_for_error(const struct loop *loop, const struct note *error) {
   g_autofree char *first_line =
       g_utf8_make_valid(error->text, (gssize)MIN(strcspn(error->text, "\n"), 300));
-  g_autofree char *browser_name = browser_name_in(first_line);
   GString *text = g_string_new(NULL);
   if (error->site)
     g_string_printf(text, "%s: ", label_of_place(loop, error->site).text);
@@ -181,8 +217,8 @@ char *reason_for_error(const struct loop *loop, const struct note *error) {
     const char *found = typography_find(source_of_error(loop, error), &line);
     g_string_append_printf(text, " Line %u has %s, as text pasted from a web page often does.",
                            line, found);
-  } else if (browser_name) {
-    g_string_append_printf(text, " Only a browser has %s, and this is Node's loop.", browser_name);
+  } else {
+    append_where_it_exists(text, first_line);
   }
   return g_string_free(text, false);
 }

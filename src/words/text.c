@@ -1,6 +1,5 @@
 #include "words/text.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 enum { CONTROL_PICTURES = 0x2400, REPLACEMENT = 0xFFFD, JOINER = 0x200D, TAB_WIDTH = 8 };
@@ -93,6 +92,12 @@ GPtrArray *text_wrap(const char *text, int width) {
     text = end + (*end == ' ' || *end == '\n');
   }
   return lines;
+}
+
+bool text_is_function(const char *preview) {
+  return preview[0] == '[' &&
+         (g_str_has_prefix(preview, "[Function") || g_str_has_prefix(preview, "[class ") ||
+          g_str_has_prefix(preview, "[Async") || g_str_has_prefix(preview, "[Generator"));
 }
 
 struct duration_text text_duration(int64_t us) {

@@ -3,6 +3,7 @@
 #define WORDS_TEXT_H
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Valid UTF-8 in which nothing but a newline controls a terminal. Colour sequences and the CR of a
@@ -18,6 +19,9 @@ int text_width(const char *text);
 
 /* Breaks at spaces and newlines. The caller frees the array, which owns its lines. */
 GPtrArray *text_wrap(const char *text, int width);
+
+/* Whether a value's preview is that of a function or a class. */
+bool text_is_function(const char *preview);
 
 /* "0.3 ms", "190 ms" or "6.5 s". */
 struct duration_text {

@@ -215,7 +215,7 @@ static void on_end(struct ls_event *event) {
                        ? native_stack_sample(engine()->stack, &(uint32_t){0})
                        : 0;
   if (frame && recorder_running()) /* the call of ls_run */
-    record_line(frame);
+    record_line(frame, 0);
   children_await_output_now_and_then();
   running_end(END_RETURNED);
   if (event->kind == LS_SCRIPT)
@@ -256,7 +256,7 @@ static void take_line_step(struct function *function) {
   uint32_t frame = native_stack_sample(engine()->stack, &site);
   if (frame == 0)
     return;
-  record_line(frame);
+  record_line(frame, 0);
   function->is_used_up = !allowance_spend(&function->spent, 2);
   if (function->is_used_up)
     record_note(NOTE_LINES_USED_UP, recorder_running(), site, "");

@@ -120,7 +120,9 @@ uint32_t record_schedule(struct schedule schedule) {
                                       .frame = schedule.frame,
                                       .previous = schedule.previous,
                                       .delay_ms = schedule.delay_ms,
-                                      .age_us = schedule.age_us}});
+                                      .age_us = schedule.age_us,
+                                      .awaited = schedule.awaited,
+                                      .promise = schedule.promise}});
   return ++watch->recorder->occurrence_count;
 }
 
@@ -149,8 +151,8 @@ void record_result(uint32_t id, const char *operation, const char *subject, int 
   record_with_pair(&event, operation, rest->str, rest->len);
 }
 
-void record_line(uint32_t frame) {
-  record(&(struct event){.type = EVENT_LINE, .line = {.frame = frame}});
+void record_line(uint32_t frame, uint32_t flags) {
+  record(&(struct event){.type = EVENT_LINE, .line = {.frame = frame, .flags = flags}});
 }
 
 void record_begin(uint32_t id, enum queue queue, bool is_users) {

@@ -22,14 +22,14 @@ uint32_t record_origin(enum kind kind, uint32_t site, uint32_t body, const char 
 
 /* A callback about to be scheduled; see EVENT_SCHEDULE. */
 struct schedule {
-  uint32_t origin, flags, frame, previous, delay_ms, age_us;
+  uint32_t origin, flags, frame, previous, delay_ms, age_us, awaited, promise;
 };
 
 /* Returns the new occurrence. */
 uint32_t record_schedule(struct schedule schedule);
 void record_ready(uint32_t id, enum queue queue, uint32_t flags);
 void record_drop(uint32_t id, enum drop_reason reason, uint32_t frame);
-void record_line(uint32_t frame);
+void record_line(uint32_t frame, uint32_t flags);
 void record_note(enum note_kind kind, uint32_t id, uint32_t site, const char *text);
 void record_result(uint32_t id, const char *operation, const char *subject, int status);
 

@@ -1,6 +1,7 @@
 /* The functions that the preload calls, and the table through which the probe calls Node's side. */
 #include "probe/loop/gate.h"
 #include "probe/loop/markers.h"
+#include "probe/node/activations.h"
 #include "probe/node/async_hooks.h"
 #include "probe/node/breakpoints.h"
 #include "probe/node/errors.h"
@@ -11,8 +12,11 @@
 #include "probe/node/promises.h"
 #include "probe/node/stack_cache.h"
 #include "probe/node/timer_objects.h"
+#include "probe/node/values.h"
 #include "probe/probe.h"
 #include "probe/process/interpose.h"
+#include "probe/v8/chain.h"
+#include "probe/v8/identities.h"
 
 enum { MOST_ARGUMENTS = 4, OLDEST_NODE = 18 };
 
@@ -21,6 +25,7 @@ static void catch_up(void) {
   timer_objects_catch_up();
   io_catch_up();
   promises_catch_up();
+  activations_prune(0);
 }
 
 static void follow_steps(void) {
@@ -124,10 +129,16 @@ static napi_value start(const napi_value *arguments) {
   uv_loop_t *uv;
   napi_get_uv_event_loop(isolate->env, &uv);
   js_start(arguments[0]);
+  chain_start();
+  if (!heap_start())
+    process_refuse("its V8 compresses pointers");
+  identities_start();
   scripts_start(preload_path, main_path);
   if (process.settings->line_allowance > 0)
     line_steps_start(uv);
   stack_cache_start();
+  values_start();
+  activations_start();
   resources_start();
   timer_objects_start();
   io_start();

@@ -3,6 +3,7 @@
 #include "probe/node/scripts.h"
 #include "probe/process/process.h"
 #include "probe/process/tuples.h"
+#include "probe/v8/frames.h"
 
 #include <string.h>
 
@@ -85,21 +86,6 @@ static char *set_breakpoint(struct position position) {
 
 static bool remove_breakpoint(const char *name) {
   return ask("removeBreakpoint", "\"breakpointId\":\"%s\"", name) != NULL;
-}
-
-static void run_trial(void) {
-  js_call_preload("trial", 0, NULL);
-}
-
-/* False if this Node has no inspector, or the hooks cannot be installed. */
-static bool enable(void) {
-  if (!ask("enable", "%s", "") || !ask("setSkipAllPauses", "\"skip\":true"))
-    return false;
-  napi_value trial = js_preload_function("trial");
-  g_autofree char *name = set_breakpoint((struct position){
-      v8.function_script_id(trial), v8.function_line(trial), v8.function_column(trial)});
-  return name && debug_hooks_install(isolate->breakpoints->hooks, run_trial) &&
-         remove_breakpoint(name) && ask("setBreakpointsActive", "\"active\":false");
 }
 
 void breakpoints_note_script(napi_value script) {
@@ -198,6 +184,27 @@ bool breakpoints_set_noted(void) {
   }
   g_array_set_size(breakpoints->noted, 0);
   return has_script;
+}
+
+static void run_trial(void) {
+  js_call_preload("trial", 1, (napi_value[]){js_integer(FRAMES_TRIAL_ARGUMENT)});
+}
+
+static struct position end_of_trial(void) {
+  napi_value trial = js_preload_function("trial");
+  struct position start = {v8.function_script_id(trial), v8.function_line(trial),
+                           v8.function_column(trial)};
+  g_autoptr(GArray) positions = list_positions(start, true, POSITIONS_PER_PAGE);
+  return positions->len ? g_array_index(positions, struct position, positions->len - 1) : start;
+}
+
+/* False if this Node has no inspector, or the hooks cannot be installed. */
+static bool enable(void) {
+  if (!ask("enable", "%s", "") || !ask("setSkipAllPauses", "\"skip\":true"))
+    return false;
+  g_autofree char *name = set_breakpoint(end_of_trial());
+  return name && debug_hooks_install(isolate->breakpoints->hooks, run_trial, frames_learn) &&
+         remove_breakpoint(name) && ask("setBreakpointsActive", "\"active\":false");
 }
 
 void breakpoints_before_step(bool may_hide_users_code) {

@@ -2,6 +2,7 @@
 
 #include "probe/loop/gate.h"
 #include "probe/loop/running.h"
+#include "probe/node/activations.h"
 #include "probe/node/steps.h"
 
 #include <string.h>
@@ -54,7 +55,7 @@ static uint32_t site_of_error(napi_value error, napi_value message) {
   if (!js_is(error, napi_object))
     return 0;
   g_autofree char *script = js_string(v8.message_script_name(message));
-  uint32_t line = (uint32_t)(v8.message_line(message, v8.current_context(isolate->in_v8)) >> 32);
+  uint32_t line = (uint32_t)(v8.message_line(message, js_context()) >> 32);
   uint32_t site = scripts_named_site(script, line, (uint32_t)v8.message_column(message) + 1);
   if (site != 0)
     return site;
@@ -84,6 +85,7 @@ void errors_report_uncaught(napi_value error) {
   napi_value message = v8.create_message(isolate->in_v8, error);
   g_autofree char *text = describe(error, message);
   running_claim(0, steps_running()->kind == KIND_SCRIPT ? ENTRY_SCRIPT : ENTRY_FUNCTION);
+  activations_end_step(END_THREW);
   record_note(NOTE_ERROR, recorder_running(), site_of_error(error, message), text);
   steps_end(END_THREW);
 }

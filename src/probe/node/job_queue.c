@@ -22,8 +22,7 @@ static void do_nothing(void *unused) {
 }
 
 bool job_queue_start(int preloads_jobs) {
-  const volatile struct microtask_queue *queue =
-      v8.microtask_queue(v8.current_context(isolate->in_v8));
+  const volatile struct microtask_queue *queue = v8.microtask_queue(js_context());
   if (!queue || queue->size != preloads_jobs || v8.is_running_microtasks(isolate->in_v8))
     return false;
   intptr_t finished = queue->finished;

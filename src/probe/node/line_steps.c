@@ -3,6 +3,7 @@
 #include "probe/loop/allowance.h"
 #include "probe/loop/gate.h"
 #include "probe/loop/running.h"
+#include "probe/node/activations.h"
 #include "probe/node/breakpoints.h"
 #include "probe/node/steps.h"
 #include "probe/process/clock.h"
@@ -10,32 +11,40 @@
 /* With a debugger V8 compiles again what it would have had cached, before the probe has control. */
 enum { MOST_FOR_COMPILING_NS = 50 * NS_PER_US };
 
-static void take_step(const struct breakpoint *breakpoint) {
+static void take_step(const struct breakpoint *breakpoint, const struct stop *stop) {
   struct function *function = breakpoint->function;
-  gate_catch_up();
-  struct sample sample = steps_notice(stack_capture(STACK_LINE_DEPTH, 0));
+  /* An async function stops to return only after it has resolved its promise, in that same step. */
+  bool has_just_resolved = isolate->frames && frames_is_ending_async_call(stop);
+  if (!has_just_resolved)
+    gate_catch_up();
+  g_autoptr(GArray) frames = g_array_new(false, false, sizeof(struct users_frame));
+  struct sample sample = steps_notice(stack_capture_frames(STACK_LINE_DEPTH, frames));
   if (sample.frame != 0)
-    record_line(sample.frame);
+    activations_step(stop, frames, sample.depth);
+  if (has_just_resolved)
+    gate_catch_up();
   function->is_used_up =
       !allowance_spend(&function->spent, function->watched) || breakpoint->is_beyond;
-  if (function->is_used_up && sample.frame != 0)
+  if (function->is_used_up && sample.frame != 0) {
+    activations_lose_sight();
     record_note(NOTE_LINES_USED_UP, recorder_running(), sample.site, "");
+  }
 }
 
-static void use_breakpoint(void) {
+static void use_breakpoint(const struct stop *stop) {
   HANDLE_SCOPE;
   const struct breakpoint *breakpoint = breakpoints_reached();
   if (breakpoint && !breakpoint->function->is_used_up)
-    take_step(breakpoint);
+    take_step(breakpoint, stop);
   if (breakpoint && breakpoint->function->is_used_up)
     breakpoints_remove(breakpoint->function);
 }
 
-static void on_breakpoint(int64_t cost_ns) {
+static void on_breakpoint(const struct stop *stop) {
   if (!gate_enter())
     return;
-  clock_discount(cost_ns);
-  use_breakpoint();
+  clock_discount(stop->cost_ns);
+  use_breakpoint(stop);
   gate_leave();
 }
 

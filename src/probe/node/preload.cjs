@@ -76,8 +76,17 @@ const forProbe = {
     return listeners;
   },
 
-  // The probe tries a breakpoint here.
-  trial() {},
+  // The probe tries its breakpoints, and its reading of variables, where this returns.
+  // eslint-disable-next-line no-unused-vars
+  trial(given, second, third, fourth, fifth) {
+    const own = given + 1;
+    const shared = this.trial;
+    return own && (() => shared);
+  },
+
+  *generator() {},
+
+  promiseThen: Promise.prototype.then,
 
   // Returns the class's own hasRef.
   watchTimerClass(timer, asyncId) {

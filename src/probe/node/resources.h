@@ -17,7 +17,8 @@ struct resource {
   union {
     struct {
       struct timer timer;
-      double started; /* on Node's own scale */
+      double started;  /* on Node's own scale */
+      bool is_cleared; /* by its own callback */
     };
     struct {
       uv_handle_t *handle;

@@ -9,9 +9,18 @@
 
 #define BOM "\xEF\xBB\xBF"
 
+struct place {
+  const struct script *script;
+  struct v8_location location;
+  enum site_trait trait; /* 0 until it is asked for */
+};
+
 struct scripts {
   GHashTable *by_id; /* struct script */
   GHashTable *sites;
+  GHashTable *places;  /* site → struct place */
+  GHashTable *sources; /* by script */
+  bool may_iterate_async;
   char *preload_path, *main_script;
   char *main_package; /* the path as far as its last node_modules/NAME/, if it has one */
 };
@@ -20,6 +29,8 @@ void scripts_start(const char *preload, const char *main_path) {
   struct scripts *scripts = isolate->scripts = g_new0(struct scripts, 1);
   scripts->by_id = g_hash_table_new(NULL, NULL);
   scripts->sites = tuples_new();
+  scripts->places = g_hash_table_new(NULL, NULL);
+  scripts->sources = g_hash_table_new(NULL, NULL);
   scripts->preload_path = g_strdup(preload);
   /* Node follows links, such as those in node_modules/.bin. */
   scripts->main_script = realpath(main_path, NULL);
@@ -89,10 +100,16 @@ static bool is_typescript(const char *path) {
          g_str_has_suffix(path, ".cts");
 }
 
+static bool iterates_async(const char *text, gssize length) {
+  return g_strstr_len(text, length, "for await") || g_strstr_len(text, length, "yield*");
+}
+
 static void record_source(struct script *script, const char *name, napi_value frame) {
   g_autofree char *path = path_of(name);
-  g_autoptr(GString) compiled = js_text(v8.frame_script_source(frame));
+  const GString *compiled = script->text = js_text(v8.frame_script_source(frame));
+  isolate->scripts->may_iterate_async |= iterates_async(compiled->str, -1);
   script->starts_with_bom = g_str_has_prefix(compiled->str, BOM);
+  script->is_global = name[0] == '[';
   script->is_stdin = strcmp(name, "[stdin]") == 0;
   /* Node blanks out types where they stand, so positions hold for the file as it was written. */
   script->file = is_typescript(path) ? record_file_from_disk(path)
@@ -116,6 +133,52 @@ const struct script *scripts_of_frame(napi_value frame) {
   return script;
 }
 
+static struct v8_location without_bom(const struct script *script, struct v8_location location) {
+  location.column -= script->starts_with_bom && location.line == 0 && location.column > 0;
+  return location;
+}
+
+const struct source *scripts_source(const struct script *script) {
+  struct source *source = g_hash_table_lookup(isolate->scripts->sources, script);
+  if (!source) {
+    source = source_new("", script->text->str, script->text->len);
+    g_hash_table_insert(isolate->scripts->sources, (gpointer)script, source);
+  }
+  return source;
+}
+
+uint32_t scripts_offset(const struct script *script, struct v8_location location) {
+  location = without_bom(script, location);
+  return source_offset(scripts_source(script), (uint32_t)MAX(location.line, 0) + 1,
+                       (uint32_t)MAX(location.column, 0) + 1);
+}
+
+/* The search of the line is bounded, as a bundle has only one. */
+static enum site_trait trait_of(const struct place *place) {
+  enum { REACH = 200 };
+  const char *text = scripts_source(place->script)->text;
+  const char *at = text + scripts_offset(place->script, place->location);
+  if (g_str_has_prefix(at, "import") &&
+      at[strlen("import") + strspn(at + strlen("import"), " ")] == '(')
+    return SITE_IMPORTS;
+  const char *start = at;
+  while (start > text && at - start < REACH && start[-1] != '\n')
+    start--;
+  return iterates_async(start, at - start + (gssize)strlen("for await")) ? SITE_ITERATES_ASYNC
+                                                                         : SITE_PLAIN;
+}
+
+enum site_trait scripts_site_trait(uint32_t site) {
+  struct place *place = g_hash_table_lookup(isolate->scripts->places, GUINT_TO_POINTER(site));
+  if (place && !place->trait)
+    place->trait = trait_of(place);
+  return place ? place->trait : SITE_PLAIN;
+}
+
+bool scripts_may_iterate_async(void) {
+  return isolate->scripts->may_iterate_async;
+}
+
 /* `name` is NULL, or empty, for a function that has none. */
 static uint32_t site_at(const struct script *script, struct v8_location location, napi_value name) {
   /* The functions that V8 makes for a class share positions with the code around it. */
@@ -124,12 +187,14 @@ static uint32_t site_at(const struct script *script, struct v8_location location
   uint32_t site = GPOINTER_TO_UINT(g_hash_table_lookup(isolate->scripts->sites, &key));
   if (site != 0)
     return site;
-  if (script->starts_with_bom && location.line == 0 && location.column > 0)
-    location.column--;
+  struct place place = {.script = script, .location = location};
+  location = without_bom(script, location);
   g_autofree char *function = js_string(name);
   site = record_site(script->file, (uint32_t)location.line + 1, (uint32_t)location.column + 1,
                      function);
   tuples_insert(isolate->scripts->sites, &key, GUINT_TO_POINTER(site));
+  g_hash_table_insert(isolate->scripts->places, GUINT_TO_POINTER(site),
+                      g_memdup2(&place, sizeof place));
   return site;
 }
 

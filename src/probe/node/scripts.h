@@ -3,6 +3,7 @@
 #define PROBE_NODE_SCRIPTS_H
 
 #include "probe/v8/js.h"
+#include "source/source.h"
 
 enum owner {
   OWNER_NODE,
@@ -17,7 +18,9 @@ enum owner {
 struct script {
   int id;
   enum owner owner;
-  uint32_t file; /* if it is the user's */
+  uint32_t file;       /* if it is the user's */
+  const GString *text; /* as V8 has it; likewise */
+  bool is_global;      /* it is run with no module around it */
   bool starts_with_bom, is_stdin;
   bool calls_hooks; /* those of async_hooks or v8.promiseHooks */
 };
@@ -29,6 +32,16 @@ enum owner scripts_owner(const char *name);
 
 const struct script *scripts_of_frame(napi_value frame);
 uint32_t scripts_frame_site(const struct script *script, napi_value frame);
+
+/* Of a script of the user's. The source is made on first use. */
+const struct source *scripts_source(const struct script *script);
+uint32_t scripts_offset(const struct script *script, struct v8_location location);
+
+/* What stands at a site, where that decides what V8 does unannounced. */
+enum site_trait { SITE_PLAIN = 1, SITE_IMPORTS, SITE_ITERATES_ASYNC };
+enum site_trait scripts_site_trait(uint32_t site);
+/* Whether any site may be of the last sort. */
+bool scripts_may_iterate_async(void);
 
 /* Where the function starts, or 0 if it is not the user's. */
 uint32_t scripts_function_site(napi_value function);

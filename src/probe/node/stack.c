@@ -19,7 +19,19 @@ static bool is_aside(napi_value caller, const struct script *script) {
   return script->calls_hooks && !has_name(caller, "callbackTrampoline");
 }
 
-struct sample stack_capture(int depth, int skip) {
+static void add_users_frame(struct sample *sample, const struct script *script, napi_value frame,
+                            uint32_t site, GArray *frames) {
+  sample->frame = record_frame(sample->frame, site, false);
+  sample->site = site;
+  sample->depth++;
+  if (frames)
+    g_array_append_vals(frames,
+                        &(struct users_frame){script, v8.frame_location(frame), sample->frame, site,
+                                              v8.frame_is_constructor(frame)},
+                        1);
+}
+
+static struct sample capture(int depth, int skip, GArray *frames) {
   napi_value stack = v8.current_stack(isolate->in_v8, depth, V8_STACK_DETAILED);
   int count = v8.frame_count(stack);
   struct sample sample = {.has_frames = count > skip};
@@ -53,14 +65,21 @@ struct sample stack_capture(int depth, int skip) {
     } else if (others_since_user) {
       sample.frame = stack_calling_frame(&sample);
     }
-    sample.frame = record_frame(sample.frame, site, false);
-    sample.site = site;
-
+    add_users_frame(&sample, script, frame, site, frames);
     others_since_user = false;
     only_schedulers = true;
   }
   sample.only_schedulers_above = sample.frame != 0 && only_schedulers;
+  sample.depth = count < depth ? sample.depth : 0;
   return sample;
+}
+
+struct sample stack_capture(int depth, int skip) {
+  return capture(depth, skip, NULL);
+}
+
+struct sample stack_capture_frames(int depth, GArray *frames) {
+  return capture(depth, 0, frames);
 }
 
 uint32_t stack_calling_frame(const struct sample *sample) {

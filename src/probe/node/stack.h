@@ -8,9 +8,10 @@
 enum { STACK_TOP_ONLY = 1, STACK_SAMPLE_DEPTH = 64, STACK_LINE_DEPTH = 1024 };
 
 struct sample {
-  bool has_frames;     /* anybody's */
-  uint32_t frame;      /* the user's innermost; 0 if the user's code is not on the stack */
-  uint32_t site;       /* of that frame */
+  bool has_frames; /* anybody's */
+  uint32_t frame;  /* the user's innermost; 0 if the user's code is not on the stack */
+  uint32_t site;   /* of that frame */
+  uint32_t depth;  /* how many of the user's there are; 0 if the stack was not read to its end */
   uint32_t entry_site; /* of the user's outermost frame */
 
   bool entered_from_stdin, entered_from_loader;
@@ -19,6 +20,16 @@ struct sample {
   bool only_schedulers_above;
   enum owner callee; /* of the function that the user's innermost frame is calling */
 };
+
+struct users_frame {
+  const struct script *script;
+  struct v8_location location;
+  uint32_t frame, site;
+  bool is_constructor;
+};
+
+/* Also appends each of the user's frames to `frames`, the outermost first. */
+struct sample stack_capture_frames(int depth, GArray *frames);
 
 /* Ignores the `skip` innermost frames. */
 struct sample stack_capture(int depth, int skip);

@@ -6,8 +6,8 @@
  * its answers are checked against V8's, and the first that differs ends its use. */
 #include "probe/node/stack_cache.h"
 
-#include <glib.h>
-#include <pthread.h>
+#include "probe/v8/chain.h"
+
 #include <string.h>
 
 enum {
@@ -15,8 +15,6 @@ enum {
   CHECKS_BEFORE_TRUST = 3,
   CHECK_INTERVAL = 64,
   LONGEST_CHAIN = 200,
-  BYTECODE_ARRAY_SLOT = -4,
-  BYTECODE_OFFSET_SLOT = -5,
   FRAMES_OF_PROOF = 3,
   SMALLEST_PAGE = 4096,
   GC_SCAVENGE = 1,
@@ -29,15 +27,8 @@ struct memo {
   unsigned sightings;
 };
 
-/* What a frame pointer points at. */
-struct link {
-  const struct link *caller;
-  uintptr_t return_address;
-};
-
 struct stack_cache {
   struct memo memos[1024];
-  uintptr_t stack_top;
   uintptr_t interpreter_return; /* 0: the cache is not in use */
   unsigned samples;
 };
@@ -48,29 +39,17 @@ static void on_collection(void *in_v8, int type, int flags) {
     memset(isolate->stack_cache->memos, 0, sizeof isolate->stack_cache->memos);
 }
 
-static bool has_caller(const struct link *link) {
-  uintptr_t caller = (uintptr_t)link->caller;
-  return caller > (uintptr_t)link && caller <= isolate->stack_cache->stack_top - sizeof *link &&
-         caller % sizeof caller == 0;
-}
-
-static uintptr_t slot_of_caller(const struct link *link, int slot) {
-  return ((const uintptr_t *)link->caller)[slot];
-}
-
 /* Every call that the interpreter makes returns to one address. It is known by the run of frames
  * that return there, each with a pointer and a small integer where they should be. A V8 that lays
  * its frames out otherwise has no such run. */
 static uintptr_t find_interpreter_return(void) {
   uintptr_t address = 0;
   int run = 0;
-  for (const struct link *link = __builtin_frame_address(0); has_caller(link);
-       link = link->caller) {
-    uintptr_t offset = slot_of_caller(link, BYTECODE_OFFSET_SLOT);
-    bool fits =
-        offset != 0 && (uint32_t)offset == 0 && (slot_of_caller(link, BYTECODE_ARRAY_SLOT) & 1);
-    run = fits && link->return_address == address ? run + 1 : fits;
-    address = link->return_address;
+  for (frame_pointer frame = CHAIN_HERE, caller; (caller = chain_caller(frame)); frame = caller) {
+    uintptr_t offset = caller[FRAME_BYTECODE_OFFSET];
+    bool fits = offset != 0 && (uint32_t)offset == 0 && (caller[FRAME_BYTECODE_ARRAY] & 1);
+    run = fits && frame[FRAME_RETURN_ADDRESS] == address ? run + 1 : fits;
+    address = frame[FRAME_RETURN_ADDRESS];
     if (run == FRAMES_OF_PROOF)
       return address;
   }
@@ -80,16 +59,7 @@ static uintptr_t find_interpreter_return(void) {
 void stack_cache_start(void) {
   isolate->stack_cache = g_new0(struct stack_cache, 1);
 #ifdef __x86_64__
-  pthread_attr_t attributes;
-  void *bottom;
-  size_t size;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0)
-    return;
-  if (pthread_attr_getstack(&attributes, &bottom, &size) == 0) {
-    isolate->stack_cache->stack_top = (uintptr_t)bottom + size;
-    isolate->stack_cache->interpreter_return = find_interpreter_return();
-  }
-  pthread_attr_destroy(&attributes);
+  isolate->stack_cache->interpreter_return = find_interpreter_return();
   v8.add_collection_callback(isolate->in_v8, on_collection, GC_ANY);
 #endif
 }
@@ -101,15 +71,17 @@ static uint64_t mix(uint64_t hash, uintptr_t word) {
 
 /* 0 if the chain is too long to be worth it. */
 static uint64_t fingerprint_stack(uint64_t hash) {
-  const struct link *link = __builtin_frame_address(0);
-  for (int length = 0; length < LONGEST_CHAIN; length++, link = link->caller) {
-    hash = mix(hash, link->return_address);
-    if (!has_caller(link))
+  frame_pointer frame = CHAIN_HERE;
+  for (int length = 0; length < LONGEST_CHAIN; length++) {
+    hash = mix(hash, frame[FRAME_RETURN_ADDRESS]);
+    frame_pointer caller = chain_caller(frame);
+    if (!caller)
       return hash;
     /* V8 may map the interpreter twice, a whole number of pages apart. */
-    if ((link->return_address - isolate->stack_cache->interpreter_return) % SMALLEST_PAGE == 0)
-      hash = mix(mix(hash, slot_of_caller(link, BYTECODE_OFFSET_SLOT)),
-                 slot_of_caller(link, BYTECODE_ARRAY_SLOT));
+    if ((frame[FRAME_RETURN_ADDRESS] - isolate->stack_cache->interpreter_return) % SMALLEST_PAGE ==
+        0)
+      hash = mix(mix(hash, caller[FRAME_BYTECODE_OFFSET]), caller[FRAME_BYTECODE_ARRAY]);
+    frame = caller;
   }
   return 0;
 }

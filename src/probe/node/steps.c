@@ -2,6 +2,7 @@
 
 #include "probe/loop/phases.h"
 #include "probe/loop/running.h"
+#include "probe/node/activations.h"
 #include "probe/node/breakpoints.h"
 #include "probe/node/stack_cache.h"
 #include "probe/process/children.h"
@@ -51,6 +52,7 @@ void steps_end(enum end_reason reason) {
   if (steps->running.kind == KIND_SCRIPT && !recorder_running_is_users() &&
       (process.settings->script_is_argument || js_is_true(js_call_preload("ranScript", 0, NULL))))
     running_claim(0, ENTRY_SCRIPT);
+  activations_end_step(reason);
   children_await_output_now_and_then();
   running_end(reason);
   steps->running = (struct step){0};
@@ -60,6 +62,7 @@ struct sample steps_notice(struct sample sample) {
   struct steps *steps = isolate->steps;
   if (sample.frame == 0)
     return sample;
+  activations_prune(sample.depth);
   /* Some code is called outside any of Node's scopes: a FinalizationRegistry's, or a wrapper of
    * process.emit. A script's own code always has Node's beneath it. */
   if (steps->running.kind == KIND_SCRIPT && sample.is_bare)

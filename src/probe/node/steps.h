@@ -13,6 +13,7 @@ struct step {
   bool is_open_ended; /* nothing tells of its end but the start of the next */
   /* The user's line on whose behalf it runs. What an internal step schedules inherits it. */
   uint32_t site;
+  uint32_t promise; /* the followed one that it is to settle, or 0 */
   /* The scope whose `after` ends it, or 0. */
   uint64_t async_id;
 };

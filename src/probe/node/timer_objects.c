@@ -152,8 +152,20 @@ static void note_ref(struct resource *resource, uint32_t id, napi_value object) 
   record_note(was_referenced ? NOTE_UNREF : NOTE_REF, id, 0, "");
 }
 
+/* Node sets an interval again only when its callback has ended, so there is nothing to drop. */
+static void note_clearing_itself(struct resource *resource) {
+  if (steps_running()->async_id != resource->step.async_id || resource->is_cleared ||
+      !is_destroyed(js_kept(resource->object)))
+    return;
+  resource->is_cleared = true;
+  record_note(NOTE_CLEARED, recorder_running(),
+              steps_notice(stack_capture(STACK_SAMPLE_DEPTH, 0)).site, "");
+}
+
 void timer_objects_on_change(napi_value object) {
   struct resource *resource = resources_find(js_id(js_call_preload("timerId", 1, &object)));
+  if (resource && resource->step.kind == KIND_INTERVAL)
+    note_clearing_itself(resource);
   if (!resource || (resource->step.kind != KIND_IMMEDIATE &&
                     (kind_queue(resource->step.kind) != QUEUE_TIMERS || !resource->timer.id)))
     return; /* it has run, or is running and will be looked at when it ends */

@@ -14,8 +14,12 @@ static gboolean same_tuple(gconstpointer a, gconstpointer b) {
   return memcmp(a, b, sizeof(struct tuple)) == 0;
 }
 
+GHashTable *tuples_new_full(GDestroyNotify free_value) {
+  return g_hash_table_new_full(hash_tuple, same_tuple, g_free, free_value);
+}
+
 GHashTable *tuples_new(void) {
-  return g_hash_table_new_full(hash_tuple, same_tuple, g_free, NULL);
+  return tuples_new_full(NULL);
 }
 
 void tuples_insert(GHashTable *table, const struct tuple *key, gpointer value) {

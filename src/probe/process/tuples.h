@@ -13,6 +13,7 @@ struct tuple {
 
 /* Look a tuple up with g_hash_table_lookup. */
 GHashTable *tuples_new(void);
+GHashTable *tuples_new_full(GDestroyNotify free_value);
 void tuples_insert(GHashTable *table, const struct tuple *key, gpointer value);
 
 #endif

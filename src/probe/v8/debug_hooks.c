@@ -11,16 +11,11 @@
 #include "probe/v8/debug_hooks.h"
 
 #include "probe/process/clock.h"
-#include "probe/v8/isolate.h"
+#include "probe/v8/heap.h"
 
-#include <errno.h>
 #include <stdint.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 #include <unwind.h>
-
-enum { ISOLATE_WORDS_SEARCHED = 4096 };
 
 /* The start of a std::vector<int>. */
 struct id_list {
@@ -75,10 +70,13 @@ static struct resumption break_on_bytecode(int count, const uintptr_t *arguments
   int64_t start = clock_real(CLOCK_MONOTONIC);
   debugger->has_paused = false;
   struct resumption resumption = debugger->real_break(count, arguments, in_v8);
-  if (!debugger->is_proven) {
-    debugger->is_proven = resumption.value == *arguments;
-  } else if (resumption.value == *arguments) { /* otherwise the script is being terminated */
-    debugger->hooks->on_breakpoint(debugger->has_paused ? 0 : clock_real(CLOCK_MONOTONIC) - start);
+  if (resumption.value == *arguments) { /* otherwise the script is being terminated */
+    debugger->is_proven = true;
+    debugger->hooks->on_breakpoint(
+        &(struct stop){.cost_ns = debugger->has_paused ? 0 : clock_real(CLOCK_MONOTONIC) - start,
+                       .exit_frame = *(const uintptr_t **)__builtin_frame_address(0),
+                       .accumulator = arguments,
+                       .bytecode = resumption.bytecode});
     resumption.value = *arguments; /* a collection may have moved it */
   }
   return resumption;
@@ -117,16 +115,10 @@ static void break_requested(struct delegate *self, void *context, const struct i
   debugger->has_paused = true;
 }
 
-/* The kernel reads the word as a set of signals before it finds the request itself invalid. */
-static bool is_readable(const void *word) {
-  return word && (uintptr_t)word % sizeof word == 0 &&
-         syscall(SYS_rt_sigprocmask, -1, word, NULL, sizeof(uint64_t)) < 0 && errno == EINVAL;
-}
-
 static struct delegate *delegate_behind(const uint8_t *flag) {
   const struct debug *debug = (void *)((uintptr_t)flag - offsetof(struct debug, is_active));
-  bool fits = is_readable(flag) && *flag == 1 && is_readable(debug) &&
-              is_readable(debug->delegate) && is_readable(&debug->delegate->isolate) &&
+  bool fits = heap_is_readable(flag) && *flag == 1 && heap_is_readable(debug) &&
+              heap_is_readable(debug->delegate) && heap_is_readable(&debug->delegate->isolate) &&
               debug->delegate->isolate == isolate->in_v8;
   return fits ? debug->delegate : NULL;
 }
@@ -141,14 +133,17 @@ static void take_over(struct delegate *delegate) {
   delegate->methods = &copy->methods;
 }
 
-bool debug_hooks_install(const struct debug_hooks *wanted, void (*reach_breakpoint)(void)) {
+bool debug_hooks_install(const struct debug_hooks *wanted, void (*reach_breakpoint)(void),
+                         void (*on_trial)(const struct stop *stop)) {
   struct debugger *debugger = isolate->debugger = g_new0(struct debugger, 1);
   /* With a debugger active, generated code leaves its fast paths so that they can be stepped into:
    * `[...array]` takes thirty times as long. It is shown this flag instead. */
   static const uint8_t never_active = 0;
-  debugger->hooks = wanted;
+  struct debug_hooks trial_hooks = *wanted;
+  trial_hooks.on_breakpoint = on_trial;
+  debugger->hooks = &trial_hooks;
   const uint8_t **table = isolate->in_v8;
-  for (size_t i = 0; i < ISOLATE_WORDS_SEARCHED && !debugger->inspector; i++) {
+  for (size_t i = 0; i < ISOLATE_TABLE_WORDS && !debugger->inspector; i++) {
     struct delegate *delegate = delegate_behind(table[i]);
     if (delegate) {
       take_over(delegate);
@@ -157,5 +152,6 @@ bool debug_hooks_install(const struct debug_hooks *wanted, void (*reach_breakpoi
   }
   reach_breakpoint();
   reach_breakpoint();
+  debugger->hooks = wanted;
   return debugger->is_proven;
 }

@@ -11,9 +11,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* The program is at a breakpoint, anybody's. */
+struct stop {
+  int64_t cost_ns;              /* that V8 has just spent on it */
+  const uintptr_t *exit_frame;  /* by which the interpreter has called out */
+  const uintptr_t *accumulator; /* it serves as a handle */
+  uintptr_t bytecode;           /* that is about to run */
+};
+
 struct debug_hooks {
-  /* The program is at a breakpoint, anybody's, on which V8 has just spent `cost_ns`. */
-  void (*on_breakpoint)(int64_t cost_ns);
+  void (*on_breakpoint)(const struct stop *stop);
   /* Another debugger makes all breakpoints active, and is not to be stopped by the probe's. */
   bool (*is_own_breakpoint)(void);
   /* These bracket the inspector's report of a new script. The second gets the first's result. */
@@ -21,8 +28,9 @@ struct debug_hooks {
   void (*after_script)(bool before_result);
 };
 
-/* The debugger must be enabled, and `reach_breakpoint` must do that, with an active one. False if
- * this V8 is not laid out as expected. */
-bool debug_hooks_install(const struct debug_hooks *hooks, void (*reach_breakpoint)(void));
+/* The debugger must be enabled, and `reach_breakpoint` must do that, with an active one; the last
+ * time, `on_trial` is told of it. False if this V8 is not laid out as expected. */
+bool debug_hooks_install(const struct debug_hooks *hooks, void (*reach_breakpoint)(void),
+                         void (*on_trial)(const struct stop *stop));
 
 #endif

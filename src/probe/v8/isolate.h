@@ -4,23 +4,39 @@
 
 #include "probe/v8/v8.h"
 
+/* The v8::Isolate starts with tables of addresses for generated code, within so many words. */
+enum { ISOLATE_TABLE_WORDS = 4096 };
+
 /* Each part is private to the file of its name, here or in node/. */
 struct isolate {
   napi_env env;
   void *in_v8; /* the v8::Isolate */
 
   struct js *js;
+  struct heap *heap;
+  struct intrinsics *intrinsics;
+  struct frames *frames; /* NULL unless V8's frames are as expected */
+  struct identities *identities;
   struct debugger *debugger; /* debug_hooks.c */
   struct scripts *scripts;
   struct stack_cache *stack_cache;
   struct breakpoints *breakpoints; /* NULL without line steps */
+  struct secrets *secrets;
+  struct values *values; /* NULL unless they are taken */
+  struct layouts *layouts;
+  struct variables *variables;
+  struct activations *activations;
   struct steps *steps;
+  struct followed *followed;
+  struct reactions *reactions;
   struct job_queue *job_queue;
+  struct promise_table *promise_table;
   struct promises *promises;
   struct io *io;
   struct timer_objects *timer_objects;
   GHashTable *resources; /* by async id */
 
+  uintptr_t stack_top;    /* chain.c */
   unsigned reentries;     /* async_hooks.c: of the running step's own scope */
   bool is_reading_stack;  /* errors.c */
   bool wraps_are_checked; /* wraps.c */

@@ -40,6 +40,11 @@ uint64_t js_id(napi_value value) {
   return number >= 1 && number < 0x1p53 ? (uint64_t)number : 0;
 }
 
+bool js_is_value(napi_value value) {
+  napi_valuetype type;
+  return napi_typeof(isolate->env, value, &type) == napi_ok;
+}
+
 bool js_is_true(napi_value value) {
   bool truth = false;
   napi_get_value_bool(isolate->env, value, &truth);
@@ -100,13 +105,17 @@ napi_value js_get(napi_value object, napi_value key) {
   return unless_thrown(status, value);
 }
 
-napi_value js_get_named(napi_value object, const char *name) {
+napi_value js_key(const char *name) {
   napi_ref key = g_hash_table_lookup(isolate->js->keys, name);
   if (!key) {
     key = js_keep_primitive(js_new_string(name));
     g_hash_table_insert(isolate->js->keys, (gpointer)name, key);
   }
-  return js_get(object, js_kept_primitive(key));
+  return js_kept_primitive(key);
+}
+
+napi_value js_get_named(napi_value object, const char *name) {
+  return js_get(object, js_key(name));
 }
 
 napi_value js_call(napi_value receiver, napi_value function, size_t count,

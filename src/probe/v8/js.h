@@ -17,6 +17,8 @@ void js_short_string(napi_value value, char *buffer, size_t size);
 double js_number(napi_value value);
 /* 0 for anything that cannot be an async id. */
 uint64_t js_id(napi_value value);
+/* False for what V8 keeps in a variable in place of a value. */
+bool js_is_value(napi_value value);
 bool js_is_true(napi_value value);
 bool js_is(napi_value value, napi_valuetype type);
 /* 0 for anything but an array. */
@@ -24,8 +26,13 @@ uint32_t js_length(napi_value array);
 napi_value js_integer(uint32_t number);
 napi_value js_new_string(const char *text);
 
+static inline napi_value js_context(void) {
+  return v8.current_context(isolate->in_v8);
+}
+
 napi_value js_get(napi_value object, napi_value key);
-/* `name` is a literal, whose string is made only once. */
+/* For these two `name` is a literal, whose string is made only once. */
+napi_value js_key(const char *name);
 napi_value js_get_named(napi_value object, const char *name);
 /* For a property that may be missing, or an object that is the program's: runs no getter or trap.
  */

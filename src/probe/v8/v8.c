@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <glib.h>
 
+#define GLOBALIZE "_ZN2v812api_internal18GlobalizeReferenceEPNS_8internal7IsolateE"
+
 struct v8 v8;
 
 /* These names are the same from Node 18 to Node 26. */
@@ -37,6 +39,7 @@ static const struct {
     {&v8.frame_script_source, "_ZNK2v810StackFrame15GetScriptSourceEv"},
     {&v8.frame_function_name, "_ZNK2v810StackFrame15GetFunctionNameEv"},
     {&v8.name_hash, "_ZN2v84Name15GetIdentityHashEv"},
+    {&v8.object_hash, "_ZN2v86Object15GetIdentityHashEv"},
     {&v8.internal_field_count, "_ZNK2v86Object18InternalFieldCountEv"},
     {&v8.internal_field, "_ZN2v86Object20SlowGetInternalFieldEi"},
     {&v8.function_script_id, "_ZNK2v88Function8ScriptIdEv"},
@@ -44,6 +47,43 @@ static const struct {
     {&v8.function_column, "_ZNK2v88Function21GetScriptColumnNumberEv"},
     {&v8.function_name, "_ZNK2v88Function7GetNameEv"},
     {&v8.function_bound_target, "_ZNK2v88Function16GetBoundFunctionEv"},
+    {&v8.frame_is_constructor, "_ZNK2v810StackFrame13IsConstructorEv"},
+    {&v8.enter_context, "_ZN2v87Context5EnterEv"},
+    {&v8.exit_context, "_ZN2v87Context4ExitEv"},
+    {&v8.start_catching, "_ZN2v88TryCatchC1EPNS_7IsolateE"},
+    {&v8.stop_catching, "_ZN2v88TryCatchD1Ev"},
+    {&v8.make_weak, "_ZN2v812api_internal8MakeWeakEPPm"},
+    {&v8.dispose_global, "_ZN2v812api_internal13DisposeGlobalEPm"},
+    {&v8.is_proxy, "_ZNK2v85Value7IsProxyEv"},
+    {&v8.is_map, "_ZNK2v85Value5IsMapEv"},
+    {&v8.is_set, "_ZNK2v85Value5IsSetEv"},
+    {&v8.is_weak_map, "_ZNK2v85Value9IsWeakMapEv"},
+    {&v8.is_weak_set, "_ZNK2v85Value9IsWeakSetEv"},
+    {&v8.is_regexp, "_ZNK2v85Value8IsRegExpEv"},
+    {&v8.is_error, "_ZNK2v85Value13IsNativeErrorEv"},
+    {&v8.is_promise, "_ZNK2v85Value9IsPromiseEv"},
+    {&v8.is_async_function, "_ZNK2v85Value15IsAsyncFunctionEv"},
+    {&v8.is_generator_function, "_ZNK2v85Value19IsGeneratorFunctionEv"},
+    {&v8.is_generator, "_ZNK2v85Value17IsGeneratorObjectEv"},
+    {&v8.is_namespace, "_ZNK2v85Value23IsModuleNamespaceObjectEv"},
+    {&v8.is_arguments, "_ZNK2v85Value17IsArgumentsObjectEv"},
+    {&v8.is_boxed_number, "_ZNK2v85Value14IsNumberObjectEv"},
+    {&v8.is_boxed_string, "_ZNK2v85Value14IsStringObjectEv"},
+    {&v8.is_boxed_boolean, "_ZNK2v85Value15IsBooleanObjectEv"},
+    {&v8.has_interceptor, "_ZNK2v86Object25HasNamedLookupInterceptorEv"},
+    {&v8.constructor_name, "_ZN2v86Object18GetConstructorNameEv"},
+    {&v8.own_names, "_ZN2v86Object19GetOwnPropertyNamesENS_5LocalINS_7ContextEEENS_"
+                    "14PropertyFilterENS_17KeyConversionModeE"},
+    {&v8.own_descriptor,
+     "_ZN2v86Object24GetOwnPropertyDescriptorENS_5LocalINS_7ContextEEENS1_INS_4NameEEE"},
+    {&v8.collection_entries, "_ZN2v86Object14PreviewEntriesEPb"},
+    {&v8.map_size, "_ZNK2v83Map4SizeEv"},
+    {&v8.set_size, "_ZNK2v83Set4SizeEv"},
+    {&v8.promise_result, "_ZN2v87Promise6ResultEv"},
+    {&v8.proxy_target, "_ZN2v85Proxy9GetTargetEv"},
+    {&v8.regexp_source, "_ZNK2v86RegExp9GetSourceEv"},
+    {&v8.regexp_flags, "_ZNK2v86RegExp8GetFlagsEv"},
+    {&v8.symbol_description, "_ZNK2v86Symbol11DescriptionEPNS_7IsolateE"},
     {&v8.set_stack_formatter, "_ZN2v87Isolate28SetPrepareStackTraceCallbackEPFNS_10MaybeLocalINS_"
                               "5ValueEEENS_5LocalINS_7ContextEEENS4_IS2_EENS4_INS_5ArrayEEEE"},
     {&v8.node_stack_formatter, "_ZN4node25PrepareStackTraceCallbackEN2v85LocalINS0_7ContextEEENS1_"
@@ -63,5 +103,7 @@ const char *v8_bind(void) {
       return bindings[i].symbol;
     memcpy(bindings[i].slot, &address, sizeof address);
   }
-  return NULL;
+  v8.globalize_handle = dlsym(RTLD_DEFAULT, GLOBALIZE "Pm");
+  v8.globalize_object = dlsym(RTLD_DEFAULT, GLOBALIZE "m");
+  return v8.globalize_handle || v8.globalize_object ? NULL : GLOBALIZE "m";
 }

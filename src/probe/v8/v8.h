@@ -3,21 +3,29 @@
 #ifndef PROBE_V8_V8_H
 #define PROBE_V8_V8_H
 
+#include "trace/event.h"
+
 #define NAPI_VERSION 8
 #include <glib.h>
 #include <node_api.h>
 #include <stdbool.h>
 
 enum promise_event { PROMISE_INIT, PROMISE_RESOLVE, PROMISE_BEFORE, PROMISE_AFTER };
-enum promise_state { PROMISE_PENDING, PROMISE_FULFILLED, PROMISE_REJECTED };
 
-enum { V8_STACK_DETAILED = 0x7f }; /* StackTrace::kDetailed */
+enum {
+  V8_STACK_DETAILED = 0x7f, /* StackTrace::kDetailed */
+  V8_ONLY_ENUMERABLE = 2,
+  V8_ONLY_CONFIGURABLE = 4,
+  V8_SKIP_SYMBOLS = 16,
+  V8_NAMES_AS_STRINGS = 0,
+};
 
 /* From 0. */
 struct v8_location {
   int line, column;
 };
 
+typedef bool v8_test(napi_value value);
 typedef void v8_promise_hook(enum promise_event event, napi_value promise, napi_value parent);
 typedef napi_value v8_stack_formatter(napi_value context, napi_value error, napi_value call_sites);
 
@@ -50,6 +58,7 @@ struct v8 {
   napi_value (*frame_function_name)(napi_value frame);
 
   int (*name_hash)(napi_value string);
+  int (*object_hash)(napi_value object);
   int (*internal_field_count)(napi_value object);
   const uintptr_t *(*internal_field)(napi_value object, int index); /* a Local is an address */
 
@@ -58,6 +67,34 @@ struct v8 {
   int (*function_column)(napi_value function);
   napi_value (*function_name)(napi_value function);
   napi_value (*function_bound_target)(napi_value function);
+
+  bool (*frame_is_constructor)(napi_value frame);
+  void (*enter_context)(napi_value context);
+  void (*exit_context)(napi_value context);
+  void (*start_catching)(void *try_catch, void *isolate);
+  void (*stop_catching)(void *try_catch);
+
+  /* One of these two: since Node 22 it takes the object itself. */
+  uintptr_t *(*globalize_handle)(void *isolate, napi_value object);
+  uintptr_t *(*globalize_object)(void *isolate, uintptr_t object);
+  void (*make_weak)(uintptr_t **global);
+  void (*dispose_global)(uintptr_t *global);
+
+  v8_test *is_proxy, *is_map, *is_set, *is_weak_map, *is_weak_set, *is_regexp, *is_error,
+      *is_promise;
+  v8_test *is_async_function, *is_generator_function, *is_generator, *is_namespace, *is_arguments;
+  v8_test *is_boxed_number, *is_boxed_string, *is_boxed_boolean, *has_interceptor;
+  napi_value (*constructor_name)(napi_value object);
+  napi_value (*own_names)(napi_value object, napi_value context, int filter, int conversion);
+  napi_value (*own_descriptor)(napi_value object, napi_value context, napi_value name);
+  napi_value (*collection_entries)(napi_value collection, bool *are_pairs);
+  size_t (*map_size)(napi_value map);
+  size_t (*set_size)(napi_value set);
+  napi_value (*promise_result)(napi_value promise);
+  napi_value (*proxy_target)(napi_value proxy);
+  napi_value (*regexp_source)(napi_value regexp);
+  int (*regexp_flags)(napi_value regexp);
+  napi_value (*symbol_description)(napi_value symbol, void *isolate);
 
   void (*set_stack_formatter)(void *isolate, v8_stack_formatter *formatter);
   v8_stack_formatter *node_stack_formatter;

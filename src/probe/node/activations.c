@@ -1,0 +1,189 @@
+#include "probe/node/activations.h"
+
+#include "probe/loop/recorder.h"
+#include "probe/node/values.h"
+#include "probe/node/variables.h"
+#include "probe/v8/identities.h"
+
+enum { MOST_FRAMES_READ = 8 };
+
+struct activation {
+  uint32_t depth;
+  frame_pointer frame;
+  napi_value function, generator; /* held */
+  struct users_frame place;       /* where it was last seen */
+  GHashTable *store;
+  bool is_returning;
+  uint32_t result;
+};
+
+struct activations {
+  GPtrArray *stack;
+  uint64_t throws_seen; /* by the last line step */
+};
+
+static void free_activation(gpointer data) {
+  struct activation *activation = data;
+  heap_release(&activation->function);
+  heap_release(&activation->generator);
+  g_hash_table_unref(activation->store);
+  g_free(activation);
+}
+
+void activations_start(void) {
+  isolate->activations = g_new(struct activations, 1);
+  *isolate->activations = (struct activations){g_ptr_array_new_with_free_func(free_activation), 0};
+  layouts_start();
+  variables_start();
+}
+
+/* 0 is the top. NULL beyond the last. */
+static struct activation *from_top(guint index) {
+  const GPtrArray *stack = isolate->activations->stack;
+  return index < stack->len ? stack->pdata[stack->len - 1 - index] : NULL;
+}
+
+static void pop(void) {
+  GPtrArray *stack = isolate->activations->stack;
+  g_ptr_array_remove_index(stack, stack->len - 1);
+}
+
+static bool is_suspended(const struct activation *activation) {
+  return activation->generator && frames_generator_is_suspended(activation->generator);
+}
+
+/* What is left of a frame may still look like it, so this proves only that one has gone. */
+static bool has_left(const struct activation *activation) {
+  return activation->is_returning || is_suspended(activation) ||
+         activation->frame[FRAME_FUNCTION] != heap_word_of(activation->function);
+}
+
+static bool is_on_stack(const struct activation *activation) {
+  return !has_left(activation) && chain_callee(activation->frame);
+}
+
+static enum leaving how_suspended(napi_value function) {
+  if (!v8.is_generator_function(function))
+    return LEFT_AT_AWAIT;
+  return v8.is_async_function(function) ? LEFT_AT_AWAIT_OR_YIELD : LEFT_AT_YIELD;
+}
+
+static void leave(void) {
+  HANDLE_SCOPE;
+  const struct activation *activation = from_top(0);
+  struct event event = {.type = EVENT_LEAVE,
+                        .leave = {LEFT_BY_RETURN, activation->place.frame, activation->result}};
+  napi_value promise =
+      activation->generator ? frames_promise_of_async_call(activation->generator) : NULL;
+  variables_look_back();
+  if (is_suspended(activation)) {
+    event.leave.how = how_suspended(activation->function);
+  } else if (promise) {
+    enum promise_state state = v8.promise_state(promise);
+    event.leave.how = state == PROMISE_REJECTED ? LEFT_REJECTING : LEFT_RESOLVING;
+    if (state != PROMISE_PENDING && values_can_be_taken())
+      event.leave.value = values_record(v8.promise_result(promise), NULL);
+  } else if (!activation->is_returning &&
+             intrinsics_throws() != isolate->activations->throws_seen) {
+    event.leave.how = v8.is_async_function(activation->function) ? LEFT_REJECTING : LEFT_BY_THROW;
+  }
+  record(&event);
+  pop();
+}
+
+void activations_prune(uint32_t depth) {
+  while (from_top(0) && (has_left(from_top(0)) || (depth != 0 && from_top(0)->depth > depth)))
+    leave();
+}
+
+void activations_end_step(enum end_reason reason) {
+  while (from_top(0))
+    (reason == END_EXITED || is_on_stack(from_top(0)) ? pop : leave)();
+  variables_look_away();
+}
+
+void activations_lose_sight(void) {
+  if (from_top(0) && !from_top(0)->is_returning)
+    pop();
+  variables_look_away();
+}
+
+static void unref_store(gpointer store) {
+  g_hash_table_unref(store);
+}
+
+/* Returns the flags of its first line step. */
+static uint32_t push(frame_pointer frame, uint32_t depth) {
+  struct activation *activation = g_new(struct activation, 1);
+  *activation = (struct activation){.depth = depth, .frame = frame};
+  g_ptr_array_add(isolate->activations->stack, activation);
+  heap_hold(&activation->function, frames_slot(frame, FRAME_FUNCTION));
+  napi_value generator = frames_generator(frame);
+  GHashTable *earlier = generator ? identities_get(generator) : NULL;
+  activation->store = earlier ? g_hash_table_ref(earlier) : variables_new_store();
+  if (generator)
+    heap_hold(&activation->generator, generator);
+  if (generator && !earlier)
+    identities_set(generator, g_hash_table_ref(activation->store), unref_store);
+  return earlier ? LINE_RESUMES : LINE_ENTERS;
+}
+
+/* From the top down, for as long as each of the user's frames is followed. */
+static void read_variables(napi_value result) {
+  struct frame_to_read frames[MOST_FRAMES_READ];
+  int count = 0;
+  for (const struct activation *each; count < MOST_FRAMES_READ && (each = from_top((guint)count));
+       count++) {
+    bool follows_on =
+        count == 0 || (each->depth + (uint32_t)count == from_top(0)->depth && is_on_stack(each));
+    const struct layout *layout =
+        follows_on ? layouts_at(each->frame, &each->place, each->is_returning) : NULL;
+    if (!layout)
+      break;
+    frames[count] = (struct frame_to_read){each->frame, layout, each->store, count ? NULL : result};
+  }
+  variables_read(frames, count);
+}
+
+static void note_places(const GArray *frames) {
+  for (guint i = 0; from_top(i); i++)
+    from_top(i)->place = g_array_index(frames, struct users_frame, from_top(i)->depth - 1);
+}
+
+void activations_step(const struct stop *stop, const GArray *frames, uint32_t depth) {
+  struct activations *activations = isolate->activations;
+  uint32_t innermost = g_array_index(frames, struct users_frame, frames->len - 1).frame;
+  frame_pointer frame = isolate->frames && depth != 0 ? frames_stopped_at(stop) : NULL;
+  if (!frame) {
+    if (isolate->values)
+      variables_read(NULL, 0);
+    record_line(innermost, 0);
+    return;
+  }
+  while (from_top(0) && (from_top(0)->frame < frame ||
+                         (from_top(0)->frame > frame && from_top(0)->depth >= depth)))
+    leave();
+  uint32_t flags = from_top(0) && from_top(0)->frame == frame ? 0 : push(frame, depth);
+  flags |= intrinsics_throws() != activations->throws_seen ? LINE_AFTER_THROW : 0;
+  struct activation *top = from_top(0);
+  top->depth = depth;
+  top->is_returning = frames_is_returning(stop);
+  note_places(frames);
+  /* What an async function or a generator hands back is not what its `return` was given. */
+  napi_value result = top->is_returning && !top->generator ? (napi_value)stop->accumulator : NULL;
+  if (isolate->values)
+    read_variables(result);
+  if (result && values_can_be_taken())
+    top->result = values_record(result, NULL);
+  activations->throws_seen = intrinsics_throws();
+  record_line(innermost, flags);
+}
+
+napi_value activations_note_await(uint32_t depth) {
+  const struct activation *top = from_top(0);
+  if (!top || top->depth != depth || !top->generator || !is_on_stack(top))
+    return NULL;
+  if (isolate->values)
+    read_variables(NULL);
+  return frames_promise_of_async_call(top->generator);
+}

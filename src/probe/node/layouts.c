@@ -1,0 +1,137 @@
+#include "probe/node/layouts.h"
+
+#include "probe/process/tuples.h"
+#include "source/declarations.h"
+
+#include <string.h>
+
+/* V8 parses at some tens of megabytes a second, and the whole of a script for its top level. */
+enum { MOST_BYTES_PARSED = 64 << 20 };
+
+struct function_layout {
+  uint32_t start;
+  struct layout common;
+  const GArray *first_variables;
+};
+
+struct layouts {
+  GHashTable *functions, *regions, *positions; /* each by a tuple */
+  size_t bytes_parsed;
+};
+
+void layouts_start(void) {
+  isolate->layouts = g_new(struct layouts, 1);
+  *isolate->layouts = (struct layouts){tuples_new(), tuples_new(), tuples_new(), 0};
+}
+
+/* Such a script's `var`s and functions are those properties of the global object that cannot be
+ * deleted. */
+static GPtrArray *declared_globals(void) {
+  GPtrArray *names = g_ptr_array_new();
+  napi_value global;
+  napi_get_global(isolate->env, &global);
+  napi_value keys =
+      v8.own_names(global, js_context(), V8_ONLY_ENUMERABLE | V8_SKIP_SYMBOLS, V8_NAMES_AS_STRINGS);
+  napi_value deletable = v8.own_names(global, js_context(),
+                                      V8_ONLY_ENUMERABLE | V8_ONLY_CONFIGURABLE | V8_SKIP_SYMBOLS,
+                                      V8_NAMES_AS_STRINGS);
+  for (uint32_t i = 0, passed = 0; i < js_length(keys); i++) {
+    napi_value key = js_get(keys, js_integer(i));
+    bool is_deletable = false;
+    if (passed < js_length(deletable))
+      napi_strict_equals(isolate->env, key, js_get(deletable, js_integer(passed)), &is_deletable);
+    passed += is_deletable;
+    g_autofree char *name = js_string(key);
+    if (!is_deletable)
+      g_ptr_array_add(names, (gpointer)g_intern_string(name));
+  }
+  return names;
+}
+
+static struct function_layout *function_in(frame_pointer frame, const struct script *script) {
+  napi_value function = frames_slot(frame, FRAME_FUNCTION);
+  napi_value name = v8.function_name(function);
+  struct v8_location start = {v8.function_line(function), v8.function_column(function)};
+  struct tuple key = {{(uintptr_t)script, (uintptr_t)start.line, (uintptr_t)start.column,
+                       js_is(name, napi_string) ? (uintptr_t)v8.name_hash(name) : 0,
+                       (uintptr_t)frames_count_parameters(frame)}};
+  struct function_layout *known = g_hash_table_lookup(isolate->layouts->functions, &key);
+  if (known)
+    return known;
+  const struct source *source = scripts_source(script);
+  uint32_t offset = scripts_offset(script, start);
+  GPtrArray *parameters = g_ptr_array_new();
+  bool is_top_level = offset == 0;
+  if (!is_top_level)
+    declarations_parameters(source, offset, parameters);
+  GHashTable *mentions = is_top_level ? NULL : declarations_mentions(source, offset);
+  bool uses_this = mentions && g_hash_table_contains(mentions, g_intern_static_string("this"));
+  bool is_arrow = declarations_is_arrow(source, offset);
+  known = g_new(struct function_layout, 1);
+  *known =
+      (struct function_layout){.start = offset,
+                               .common = {.parameters = parameters,
+                                          .globals = script->is_global ? declared_globals() : NULL,
+                                          .mentions = mentions,
+                                          .has_own_this = uses_this && !is_arrow,
+                                          .has_outer_this = uses_this && is_arrow,
+                                          .is_top_level = is_top_level}};
+  tuples_insert(isolate->layouts->functions, &key, known);
+  return known;
+}
+
+static GArray *ask_v8(frame_pointer frame, struct function_layout *function,
+                      const struct source *source) {
+  if (isolate->layouts->bytes_parsed > MOST_BYTES_PARSED)
+    return NULL;
+  GArray *variables = g_array_new(false, false, sizeof(struct frame_variable));
+  size_t parses = (size_t)frames_list_variables(frame, variables);
+  if (parses == 0) {
+    g_array_unref(variables);
+    return NULL;
+  }
+  isolate->layouts->bytes_parsed += parses * declarations_length(source, function->start);
+  function->first_variables = function->first_variables ? function->first_variables : variables;
+  return variables;
+}
+
+/* Where a function returns, its position need not agree with its contexts, and V8 would read the
+ * wrong ones. So it is asked there only if nothing of the function has run before. */
+static void find_variables(struct layout *layout, frame_pointer frame,
+                           struct function_layout *function, const struct source *source,
+                           uint32_t position, bool is_returning) {
+  struct region region = declarations_region(source, function->start, position);
+  struct tuple key = {{(uintptr_t)function, (uintptr_t)region.block,
+                       region.is_apart && !is_returning ? position : 0}};
+  layout->variables = g_hash_table_lookup(isolate->layouts->regions, &key);
+  if (layout->variables)
+    return;
+  layout->is_outermost_only = is_returning && function->first_variables;
+  if (layout->is_outermost_only) {
+    layout->variables = function->first_variables;
+    return;
+  }
+  layout->variables = ask_v8(frame, function, source);
+  if (layout->variables)
+    tuples_insert(isolate->layouts->regions, &key, (gpointer)layout->variables);
+}
+
+const struct layout *layouts_at(frame_pointer frame, const struct users_frame *place,
+                                bool is_returning) {
+  struct function_layout *function = function_in(frame, place->script);
+  struct tuple key = {{(uintptr_t)function, place->site, is_returning}};
+  struct layout *layout = g_hash_table_lookup(isolate->layouts->positions, &key);
+  if (layout)
+    return layout;
+  const struct source *source = scripts_source(place->script);
+  uint32_t position = scripts_offset(place->script, place->location);
+  struct layout found = function->common;
+  find_variables(&found, frame, function, source, position, is_returning);
+  if (!found.variables)
+    return NULL;
+  found.pending = g_ptr_array_new();
+  declarations_pending(source, function->start, position, found.pending);
+  layout = g_memdup2(&found, sizeof found);
+  tuples_insert(isolate->layouts->positions, &key, layout);
+  return layout;
+}

@@ -1,0 +1,26 @@
+/* Which variables a function has at each of its positions, and where. Each is worked out once. */
+#ifndef PROBE_NODE_LAYOUTS_H
+#define PROBE_NODE_LAYOUTS_H
+
+#include "probe/node/stack.h"
+#include "probe/v8/frames.h"
+
+struct layout {
+  const GArray *variables;     /* struct frame_variable, innermost first */
+  const GPtrArray *parameters; /* their names, in order */
+  const GPtrArray *globals;    /* that a script with no module around it declares; or NULL */
+  GHashTable *mentions;        /* the names that it uses; NULL for a top level */
+  /* V8 marks these only where the program could tell. Elsewhere they hold what they last did. */
+  GPtrArray *pending;
+  bool has_own_this, has_outer_this; /* which it uses */
+  bool is_top_level;
+  bool is_outermost_only; /* the variables of its inner scopes do not apply */
+};
+
+void layouts_start(void);
+
+/* NULL if it cannot be known, or the run has spent enough on finding out. */
+const struct layout *layouts_at(frame_pointer frame, const struct users_frame *place,
+                                bool is_returning);
+
+#endif

@@ -1,0 +1,31 @@
+/* What is known of each promise, which carries its number here under a private symbol. */
+#ifndef PROBE_NODE_PROMISE_TABLE_H
+#define PROBE_NODE_PROMISE_TABLE_H
+
+#include "probe/v8/js.h"
+
+struct promise {
+  uint32_t site;
+  uint32_t followed; /* its number in the recording, or 0 */
+  uint32_t reaction; /* the waiting occurrence that will settle it */
+  /* The promises of the reactions that wait on it, in the order of their registration. */
+  uint32_t first_dependent, last_dependent, next_sibling;
+  uint8_t kind; /* of `reaction` */
+  bool is_users;
+  bool is_v8s; /* the program cannot get hold of it */
+};
+
+void promise_table_start(void);
+
+/* Good until the next is added. Number 0 is blank. */
+struct promise *promise_numbered(uint32_t number);
+
+/* 0 if it has none. */
+uint32_t promise_table_find(napi_value promise);
+uint32_t promise_table_add(napi_value promise, struct promise known);
+uint32_t promise_table_find_or_add(napi_value promise);
+
+/* The reaction that is to settle `number` has been registered on `parent`. */
+void promise_table_link(uint32_t parent, uint32_t number);
+
+#endif

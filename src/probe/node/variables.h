@@ -1,0 +1,29 @@
+/* Reads the variables that the user's frames can see, and records those that have changed. */
+#ifndef PROBE_NODE_VARIABLES_H
+#define PROBE_NODE_VARIABLES_H
+
+#include "probe/node/layouts.h"
+
+void variables_start(void);
+
+/* What is known of the variables of one call, or of one context. */
+GHashTable *variables_new_store(void);
+
+struct frame_to_read {
+  frame_pointer frame;
+  const struct layout *layout;
+  GHashTable *store;
+  napi_value result; /* that it is about to return, or NULL */
+};
+
+/* `frames` are the innermost of the user's, from the top down. With none, it is recorded that
+ * nothing could be taken. */
+void variables_read(const struct frame_to_read *frames, int count);
+
+/* The frame that was on top has gone on without a line step. This looks again at what it could
+ * see and has outlived it, so that a change is put down to it and not to whoever looks next. */
+void variables_look_back(void);
+/* From here on a change is nobody's that is known. */
+void variables_look_away(void);
+
+#endif

@@ -1,0 +1,20 @@
+/* The C++ functions that V8's generated code calls, found by name in V8's own list of them. */
+#ifndef PROBE_V8_INTRINSICS_H
+#define PROBE_V8_INTRINSICS_H
+
+#include "probe/v8/heap.h"
+
+/* False if the list, or one of those that are used here, is not found. */
+bool intrinsics_start(void);
+
+/* How many exceptions have been thrown. */
+uint64_t intrinsics_throws(void);
+
+/* The variable of that name, which this context must itself hold. NULL if it is not initialized. */
+napi_value intrinsics_load_variable(napi_value context, napi_value name);
+
+/* For a suspended generator, from its innermost scope out: an internal array that starts with the
+ * kind of scope and an object of its variables. NULL beyond the last. */
+napi_value intrinsics_scope_of_generator(napi_value generator, int index);
+
+#endif

@@ -1,0 +1,26 @@
+/* Names and sentences for the calls on the stack. The caller frees each sentence. */
+#ifndef WORDS_CALLS_H
+#define WORDS_CALLS_H
+
+#include "words/label.h"
+
+/* `square(4):2`, for a row of the stack. `scope` is the frame's, or 0. */
+struct label calls_label(struct lens lens, uint32_t frame, uint32_t scope);
+/* The same, but `main:12` too. */
+struct label calls_label_with_line(struct lens lens, uint32_t frame, uint32_t scope);
+/* `square(4)`: the function on top of the stack, or else the running step. */
+struct label calls_name_top(struct lens lens);
+/* The same, of the one that leaves. */
+struct label calls_name_leaving(struct lens lens, const struct departure *departure);
+
+/* `is suspended at await`, `has returned 5`… */
+struct label calls_tell_departure(const struct loop *loop, const struct departure *departure);
+
+char *calls_explain_line(struct lens lens);
+char *calls_explain_leave(struct lens lens);
+
+/* What is remarkable in the variables with which a callback starts or resumes; or NULL. The lens is
+ * at its first line step. */
+char *calls_explain_variables(struct lens lens);
+
+#endif
