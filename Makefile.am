@@ -202,7 +202,12 @@ dist_fishcompletion_DATA = completions/loopscope.fish
 
 # Tests. The programs are built beside loopscope, so that they find the demos as it does.
 
-check_PROGRAMS = unit-test trace-test model-test probe-test screen-test engine-test
+test_programs = unit-test trace-test model-test probe-test screen-test engine-test
+check_PROGRAMS = $(test_programs) line-values
+line_values_SOURCES = tests/line-values.c
+line_values_CPPFLAGS = $(viewer_cppflags)
+line_values_CFLAGS = $(viewer_cflags)
+line_values_LDADD = $(viewer_libs)
 unit_test_SOURCES = tests/unit-test.c
 unit_test_CPPFLAGS = $(viewer_cppflags)
 unit_test_CFLAGS = $(viewer_cflags)
@@ -232,7 +237,7 @@ bats_tests = \
   tests/cli.bats tests/docs.bats tests/engine.bats tests/exports.bats tests/files.bats \
   tests/hard-input.bats tests/install.bats tests/lessons.bats tests/process.bats \
   tests/queues.bats tests/recordings.bats tests/terminal.bats tests/unchanged.bats
-TESTS = $(check_PROGRAMS) $(bats_tests)
+TESTS = $(test_programs) $(bats_tests)
 TEST_EXTENSIONS = .bats
 AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)';
 tap_driver = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh

@@ -71,7 +71,7 @@ static void callbacks_are_named_from_their_source(void) {
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     struct source *source = source_of(cases[i][0]);
-    g_autofree char *name = syntax_callback(source, 0, 0);
+    g_autofree char *name = syntax_callback(source, 0, 0, GIST_TELLING);
     g_assert_cmpstr(name, ==, cases[i][1]);
     source_free(source);
   }

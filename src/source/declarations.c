@@ -29,6 +29,21 @@ void declarations_parameters(const struct source *source, uint32_t function, GPt
   }
 }
 
+static bool starts_statement(const struct source *source, int32_t index) {
+  return index == 0 || IS_ANY(source, index - 1, ";", "{", "}", "export", "default") ||
+         (on_new_line(source, index) &&
+          !IS_ANY(source, index - 1, "=", "(", ",", "[", "?", ":", "=>"));
+}
+
+const char *declarations_own_name(const struct source *source, uint32_t function) {
+  int32_t name = parameters_start(source, function) - 1;
+  int32_t keyword = name - 1 - is(source, name - 1, "*");
+  return is_name(source, name) && is(source, keyword, "function") &&
+                 !starts_statement(source, keyword - is(source, keyword - 1, "async"))
+             ? name_at(source, name)
+             : NULL;
+}
+
 bool declarations_is_arrow(const struct source *source, uint32_t function) {
   return is(source, function_body(source, find(source, function)) - 1, "=>");
 }
@@ -99,13 +114,14 @@ struct search {
   const struct source *source;
   int32_t position;
   GHashTable *met;
-  GPtrArray *pending;
+  GPtrArray *pending, *in_transit;
+  bool is_in_loop_pattern;
 };
 
 static void meet(struct search *search, int32_t index, bool is_pending) {
   gpointer name = name_at(search->source, index);
-  if (g_hash_table_add(search->met, name) && is_pending)
-    g_ptr_array_add(search->pending, name);
+  if (g_hash_table_add(search->met, name) && (is_pending || search->is_in_loop_pattern))
+    g_ptr_array_add(is_pending ? search->pending : search->in_transit, name);
 }
 
 /* A name or a pattern, whose initializer ends before `end`. That runs first, and then the pattern
@@ -131,11 +147,18 @@ static int32_t meet_declaration(struct search *search, int32_t keyword, int32_t 
   do {
     int32_t target = end + 1;
     end = skip(source, target);
-    if (IS_ANY(source, end, "of", "in"))
+    bool is_iterated = IS_ANY(source, end, "of", "in");
+    search->is_in_loop_pattern =
+        is_iterated && search->position >= target && search->position < end;
+    /* Each pass of such a loop starts at the end of its pattern. */
+    if (search->is_in_loop_pattern && search->position == end - 1)
+      search->position = target - 1;
+    if (is_iterated)
       end = level_end;
     else if (is(source, end, "="))
       end = expression_from(source, end + 1).end;
     meet_target(search, target, end);
+    search->is_in_loop_pattern = false;
   } while (is(source, end, ","));
   return end;
 }
@@ -147,13 +170,10 @@ static bool declares(const struct source *source, int32_t index) {
 
 static void meet_class(struct search *search, int32_t keyword, int32_t level_end) {
   const struct source *source = search->source;
-  bool is_statement = keyword == 0 ||
-                      IS_ANY(source, keyword - 1, ";", "{", "}", "export", "default") ||
-                      (on_new_line(source, keyword) && !is(source, keyword - 1, "="));
   int32_t body = keyword;
   while (body < level_end && !is(source, body, "{"))
     body = skip(source, body);
-  if (is_statement && is_name(source, keyword + 1))
+  if (starts_statement(source, keyword) && is_name(source, keyword + 1))
     meet(search, keyword + 1, search->position < skip(source, body));
 }
 
@@ -175,9 +195,9 @@ static void meet_head_of_body(struct search *search, struct range level, int32_t
 }
 
 void declarations_pending(const struct source *source, uint32_t function, uint32_t position,
-                          GPtrArray *names) {
+                          GPtrArray *pending, GPtrArray *in_transit) {
   g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
-  struct search search = {source, find(source, position), met, names};
+  struct search search = {source, find(source, position), met, pending, in_transit, false};
   int32_t start = find(source, function);
   for (int32_t inner = search.position; inner != NO_TOKEN;) {
     int32_t opener = opener_of(source, inner);

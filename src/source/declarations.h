@@ -7,15 +7,17 @@
 
 /* Appends a name for each parameter, or "" for a pattern or the rest. */
 void declarations_parameters(const struct source *source, uint32_t function, GPtrArray *names);
+/* That of a function expression, which is a variable inside it; or NULL. */
+const char *declarations_own_name(const struct source *source, uint32_t function);
 uint32_t declarations_length(const struct source *source, uint32_t function);
 bool declarations_is_arrow(const struct source *source, uint32_t function);
 /* The set of the names that stand in it, other than as those of properties; and `this`. */
 GHashTable *declarations_mentions(const struct source *source, uint32_t function);
 
-/* Appends those of its `let`, `const` and `class` names that are in scope, but not yet initialized.
- */
+/* Appends to `pending` those of its `let`, `const` and `class` names that are in scope, but not yet
+ * initialized. Inside the pattern of a for-in or for-of, the others of that go to `in_transit`. */
 void declarations_pending(const struct source *source, uint32_t function, uint32_t position,
-                          GPtrArray *names);
+                          GPtrArray *pending, GPtrArray *in_transit);
 
 /* Positions with the same `block` have the same variables in scope, unless one `is_apart`. */
 struct region {

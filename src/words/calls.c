@@ -55,10 +55,12 @@ static struct label name_anonymous(struct lens lens, uint32_t frame) {
   const struct frame *caller = loop_frame(lens.loop, loop_frame(lens.loop, frame)->caller);
   const struct site *call = loop_site(lens.loop, caller->site);
   uint32_t start;
-  if (!call->source || !site->source ||
-      !syntax_enclosing_function(site->source, site_offset(site), &start))
+  bool is_resumed = !call->source && loop_kind(lens.loop, state_running(lens)) == KIND_AWAIT;
+  if (!site->source || !(call->source || is_resumed))
     return label_of_frame(lens.loop, frame, state_running(lens));
-  g_autofree char *callee = syntax_callee(call->source, site_offset(call));
+  if (!syntax_enclosing_function(site->source, site_offset(site), &start))
+    return is_resumed ? label_format(MODULE_BODY) : label_of_frame(lens.loop, frame, 0);
+  g_autofree char *callee = call->source ? syntax_callee(call->source, site_offset(call)) : NULL;
   if (g_strcmp0(callee, "Promise") == 0 && !caller->is_call)
     return label_format("executor:%u", source_line_at(site->source, start));
   return label_format("(anonymous):%u", source_line_at(site->source, start));

@@ -153,6 +153,9 @@ static char *explain_ready(struct lens lens) {
   uint32_t id = lens_moment(lens)->subject;
   const struct occurrence *occurrence = subject_of(lens);
   struct label label = subject_label(lens);
+  if (occurrence->is_module && occurrence->ready_queue == QUEUE_PROMISE)
+    return g_strdup_printf("The loader's job that will run the %s joins the promise queue.",
+                           MODULE_BODY);
   if (occurrence->ready_queue == QUEUE_PROMISE)
     return promise_story_ready(lens);
   const char *patience =

@@ -34,12 +34,13 @@ module.exports = function generate(seed, dialectName) {
   const print = () => `console.log('m${++marks}');\n`;
   const block = (depth) => print() + (depth > 0 ? several(2, () => statement(depth - 1)).join('') : '');
   const callback = (depth) => `() => {\n${block(depth)}}`;
+  const number = () => 1 + random(99);
   const gate = () => `gates[${random(GATES)}]`;
 
   const promise = (depth) => pick(
-    () => 'Promise.resolve(1)',
-    () => 'Promise.resolve(1)',
-    () => 'Promise.reject(2)',
+    () => `Promise.resolve(${number()})`,
+    () => `Promise.resolve(${number()})`,
+    () => `Promise.reject(${number()})`,
     () => `${gate()}.promise`,
     () => 'Subclass.resolve(1)',
     () => `new Promise((resolve) => setImmediate(resolve, 1))`,
@@ -48,13 +49,13 @@ module.exports = function generate(seed, dialectName) {
     () => (depth > 0 ? combination(depth - 1) : 'Promise.resolve(1)'),
   );
   const value = (depth) => pick(
-    () => '1',
+    number,
     () => promise(depth),
     () => promise(depth),
     () => `({ then(resolve) { ${print().trim()} resolve(1); } })`,
   );
-  const ending = (depth) => pick(() => '', () => '', () => `return ${value(depth)};\n`, () => 'throw 2;\n');
-  const handler = (depth) => `() => {\n${block(depth)}${ending(depth)}}`;
+  const ending = (depth) => pick(() => '', () => '', () => `return ${value(depth)};\n`, () => `throw ${number()};\n`);
+  const handler = (depth) => `(outcome) => {\n${block(depth)}${ending(depth)}}`;
   const link = (depth) => `\n.${pick(() => 'then', () => 'then', () => 'catch', () => 'finally')}(${handler(depth)})`;
   const chain = (depth) => promise(depth) + several(2, () => link(depth)).join('');
   const combination = (depth) => {
@@ -63,11 +64,11 @@ module.exports = function generate(seed, dialectName) {
   };
 
   const iterable = (depth) => pick(
-    () => `[${several(2, () => pick(() => '1', () => 'Promise.resolve(1)', () => `${gate()}.promise`)).join(', ')}]`,
+    () => `[${several(2, () => pick(number, () => `Promise.resolve(${number()})`, () => `${gate()}.promise`)).join(', ')}]`,
     () => dialect.asyncGenerator(several(2, () => `${print()}${dialect.give(value(depth))};\n`).join('')),
   );
   const asyncStatement = (depth) => pick(
-    () => `${dialect.wait(value(depth))};\n`,
+    () => `{\nconst seen = total;\nconst got = ${dialect.wait(value(depth))};\ntotal = seen + 1;\n}\n`,
     () => `${dialect.wait(value(depth))};\n`,
     () => `${dialect.forAwait(iterable(0), print())};\n`,
   ) + block(Math.min(depth, 1) - 1);
@@ -88,6 +89,15 @@ constructor() { super(); queueMicrotask(() => this.#size().method()); }
     () => `for (let [key, read = () => key, { missing = (${callback(depth)})() } = {}] in { a: 1 }) {\nprocess.nextTick(() => console.log(read()));\n}`,
   );
 
+  // Variables of each sort, which change, hide one another and outlive their calls.
+  const variables = (depth) => pick(
+    () => `for (${pick(() => 'var', () => 'let')} i = 0; i < 2; i++) queueMicrotask(() => { total += i; })`,
+    () => `(function named(a, b = a * 2, ...rest) {\nlet sum = a;\n{\nconst a = b + rest.length;\nsum += a;\n${block(depth)}}\nstate.list.push(sum);\nreturn sum;\n})(${several(3, number).join(', ')})`,
+    () => `((total, { key = ${number()} } = {}) => {\ntotal += key;\n${block(depth)}setImmediate(() => total++);\n})(total)`,
+    () => `try {\nlet risky = ${number()};\nif (risky > 40) throw new Error(\`e\${risky--}\`);\n} catch (error) {\nstate.last = error.message;\n${block(depth)}} finally {\ntotal++;\n}`,
+    () => `({ size: ${number()}, grow(by) {\nthis.size += by;\nprocess.nextTick(() => { state.last = this.size; });\n${block(depth)}} }).grow(total)`,
+  );
+
   // The pause makes a timer due at once, which takes timing out of it.
   const statement = (depth) => `${pick(
     () => `process.nextTick(${callback(depth)})`,
@@ -98,10 +108,12 @@ constructor() { super(); queueMicrotask(() => this.#size().method()); }
       () => `clearImmediate(immediates[${random(3)}])`,
       () => `clearTimeout(timers[${random(2)}])`,
     ),
-    () => `${gate()}.open(${pick(() => '1', () => '1', () => 'Promise.resolve(1)')})`,
+    () => `${gate()}.open(${pick(number, number, () => `Promise.resolve(${number()})`)})`,
     () => chain(depth),
     () => chain(depth),
     () => asyncCall(depth),
+    () => variables(depth),
+    () => variables(depth),
     () => language(depth),
     () => language(depth),
     () => `${combination(depth)}${link(depth)}`,
@@ -111,6 +123,8 @@ constructor() { super(); queueMicrotask(() => this.#size().method()); }
 class Base {}
 const immediates = [];
 const timers = [];
+const state = { list: [] };
+let total = 0;
 const gates = Array.from({ length: ${GATES} }, () => {
   const gate = {};
   gate.promise = new Promise((resolve) => { gate.open = resolve; });

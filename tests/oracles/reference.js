@@ -2,12 +2,23 @@
 // the queues that Node documents. It runs a generated program and returns its steps.
 'use strict';
 
-function promiseClass(enqueue, waiting) {
+// The promises that these make directly are the engine's own, which no program can get hold of.
+let isEnginesOwn = false;
+function enginesOwn(make) {
+  isEnginesOwn = true;
+  const result = make();
+  isEnginesOwn = false;
+  return result;
+}
+
+function promiseClass(enqueue, waiting, onSettled) {
   return class Promise {
     state = 'pending';
     reactions = [];
+    isEnginesOwn = isEnginesOwn;
 
     constructor(executor) {
+      isEnginesOwn = false;
       this.resolveWith(executor);
     }
 
@@ -21,7 +32,8 @@ function promiseClass(enqueue, waiting) {
       const reject = once((reason) => this.settle('rejected', reason));
       const resolve = once((value) => {
         if (typeof value?.then !== 'function') this.settle('fulfilled', value);
-        else enqueue({ run: () => this.resolveWith((...settlers) => value.then(...settlers)) });
+        else enqueue({ run: () => this.resolveWith((...settlers) => (value instanceof Promise
+          ? enginesOwn(() => value.then(...settlers)) : value.then(...settlers))) });
       });
       try {
         executor(resolve, reject);
@@ -32,17 +44,18 @@ function promiseClass(enqueue, waiting) {
 
     settle(state, value) {
       Object.assign(this, { state, value });
+      if (!this.isEnginesOwn) onSettled(this);
       for (const job of this.reactions.splice(0)) {
         waiting.delete(job);
         enqueue(job);
       }
     }
 
-    // PerformPromiseThen. V8 gives no sign of a hidden reaction until it joins the queue.
-    react(onFulfilled, onRejected, isHidden) {
+    // PerformPromiseThen.
+    react(onFulfilled, onRejected) {
       const job = { run: () => (this.state === 'fulfilled' ? onFulfilled : onRejected)(this.value) };
       if (this.state !== 'pending') return enqueue(job);
-      if (!isHidden) waiting.add(job);
+      waiting.add(job);
       return this.reactions.push(job);
     }
 
@@ -55,7 +68,7 @@ function promiseClass(enqueue, waiting) {
             return reject(error);
           }
         };
-        this.react(guard(onFulfilled, resolve), guard(onRejected, reject), this.constructor !== Promise);
+        this.react(guard(onFulfilled, resolve), guard(onRejected, reject));
       });
     }
 
@@ -64,7 +77,7 @@ function promiseClass(enqueue, waiting) {
     }
 
     finally(act) {
-      const after = (outcome) => this.constructor.resolve(act()).then(outcome);
+      const after = (outcome) => this.constructor.wrap(act(), outcome);
       return this.then((value) => after(() => value), (reason) => after(() => { throw reason; }));
     }
 
@@ -72,23 +85,43 @@ function promiseClass(enqueue, waiting) {
       return value?.constructor === this ? value : new this((resolve) => resolve(value));
     }
 
+    static wrap(value, ...handlers) {
+      const promise = enginesOwn(() => this.resolve(value));
+      return enginesOwn(() => promise.then(...handlers));
+    }
+
     static reject(reason) {
       return new this((resolve, reject) => reject(reason));
     }
 
-    // Each of `fulfilled` and `rejected` says what such an element does: count, resolve or reject.
-    static combine(values, fulfilled, rejected, afterAll) {
+    // An element whose state has no way to be kept decides at once.
+    static combine(values, keepers, finish) {
       return new this((resolve, reject) => {
+        const kept = [];
         let left = values.length;
-        const acts = { resolve, reject, count: () => --left === 0 && acts[afterAll](1) };
-        for (const value of values) this.resolve(value).then(acts[fulfilled], acts[rejected]);
+        values.forEach((value, index) => {
+          const counter = (keep) => keep && ((outcome) => {
+            kept[index] = keep(outcome);
+            if (--left === 0) (finish ? reject(finish(kept)) : resolve(kept));
+          });
+          this.wrap(value, counter(keepers.fulfilled) ?? resolve, counter(keepers.rejected) ?? reject);
+        });
       });
     }
 
-    static all(values) { return this.combine(values, 'count', 'reject', 'resolve'); }
-    static allSettled(values) { return this.combine(values, 'count', 'count', 'resolve'); }
-    static any(values) { return this.combine(values, 'resolve', 'count', 'reject'); }
-    static race(values) { return this.combine(values, 'resolve', 'reject'); }
+    static all(values) { return this.combine(values, { fulfilled: (value) => value }); }
+    static race(values) { return this.combine(values, {}); }
+
+    static any(values) {
+      return this.combine(values, { rejected: (reason) => reason }, (all) => new AggregateError(all, 'All promises were rejected'));
+    }
+
+    static allSettled(values) {
+      return this.combine(values, {
+        fulfilled: (value) => ({ status: 'fulfilled', value }),
+        rejected: (reason) => ({ status: 'rejected', reason }),
+      });
+    }
   };
 }
 
@@ -103,17 +136,17 @@ function asyncForms(Promise) {
     }
     if (result.done) return resolve(result);
     const gives = 'given' in result.value;
-    return Promise.resolve(gives ? result.value.given : result.value.awaited).react(
+    return enginesOwn(() => Promise.resolve(gives ? result.value.given : result.value.awaited)).react(
       (value) => (gives ? resolve({ value }) : drive(generator, resolve, reject, 'next', value)),
       (reason) => drive(generator, resolve, reject, 'throw', reason),
     );
   }
 
   function fromSyncIterator(iterator) {
-    const next = () => new Promise((resolve, reject) => {
+    const next = () => enginesOwn(() => new Promise((resolve, reject) => {
       const { value, done } = iterator.next();
-      Promise.resolve(value).react(() => resolve({ done }), reject, true);
-    });
+      enginesOwn(() => Promise.resolve(value)).react(() => resolve({ done }), reject);
+    }));
     return { next };
   }
 
@@ -121,7 +154,7 @@ function asyncForms(Promise) {
     asyncCall: (body) => new Promise((resolve, reject) => drive(body(), ({ value }) => resolve(value), reject)),
     asyncGenerator(body) {
       const generator = body();
-      return { next: () => new Promise((resolve, reject) => drive(generator, resolve, reject)) };
+      return { next: () => enginesOwn(() => new Promise((resolve, reject) => drive(generator, resolve, reject))) };
     },
     *forAwait(source, body) {
       const iterator = Array.isArray(source) ? fromSyncIterator(source.values()) : source;
@@ -130,7 +163,7 @@ function asyncForms(Promise) {
   };
 }
 
-// Each step is { job, queue, phase, stdout, queues, waiting }, the last two holding jobs.
+// Each step is { job, queue, phase, stdout, settled, queues, waiting }, the last two holding jobs.
 // Returns null for a program whose order is not fixed.
 function run(source) {
   const queues = { nextTick: [], promise: [], timers: [], check: [] };
@@ -138,6 +171,7 @@ function run(source) {
   const steps = [];
   let phase = 'main';
   let stdout;
+  let settled;
   let isRacy = false;
 
   const adder = (name) => (callback, ...rest) => {
@@ -148,7 +182,7 @@ function run(source) {
     return job;
   };
   const remover = (name) => (job) => { queues[name] = queues[name].filter((other) => other !== job); };
-  const Promise = promiseClass((job) => queues.promise.push(job), waiting);
+  const Promise = promiseClass((job) => queues.promise.push(job), waiting, (promise) => settled.push(promise));
   const globals = {
     Promise,
     ...asyncForms(Promise),
@@ -164,9 +198,10 @@ function run(source) {
 
   function step(queue, job) {
     stdout = '';
+    settled = [];
     job.run();
     const contents = Object.entries(queues).map(([name, jobs]) => [name, [...jobs]]);
-    steps.push({ job, queue, phase, stdout, queues: Object.fromEntries(contents), waiting: [...waiting] });
+    steps.push({ job, queue, phase, stdout, settled, queues: Object.fromEntries(contents), waiting: [...waiting] });
   }
 
   function drain() {

@@ -1,4 +1,4 @@
-// Runs the language tests of tc39/test262 with line steps, beside plain Node, and lists those whose
+// Runs the language tests of tc39/test262 with line steps and values, beside plain Node, and lists those whose
 // outcome differs. Usage: node test262.js LOOPSCOPE SUITE. It probes the Node that runs it.
 'use strict';
 
@@ -91,7 +91,7 @@ async function runBothWays(tests) {
   const main = `${tests[0].file}.${tests.length}.main.cjs`;
   fs.writeFileSync(main, `require('drive')(${JSON.stringify(suite)}, ${JSON.stringify(tests)});`);
   const plain = await run(process.execPath, [main]);
-  const json = await run(loopscope, ['print', '--json', '--lines', '100000', '--node', process.execPath, main]);
+  const json = await run(loopscope, ['print', '--json', '--values', '--lines', '100000', '--node', process.execPath, main]);
   const steps = json.split('\n').filter(Boolean).map((line) => JSON.parse(line));
   const stepped = new Set();
   let current = 0;

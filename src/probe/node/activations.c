@@ -118,7 +118,7 @@ static uint32_t push(frame_pointer frame, uint32_t depth) {
   *activation = (struct activation){.depth = depth, .frame = frame};
   g_ptr_array_add(isolate->activations->stack, activation);
   heap_hold(&activation->function, frames_slot(frame, FRAME_FUNCTION));
-  napi_value generator = frames_generator(frame);
+  napi_value generator = frames_generator(frame, depth == 1);
   GHashTable *earlier = generator ? identities_get(generator) : NULL;
   activation->store = earlier ? g_hash_table_ref(earlier) : variables_new_store();
   if (generator)

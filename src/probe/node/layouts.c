@@ -66,16 +66,19 @@ static struct function_layout *function_in(frame_pointer frame, const struct scr
     declarations_parameters(source, offset, parameters);
   GHashTable *mentions = is_top_level ? NULL : declarations_mentions(source, offset);
   bool uses_this = mentions && g_hash_table_contains(mentions, g_intern_static_string("this"));
+  const char *own_name = is_top_level ? NULL : declarations_own_name(source, offset);
   bool is_arrow = declarations_is_arrow(source, offset);
   known = g_new(struct function_layout, 1);
-  *known =
-      (struct function_layout){.start = offset,
-                               .common = {.parameters = parameters,
-                                          .globals = script->is_global ? declared_globals() : NULL,
-                                          .mentions = mentions,
-                                          .has_own_this = uses_this && !is_arrow,
-                                          .has_outer_this = uses_this && is_arrow,
-                                          .is_top_level = is_top_level}};
+  *known = (struct function_layout){
+      .start = offset,
+      .common = {.parameters = parameters,
+                 .globals = script->is_global ? declared_globals() : NULL,
+                 .mentions = mentions,
+                 .own_name =
+                     own_name && g_hash_table_contains(mentions, own_name) ? own_name : NULL,
+                 .has_own_this = uses_this && !is_arrow,
+                 .has_outer_this = uses_this && is_arrow,
+                 .is_top_level = is_top_level}};
   tuples_insert(isolate->layouts->functions, &key, known);
   return known;
 }
@@ -124,13 +127,17 @@ const struct layout *layouts_at(frame_pointer frame, const struct users_frame *p
   if (layout)
     return layout;
   const struct source *source = scripts_source(place->script);
-  uint32_t position = scripts_offset(place->script, place->location);
+  /* A script returns from its last character, whichever block that closes. */
+  uint32_t position = is_returning && function->common.is_top_level
+                          ? source->length
+                          : scripts_offset(place->script, place->location);
   struct layout found = function->common;
   find_variables(&found, frame, function, source, position, is_returning);
   if (!found.variables)
     return NULL;
   found.pending = g_ptr_array_new();
-  declarations_pending(source, function->start, position, found.pending);
+  found.misplaced = g_ptr_array_new();
+  declarations_pending(source, function->start, position, found.pending, found.misplaced);
   layout = g_memdup2(&found, sizeof found);
   tuples_insert(isolate->layouts->positions, &key, layout);
   return layout;

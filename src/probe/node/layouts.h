@@ -10,8 +10,10 @@ struct layout {
   const GPtrArray *parameters; /* their names, in order */
   const GPtrArray *globals;    /* that a script with no module around it declares; or NULL */
   GHashTable *mentions;        /* the names that it uses; NULL for a top level */
+  const char *own_name;        /* if it is a function expression that uses that */
   /* V8 marks these only where the program could tell. Elsewhere they hold what they last did. */
   GPtrArray *pending;
+  GPtrArray *misplaced; /* for these V8 names the registers of stand-ins, which are never set */
   bool has_own_this, has_outer_this; /* which it uses */
   bool is_top_level;
   bool is_outermost_only; /* the variables of its inner scopes do not apply */

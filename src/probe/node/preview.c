@@ -56,6 +56,12 @@ static napi_value descriptor_of(napi_value object, napi_value name) {
   return js_is(descriptor, napi_object) ? descriptor : NULL;
 }
 
+static napi_value prototype_of(napi_value object) {
+  napi_value prototype = NULL;
+  napi_get_prototype(isolate->env, object, &prototype);
+  return prototype;
+}
+
 /* A descriptor inherits from Object.prototype, which the program can add to. */
 static napi_value field_of(napi_value descriptor, const char *literal) {
   bool is_own = false;
@@ -199,20 +205,30 @@ static struct parts parts_of(napi_value object, bool *is_counted) {
   return parts;
 }
 
+/* NULL unless it has one. */
+static napi_value name_of_function(napi_value function) {
+  bool is_plain = js_is(function, napi_function) && !v8.is_proxy(function);
+  napi_value name = is_plain ? field_of(descriptor_of(function, js_key("name")), "value") : NULL;
+  size_t length = 0;
+  napi_get_value_string_utf16(isolate->env, name, NULL, 0, &length);
+  return length ? name : NULL;
+}
+
 static void write_function(struct writer *writer, napi_value function) {
-  napi_value name = field_of(descriptor_of(function, js_key("name")), "value");
+  napi_value name = name_of_function(function);
   napi_value prototype = descriptor_of(function, js_key("prototype"));
   bool is_class = prototype && !js_is_true(field_of(prototype, "writable")) &&
                   v8.function_script_id(function) > 0;
-  size_t length = 0;
-  napi_get_value_string_utf16(isolate->env, name, NULL, 0, &length);
   g_string_append_printf(writer->out, "[%s%s%s%s", v8.is_async_function(function) ? "Async" : "",
                          v8.is_generator_function(function) ? "Generator" : "",
                          is_class ? "class" : "Function",
-                         length == 0 ? " (anonymous)"
-                         : is_class  ? " "
-                                     : ": ");
+                         !name      ? " (anonymous)"
+                         : is_class ? " "
+                                    : ": ");
   put_bare(writer, name, LONGEST_NAME);
+  napi_value base = is_class ? name_of_function(prototype_of(function)) : NULL;
+  put(writer, base ? " extends " : "");
+  put_bare(writer, base, LONGEST_NAME);
   put(writer, "]");
 }
 
@@ -265,14 +281,22 @@ static void write_buffer(struct writer *writer, napi_value buffer) {
   put(writer, ">");
 }
 
+/* What it wraps is in its first field. */
+static void write_boxed(struct writer *writer, napi_value object) {
+  put(writer, v8.is_boxed_string(object)   ? "[String: "
+              : v8.is_boxed_number(object) ? "[Number: "
+                                           : "[Boolean: ");
+  write_value(writer, heap_handle(heap_field(object, HEAP_FIRST_FIELD)));
+  put(writer, "]");
+}
+
 /* What stands for the contents of an object that are not read, or NULL. */
 static const char *withheld(const struct writer *writer, napi_value object, const char *class) {
   if (v8.has_interceptor(object) || v8.is_namespace(object)) /* process.env has one */
     return "<not read>";
   if (v8.is_weak_map(object) || v8.is_weak_set(object))
     return "<items unknown>";
-  if (identities_get(object) == &too_large || v8.is_boxed_string(object) ||
-      v8.is_boxed_number(object) || v8.is_boxed_boolean(object))
+  if (identities_get(object) == &too_large)
     return "<not read>";
   /* Node changes these all the time. */
   bool is_timer = g_str_equal(class, "Timeout") || g_str_equal(class, "Immediate");
@@ -301,11 +325,16 @@ static void write_container(struct writer *writer, napi_value object, napi_value
   }
   if (v8.is_arguments(object)) {
     put(writer, "[Arguments] ");
+  } else if (v8.is_generator(object)) {
+    put(writer,
+        g_str_has_prefix(class, "Async") ? "Object [AsyncGenerator] " : "Object [Generator] ");
+  } else if (js_is(prototype_of(object), napi_null)) {
+    put(writer, "[Object: null prototype] ");
   } else if (!g_str_equal(class, is_counted ? "Array" : "Object")) {
     put_bare(writer, name, LONGEST_NAME);
     if (is_counted)
       g_string_append_printf(writer->out, "(%zu)", parts.count);
-    put(writer, " ");
+    put(writer, v8.is_promise(object) && !g_str_equal(class, "Promise") ? " [Promise] " : " ");
   }
   if (writer->depth < DEEPEST)
     write_parts(writer, &parts);
@@ -323,10 +352,16 @@ static void write_object(struct writer *writer, napi_value object) {
   napi_value name = v8.constructor_name(object);
   char class[LONGEST_NAME];
   js_short_string(name, class, sizeof class);
-  if (v8.is_error(object) || g_str_equal(class, "DOMException"))
+  napi_value global = NULL;
+  napi_get_global(isolate->env, &global);
+  if (heap_word_of(object) == heap_word_of(global))
+    put(writer, "Object [global] { ... }");
+  else if (v8.is_error(object) || g_str_equal(class, "DOMException"))
     write_error(writer, object);
   else if (holds(napi_is_date, object))
     write_date(writer, object);
+  else if (v8.is_boxed_string(object) || v8.is_boxed_number(object) || v8.is_boxed_boolean(object))
+    write_boxed(writer, object);
   else if (v8.is_regexp(object))
     write_regexp(writer, object);
   else if (holds(napi_is_buffer, object) && g_str_equal(class, "Buffer"))
@@ -340,6 +375,7 @@ static void write_value(struct writer *writer, napi_value value) {
   bool is_proxy = value && v8.is_proxy(value);
   while (value && v8.is_proxy(value))
     value = v8.proxy_target(value);
+  is_proxy = is_proxy && !js_is(value, napi_function); /* the preload's own must not show */
   put(writer, is_proxy ? "Proxy(" : "");
   if (is_proxy && js_is(value, napi_null))
     put(writer, "<revoked>");

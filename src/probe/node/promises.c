@@ -280,7 +280,7 @@ static void on_init(napi_value promise, napi_value parent) {
     known.followed = followed_add(sample.frame, sample.site, NULL);
   promises->latest = known.is_users || has_parent ? promise_table_add(promise, known) : 0;
 
-  bool iterates = scripts_may_iterate_async() && recorder_running_is_users();
+  bool iterates = scripts_may_iterate_async() && (known.is_users || recorder_running_is_users());
   if (is_of_subclass || iterates)
     reactions_watch(promise);
   if (has_parent)

@@ -293,8 +293,16 @@ static uint32_t read_frame(const struct frame_to_read *frame, uint32_t rest) {
                                    .bound_as = BOUND_RESULT,
                                    .store = frame->store,
                                    .handle = frame->result});
+  for (guint i = 0; i < frame->layout->misplaced->len; i++)
+    g_hash_table_add(isolate->variables->names_met, frame->layout->misplaced->pdata[i]);
   list_this(frame, outside, visible);
   list_own(frame, outside, visible);
+  if (frame->layout->own_name)
+    offer(visible, (struct sighting){.name = frame->layout->own_name,
+                                     .bound_as = BOUND_LOCAL,
+                                     .store = frame->store,
+                                     .slot = FRAME_FUNCTION,
+                                     .handle = frames_slot(frame->frame, FRAME_FUNCTION)});
   for (guint i = 0; i < outside->len; i++) {
     struct sighting sighting = g_array_index(outside, struct sighting, i);
     GHashTable *mentions = frame->layout->mentions;
@@ -303,7 +311,7 @@ static uint32_t read_frame(const struct frame_to_read *frame, uint32_t rest) {
     offer(visible, sighting);
   }
 
-  if (visible->len > MOST_IN_A_FRAME)
+  if (visible->len > MOST_IN_A_FRAME || frame->layout->misplaced->len > 0)
     rest = bind(0, BOUND_OMITTED, rest);
   for (guint i = MIN(visible->len, MOST_IN_A_FRAME); i-- > 0;) {
     const struct sighting *sighting = &g_array_index(visible, struct sighting, i);

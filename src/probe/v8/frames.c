@@ -138,9 +138,9 @@ int frames_list_variables(frame_pointer frame, GArray *variables) {
   return index;
 }
 
-napi_value frames_generator(frame_pointer frame) {
+napi_value frames_generator(frame_pointer frame, bool may_be_module) {
   napi_value function = frames_slot(frame, FRAME_FUNCTION);
-  if (!v8.is_async_function(function) && !v8.is_generator_function(function))
+  if (!may_be_module && !v8.is_async_function(function) && !v8.is_generator_function(function))
     return NULL;
   int first = isolate->frames->first_register;
   for (int i = 0, count = count_registers(frame, first); i < count; i++) {
@@ -159,7 +159,7 @@ bool frames_generator_is_suspended(napi_value generator) {
 
 napi_value frames_promise_of_async_call(napi_value generator) {
   napi_value function = heap_handle(heap_field(generator, GENERATOR_FUNCTION));
-  if (v8.is_generator_function(function))
+  if (!v8.is_async_function(function) || v8.is_generator_function(function))
     return NULL;
   napi_value promise = heap_handle(heap_field(generator, GENERATOR_PROMISE));
   return v8.is_promise(promise) ? promise : NULL;

@@ -35,8 +35,9 @@ struct frame_variable {
  * module around it. Returns how often V8 has parsed the function for this; 0 on failure. */
 int frames_list_variables(frame_pointer frame, GArray *variables);
 
-/* The generator that is running in this frame, or NULL. An async function has one too. */
-napi_value frames_generator(frame_pointer frame);
+/* The generator that is running in this frame, or NULL. An async function has one too, and so has
+ * the body of an ES module. */
+napi_value frames_generator(frame_pointer frame, bool may_be_module);
 bool frames_generator_is_suspended(napi_value generator);
 napi_value frames_promise_of_async_call(napi_value generator);
 

@@ -44,6 +44,8 @@ napi_value heap_handle(uintptr_t word);
 /* The hole stands in a variable that is not initialized. */
 bool heap_is_hole(uintptr_t word);
 
+/* Those of any JavaScript object start after its map, its properties and its elements. */
+enum { HEAP_FIRST_FIELD = 3 };
 /* Those of a JavaScript array. */
 enum { HEAP_ELEMENTS = 2, HEAP_FIRST_ELEMENT = 2 };
 
