@@ -119,25 +119,26 @@ if HAVE_NODE
 probe_PROGRAMS += probe-node.so
 endif
 probe_node_so_SOURCES = $(probe_sources) \
-  src/source/declarations.c src/source/lexer.c src/source/source.c src/probe/v8/chain.c \
-  src/probe/v8/chain.h src/probe/v8/contexts.c src/probe/v8/contexts.h src/probe/v8/debug_hooks.c \
-  src/probe/v8/debug_hooks.h src/probe/v8/frames.c src/probe/v8/frames.h src/probe/v8/heap.c \
-  src/probe/v8/heap.h src/probe/v8/identities.c src/probe/v8/identities.h \
-  src/probe/v8/intrinsics.c src/probe/v8/intrinsics.h src/probe/v8/isolate.c \
-  src/probe/v8/isolate.h src/probe/v8/js.c src/probe/v8/js.h src/probe/v8/v8.c src/probe/v8/v8.h \
-  src/probe/node/activations.c src/probe/node/activations.h src/probe/node/addon.c \
-  src/probe/node/async_hooks.c src/probe/node/async_hooks.h src/probe/node/async_ids.c \
-  src/probe/node/async_ids.h src/probe/node/breakpoints.c src/probe/node/breakpoints.h \
-  src/probe/node/errors.c src/probe/node/errors.h src/probe/node/followed.c \
-  src/probe/node/followed.h src/probe/node/io.c src/probe/node/io.h src/probe/node/job_queue.c \
-  src/probe/node/job_queue.h src/probe/node/layouts.c src/probe/node/layouts.h \
-  src/probe/node/line_steps.c src/probe/node/line_steps.h src/probe/node/preview.c \
-  src/probe/node/preview.h src/probe/node/primitives.c src/probe/node/primitives.h \
-  src/probe/node/process_events.c src/probe/node/process_events.h src/probe/node/promise_table.c \
-  src/probe/node/promise_table.h src/probe/node/promises.c src/probe/node/promises.h \
-  src/probe/node/reactions.c src/probe/node/reactions.h src/probe/node/resources.c \
-  src/probe/node/resources.h src/probe/node/scripts.c src/probe/node/scripts.h \
-  src/probe/node/secrets.c src/probe/node/secrets.h src/probe/node/stack.c src/probe/node/stack.h \
+  src/source/declarations.c src/source/expressions.c src/source/lexer.c src/source/source.c \
+  src/source/syntax.c src/probe/v8/chain.c src/probe/v8/chain.h src/probe/v8/contexts.c \
+  src/probe/v8/contexts.h src/probe/v8/debug_hooks.c src/probe/v8/debug_hooks.h \
+  src/probe/v8/frames.c src/probe/v8/frames.h src/probe/v8/heap.c src/probe/v8/heap.h \
+  src/probe/v8/identities.c src/probe/v8/identities.h src/probe/v8/intrinsics.c \
+  src/probe/v8/intrinsics.h src/probe/v8/isolate.c src/probe/v8/isolate.h src/probe/v8/js.c \
+  src/probe/v8/js.h src/probe/v8/v8.c src/probe/v8/v8.h src/probe/node/activations.c \
+  src/probe/node/activations.h src/probe/node/addon.c src/probe/node/async_hooks.c \
+  src/probe/node/async_hooks.h src/probe/node/async_ids.c src/probe/node/async_ids.h \
+  src/probe/node/breakpoints.c src/probe/node/breakpoints.h src/probe/node/errors.c \
+  src/probe/node/errors.h src/probe/node/followed.c src/probe/node/followed.h src/probe/node/io.c \
+  src/probe/node/io.h src/probe/node/job_queue.c src/probe/node/job_queue.h \
+  src/probe/node/layouts.c src/probe/node/layouts.h src/probe/node/line_steps.c \
+  src/probe/node/line_steps.h src/probe/node/preview.c src/probe/node/preview.h \
+  src/probe/node/primitives.c src/probe/node/primitives.h src/probe/node/process_events.c \
+  src/probe/node/process_events.h src/probe/node/promise_table.c src/probe/node/promise_table.h \
+  src/probe/node/promises.c src/probe/node/promises.h src/probe/node/reactions.c \
+  src/probe/node/reactions.h src/probe/node/resources.c src/probe/node/resources.h \
+  src/probe/node/scripts.c src/probe/node/scripts.h src/probe/node/secrets.c \
+  src/probe/node/secrets.h src/probe/node/stack.c src/probe/node/stack.h \
   src/probe/node/stack_cache.c src/probe/node/stack_cache.h src/probe/node/steps.c \
   src/probe/node/steps.h src/probe/node/timer_objects.c src/probe/node/timer_objects.h \
   src/probe/node/values.c src/probe/node/values.h src/probe/node/variables.c \
@@ -236,7 +237,8 @@ engine_test_LDADD = $(UV_LIBS) $(GLIB_LIBS) $(DL_LIBS)
 bats_tests = \
   tests/cli.bats tests/docs.bats tests/engine.bats tests/exports.bats tests/files.bats \
   tests/hard-input.bats tests/install.bats tests/lessons.bats tests/process.bats \
-  tests/queues.bats tests/recordings.bats tests/terminal.bats tests/unchanged.bats
+  tests/queues.bats tests/recordings.bats tests/sentences.bats tests/terminal.bats \
+  tests/unchanged.bats tests/values.bats
 TESTS = $(test_programs) $(bats_tests)
 TEST_EXTENSIONS = .bats
 AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)';
@@ -247,7 +249,7 @@ BATS_LOG_COMPILER = bats --tap
 
 # make check-nodes NODES='/path/to/node …'
 node_tests = screen-test tests/cli.bats tests/lessons.bats tests/process.bats tests/queues.bats \
-  tests/unchanged.bats
+  tests/sentences.bats tests/unchanged.bats tests/values.bats
 check-nodes: all
 	for node in $(NODES); do \
 	  PATH="$$(dirname $$node):$$PATH" $(MAKE) check TESTS='$(node_tests)' || exit; \

@@ -18,7 +18,8 @@ static void write_line_step(GString *out, struct lens lens) {
   const struct site *site = loop_site_of_frame(lens.loop, lens_moment(lens)->frame);
   json_t *frames = json_array();
   for (uint32_t scope = scope_of_top(lens); scope; scope = scope_of_caller(lens.loop, scope))
-    json_array_append_new(frames, frame_at(lens, scope));
+    json_array_append_new(frames,
+                          scope_was_taken(lens.loop, scope) ? frame_at(lens, scope) : json_null());
   json_write_line(
       out, json_pack("{si si so}", "line", site->line, "column", site->column, "frames", frames));
 }

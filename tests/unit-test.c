@@ -65,7 +65,12 @@ static void callbacks_are_named_from_their_source(void) {
       {"f(x => { const y = await load(x); })", "load(x)"},
       {"f(() => { /* ) */ g(/[)]/, ')') })", "g(/[)]/, ')')"},
       {"f(() => {\n  n++\n  m++\n})", "n++"},
-      {"f(() => { let s = 1; if (s) a.b(s); })", "a.b(s)"},
+      {"f(() => { let s = 1; if (s) a.b(s); })", "let s = 1"},
+      {"f(() => { work(); if (never) console.log('failed'); })", "work()"},
+      {"f(() => { if (never) console.log('failed'); })", "if (never)"},
+      {"f(() => { ok() || console.log('failed'); })", "ok()"},
+      {"f(async () => { await load(); console.log('later'); })", "load()"},
+      {"f(() => { process.exit(); console.log('never'); })", "process.exit()"},
       {"f((): void => run(() => 1))", "run(…)"},
       {"f(() => console.log('a rather long message'))", "log('a rather long …"},
   };

@@ -36,8 +36,11 @@ bool promises_is_shown(const struct loop *loop, uint32_t number) {
   const struct site *site = loop_site_of_frame(loop, promises_frame(loop, number));
   if (!site->source || promise->is_wrapper || loop_reaction(loop, promise->maker)->owner)
     return false;
-  return promise->is_foreign || promises_is_of_async_call(loop, number) ||
-         expressions_is_call(site->source, site_offset(site));
+  if (promise->is_foreign || promises_is_of_async_call(loop, number) ||
+      expressions_is_call(site->source, site_offset(site)))
+    return true;
+  g_autofree char *import = expressions_import(site->source, site_offset(site));
+  return import != NULL;
 }
 
 uint32_t promises_target(const struct reaction *reaction) {
@@ -95,6 +98,11 @@ uint32_t promises_rejected_by(const struct loop *loop, uint32_t number) {
   const struct promise *promise = loop_promise(loop, number);
   uint32_t step = state_running((struct lens){.loop = loop, .at = promise->settled});
   const struct reaction *reaction = promises_reaction_of(loop, step);
+  /* That of `finally` comes round through promises of V8's own. */
+  const struct reaction *maker = loop_reaction(loop, promise->maker);
+  if (promise->value && loop_promise(loop, maker->awaited)->value == promise->value &&
+      !promises_is_shown(loop, reaction->awaited))
+    reaction = maker;
   const struct promise *awaited = loop_promise(loop, reaction->awaited);
   bool is_handed_on = promise->state == PROMISE_REJECTED && awaited->state == PROMISE_REJECTED &&
                       awaited->settled < promise->settled && awaited->value == promise->value &&

@@ -28,6 +28,11 @@ static inline const struct binding *scope_first(const struct loop *loop, uint32_
   return scope_next(loop, loop_binding(loop, scope));
 }
 
+static inline bool scope_was_taken(const struct loop *loop, uint32_t scope) {
+  const struct binding *first = scope_first(loop, scope);
+  return scope != 0 && !(first && first->bound_as == BOUND_OMITTED);
+}
+
 /* The variable of that name, or 0. */
 uint32_t scope_find(const struct loop *loop, uint32_t scope, const char *name);
 

@@ -21,6 +21,28 @@ bool expressions_starts_async_function(const struct source *source, uint32_t off
          (is(source, name - 1, "function") && is(source, name - 2, "async"));
 }
 
+/* Some V8s give import() no position, and so point at its statement or at a call in its argument.
+ */
+static int32_t import_near(const struct source *source, uint32_t offset) {
+  int32_t first = find(source, offset);
+  if (is(source, first, "new") || function_body(source, first) != NO_TOKEN)
+    return NO_TOKEN;
+  int32_t end = MIN(expression_from(source, first).end, first + MOST_TOKENS_SEARCHED);
+  for (int32_t i = first; i < end && !IS_ANY(source, i, "=>", "function"); i++) {
+    if (is(source, i, "import") && is(source, i + 1, "("))
+      return i;
+    if (is_name(source, i) && is(source, i + 1, "(") && is(source, i - 2, "Promise"))
+      return NO_TOKEN;
+  }
+  int32_t open = opener_of(source, first);
+  return is(source, open - 1, "import") && is(source, open, "(") ? open - 1 : NO_TOKEN;
+}
+
+char *expressions_import(const struct source *source, uint32_t offset) {
+  int32_t keyword = import_near(source, offset);
+  return keyword == NO_TOKEN ? NULL : syntax_call(source, token_at(source, keyword)->offset);
+}
+
 static bool is_word(const struct source *source, int32_t index) {
   return is_name(source, index) || IS_ANY(source, index, "this", "super", "import") ||
          (token_at(source, index)->kind == TOKEN_KEYWORD && is(source, index - 1, "."));

@@ -9,6 +9,9 @@ bool expressions_is_call(const struct source *source, uint32_t offset);
 /* The runtime says that a method or a `function` starts at its parameters. */
 bool expressions_starts_async_function(const struct source *source, uint32_t offset);
 
+/* `import('fs')`, if a promise that is made at the offset is that of an import(). */
+char *expressions_import(const struct source *source, uint32_t offset);
+
 /* These are of the call at the offset, taken as a whole with what it is called on. */
 bool expressions_is_returned(const struct source *source, uint32_t offset);
 char *expressions_assigned_to(const struct source *source, uint32_t offset);

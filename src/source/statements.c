@@ -1,5 +1,6 @@
 #include "source/statements.h"
 
+#include "source/expressions.h"
 #include "source/scan.h"
 
 enum { LONGEST_THROW = 200 }; /* in tokens */
@@ -23,11 +24,25 @@ static bool opens_function(const struct source *source, int32_t open) {
                                                "await", "while", "switch", "catch", "with"));
 }
 
-/* Whether an arrow with no braces starts between the two, and reaches to the second. */
-static bool is_in_short_arrow(const struct source *source, int32_t open, int32_t inner) {
+/* The `=>` of the innermost arrow with no braces that starts between the two, and reaches to the
+ * second; or NO_TOKEN. */
+static int32_t short_arrow_around(const struct source *source, int32_t open, int32_t inner) {
+  int32_t arrow = NO_TOKEN;
   for (int32_t i = open + 1; i < inner; i = skip(source, i))
-    if (is(source, i, "=>") && body_range(source, i + 1).end > inner)
-      return true;
+    arrow = is(source, i, "=>") && body_range(source, i + 1).end > inner ? i : arrow;
+  return arrow;
+}
+
+bool statements_is_in_async_function(const struct source *source, uint32_t offset) {
+  for (int32_t inner = find(source, offset), open; inner != NO_TOKEN; inner = open) {
+    open = opener_of(source, inner);
+    int32_t arrow = short_arrow_around(source, open, inner);
+    if (arrow == NO_TOKEN && !opens_function(source, open))
+      continue;
+    int32_t last = arrow != NO_TOKEN ? arrow - 1 : open - 1 - is(source, open - 1, "=>");
+    int32_t first = is(source, last, ")") ? partner(source, last) : last;
+    return expressions_starts_async_function(source, token_at(source, first)->offset);
+  }
   return false;
 }
 
@@ -42,7 +57,7 @@ static bool jumps(const struct source *source, int32_t block) {
 struct clause statements_catch_around(const struct source *source, uint32_t offset) {
   for (int32_t inner = find(source, offset), open; (open = opener_of(source, inner)) != NO_TOKEN;
        inner = open) {
-    if (opens_function(source, open) || is_in_short_arrow(source, open, inner))
+    if (opens_function(source, open) || short_arrow_around(source, open, inner) != NO_TOKEN)
       break;
     int32_t after = skip(source, open);
     if (is(source, open - 1, "try") && is(source, after, "catch")) {

@@ -1,4 +1,4 @@
-/* Reads `throw` and `try` statements off the tokens. */
+/* Reads off the tokens which statements and which function a position is in. */
 #ifndef SOURCE_STATEMENTS_H
 #define SOURCE_STATEMENTS_H
 
@@ -6,6 +6,8 @@
 
 /* Whether the offset is in what a `throw` throws, or at that word. */
 bool statements_is_throw(const struct source *source, uint32_t offset);
+
+bool statements_is_in_async_function(const struct source *source, uint32_t offset);
 
 struct clause {
   uint32_t start, end; /* offsets; both 0 if there is none */

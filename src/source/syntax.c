@@ -68,7 +68,7 @@ char *syntax_call(const struct source *source, uint32_t offset) {
 static bool breaks_the_flow(const struct source *source, int32_t index) {
   if (is(source, index - 1, "."))
     return is(source, index - 2, "?");
-  return IS_ANY(source, index, "if", "for", "while", "do", "switch", "try", "?", "&", "|", "=>");
+  return IS_ANY(source, index, "if", "for", "while", "do", "switch", "?", "&", "|", "=>");
 }
 
 static char *gist_of_body(const struct source *source, int32_t body, enum gist gist) {
@@ -79,6 +79,12 @@ static char *gist_of_body(const struct source *source, int32_t body, enum gist g
   int32_t call = NO_TOKEN;
   for (int32_t i = range.first, end = range.end; i < end && !breaks_the_flow(source, i);
        i = skip(source, i)) {
+    if (is(source, i, "try") && !is(source, i - 1, ".")) {
+      end = partner(source, i + 1);
+      i += 2;
+      if (i >= end || breaks_the_flow(source, i))
+        break;
+    }
     if (IS_ANY(source, i, "return", "throw", "await", "yield", "exit"))
       end = MIN(end, expression_from(source, i).end);
     if (!is_name(source, i) || !is(source, i + 1, "(") || is(source, i - 1, "function"))
@@ -92,7 +98,7 @@ static char *gist_of_body(const struct source *source, int32_t body, enum gist g
     return abridge_call(source, callee_start(source, call), call, LONGEST_GIST);
   bool returns = is(source, range.first, "return") && !ends_expression(source, range.first + 1);
   struct range first = expression_from(source, range.first + returns);
-  if (IS_ANY(source, first.first, "if", "for", "while", "switch")) /* its head always runs */
+  if (IS_ANY(source, first.first, "if", "for", "while", "switch", "try")) /* its head always runs */
     first.end = MIN(first.end, skip(source, first.first + 1));
   return text_of(source, first, LONGEST_GIST);
 }

@@ -43,7 +43,9 @@ static void add_heading(GArray *rows, enum rank rank, const char *words) {
 static void add_variables(GArray *rows, struct lens lens, uint32_t scope, bool is_top) {
   const struct loop *loop = lens.loop;
   for (const struct binding *each = scope_first(loop, scope); each; each = scope_next(loop, each)) {
-    if (!each->variable || each->bound_as == BOUND_UNUSED)
+    if (!each->variable || each->bound_as == BOUND_UNUSED ||
+        (each->bound_as == BOUND_RESULT &&
+         g_strcmp0(scope_value(lens, each->variable), "undefined") == 0))
       continue;
     bool has_changed;
     g_autofree char *value = variable_list_value(lens, each->variable, &has_changed);
@@ -76,7 +78,7 @@ static void add_frames(GArray *rows, struct lens lens, uint32_t running) {
     if (is_call)
       continue;
     add_variables(rows, lens, scope, frame == top);
-    if (!scope && says_if_missing)
+    if (!scope_was_taken(loop, scope) && says_if_missing)
       add_row(rows, frame == top ? RANK_VARIABLE : RANK_OUTER_VARIABLE, ROLE_ASIDE,
               " values not taken");
     says_if_missing = scope != 0;

@@ -68,7 +68,10 @@ static struct label name_anonymous(struct lens lens, uint32_t frame) {
 
 static struct label name_call(struct lens lens, uint32_t frame, uint32_t scope) {
   const char *function = loop_site_of_frame(lens.loop, frame)->function;
-  return *function ? label_format("%.80s%s", function, arguments_of(lens, scope).text)
+  struct label arguments = arguments_of(lens, scope);
+  bool is_like_script =
+      lens.loop->runtime == RUNTIME_NODE && g_str_equal(function, "main") && !*arguments.text;
+  return *function ? label_format("%.80s%s", function, is_like_script ? "()" : arguments.text)
                    : name_anonymous(lens, frame);
 }
 

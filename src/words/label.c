@@ -2,6 +2,7 @@
 
 #include "model/promises.h"
 #include "runtime/runtimes.h"
+#include "source/expressions.h"
 #include "source/syntax.h"
 
 #include <string.h>
@@ -111,8 +112,10 @@ static bool takes_callback(const struct origin *origin) {
 
 static char *name_request(const struct loop *loop, uint32_t id) {
   const struct site *site = site_of(loop, id);
-  g_autofree char *callee = callee_at(site);
-  if (!callee || !takes_callback(loop_origin_of(loop, id)))
+  g_autofree char *import =
+      site->source ? expressions_import(site->source, site_offset(site)) : NULL;
+  g_autofree char *callee = import ? g_strdup("import") : callee_at(site);
+  if (!callee || import || !takes_callback(loop_origin_of(loop, id)))
     return g_steal_pointer(&callee);
   char *named = syntax_named_callback(site->source, site_offset(site), -1);
   return named ? named : g_strconcat(callee, " callback", NULL);

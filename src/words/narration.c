@@ -21,6 +21,8 @@ const char *narration_caption(struct lens lens) {
     return NULL;
   if (kind == MOMENT_START || kind == MOMENT_EXIT)
     return kind == MOMENT_START ? lesson_of(source)->introduction : lesson_of(source)->moral;
+  if (kind == MOMENT_END && loop_kind(lens.loop, lens_moment(lens)->subject) == KIND_AWAIT)
+    return NULL; /* the function has moved on from that line */
   /* A callback's caption is that of the line that scheduled it. */
   bool is_callback = kind == MOMENT_BEGIN || kind == MOMENT_END;
   uint32_t own = is_callback ? loop_origin_of(lens.loop, lens_moment(lens)->subject)->site : 0;

@@ -2,6 +2,7 @@
 
 #include "model/promises.h"
 #include "source/expressions.h"
+#include "source/statements.h"
 #include "source/syntax.h"
 
 enum { MOST_CALLERS = 8 };
@@ -62,15 +63,18 @@ static char *name_call(const struct site *site) {
     return g_strconcat("Promise.", callee, NULL);
   if (callee && syntax_is_word(site->source, site_offset(site), "new"))
     return g_strdup_printf("new %s, line %u", callee, site->line);
-  return syntax_call(site->source, site_offset(site));
+  char *import = expressions_import(site->source, site_offset(site));
+  return import ? import : syntax_call(site->source, site_offset(site));
 }
 
 /* Follows the promise out through the functions that return it. Moves `frame` to where it stops. */
 static char *name_own(const struct loop *loop, uint32_t *frame, bool is_async_call) {
   for (int i = 0; i < MOST_CALLERS; i++, is_async_call = false) {
     const struct site *site = loop_site_of_frame(loop, *frame);
-    if (!(is_async_call || expressions_is_returned(site->source, site_offset(site))) ||
-        !is_called_by_name(loop, *frame))
+    bool is_handed_out =
+        is_async_call || (expressions_is_returned(site->source, site_offset(site)) &&
+                          !statements_is_in_async_function(site->source, site_offset(site)));
+    if (!is_handed_out || !is_called_by_name(loop, *frame))
       break;
     *frame = loop_frame(loop, *frame)->caller;
   }
@@ -103,6 +107,9 @@ struct promise_name promise_name(const struct loop *loop, uint32_t number) {
                               ? name_foreign(loop, promise)
                               : name_own(loop, &frame, promises_is_of_async_call(loop, number));
   text = text ? text : g_strdup_printf("promise, line %u", loop_site_of_frame(loop, frame)->line);
+  char *arguments = g_str_has_suffix(text, "…") ? strchr(text, '(') : NULL;
+  if (arguments && strlen(arguments) >= strlen("(…)"))
+    g_stpcpy(arguments, "(…)");
   struct name *name = g_hash_table_lookup(cache->by_text, text);
   if (!name) {
     name = g_memdup2(&(struct name){g_steal_pointer(&text), 0}, sizeof *name);

@@ -24,7 +24,7 @@ char *promise_story_made(struct lens lens) {
 }
 
 static struct label element_name(const struct loop *loop, const struct reaction *element) {
-  return quoted(loop, element->awaited, "a plain value");
+  return quoted(loop, element->awaited, "an element that was no promise");
 }
 
 static struct label tell_decider(const struct loop *loop, const struct reaction *element) {
@@ -43,12 +43,18 @@ static struct label tell_cause(struct lens lens, uint32_t number) {
   uint32_t id = state_running(lens);
   const struct reaction *reaction = promises_reaction_of(loop, id);
   const char *verb = loop_promise(loop, number)->state == PROMISE_REJECTED ? "thrown" : "returned";
-  bool is_target = promises_target(reaction) == number;
+  bool is_target = promises_target(reaction) == number && state_shows(lens, id);
   if (is_target && reaction->owner)
     return tell_decider(loop, reaction);
   if (is_target && loop_kind(loop, id) == KIND_ADOPT_SETTLE)
     return label_format(", as it follows %s",
                         quoted(loop, reaction->awaited, "the one that it was resolved with").text);
+  if (is_target && loop_kind(loop, id) == KIND_ADOPT_CALL)
+    return label_format(", by the thenable that it was resolved with");
+  const struct moment *before = loop_moment(loop, lens.at - 1);
+  if (before->kind == MOMENT_LEAVE && before->detail == LEFT_BY_THROW && before->frame &&
+      before->frame == promises_frame(loop, number))
+    return label_format(", as its executor has thrown");
   if (is_target && label_is_passed_over(loop, id))
     return label_format(", which has passed through");
   if (is_target && loop_kind(loop, id) == KIND_THEN &&
@@ -82,6 +88,9 @@ char *promise_story_settled(struct lens lens) {
 static char *explain_await(const struct occurrence *await, const char *label, const char *awaited) {
   if (await->ready != await->scheduled)
     return g_strdup_printf("%s waits: the function is suspended until %s settles.", label, awaited);
+  if (strstr(label, "after yield"))
+    return g_strdup_printf("%s joins the promise queue: an async generator awaits what it yields.",
+                           label);
   if (await->is_rejected)
     return g_strdup_printf("%s joins the promise queue: %s is already rejected, but await first "
                            "suspends the function.",
@@ -142,8 +151,13 @@ static char *tell_progress(const struct loop *loop, const struct reaction *eleme
     return g_strdup_printf("It comes too late: %s has settled, and ignores the outcome of %s.",
                            name.text, element_name(loop, element).text);
   GString *text = g_string_new(NULL);
-  g_string_printf(text, "It tells %s that %s is %s", name.text, element_name(loop, element).text,
-                  promise_outcome(loop, element->awaited).text);
+  const char *value = loop_value(loop, loop_promise(loop, element->awaited)->value);
+  if (loop_promise(loop, element->awaited)->is_wrapper)
+    g_string_printf(text, "It hands %s an element that was no promise%s%s", name.text,
+                    value ? ", " : "", value ? value : "");
+  else
+    g_string_printf(text, "It tells %s that %s is %s", name.text, element_name(loop, element).text,
+                    promise_outcome(loop, element->awaited).text);
   if (!owner->lacks_elements)
     g_string_append_printf(text, ": %u of %u", element->arrival, owner->element_count);
   return g_string_free(g_string_append_c(text, '.'), false);

@@ -210,8 +210,9 @@ char *reason_for_error(const struct loop *loop, const struct note *error) {
   GString *text = g_string_new(NULL);
   if (error->site)
     g_string_printf(text, "%s: ", label_of_place(loop, error->site).text);
-  g_string_append_printf(
-      text, "%s%s.", g_str_has_prefix(first_line, "SyntaxError") ? "" : "uncaught ", first_line);
+  g_string_append_printf(text, "%s%s%s",
+                         g_str_has_prefix(first_line, "SyntaxError") ? "" : "uncaught ", first_line,
+                         g_str_has_suffix(first_line, ".") ? "" : ".");
   if (reason_is_typography(loop, error)) {
     uint32_t line;
     const char *found = typography_find(source_of_error(loop, error), &line);

@@ -72,7 +72,9 @@ static void list_frame(GArray *lines, struct lens lens, uint32_t scope, GHashTab
   for (const struct binding *each = scope_first(lens.loop, scope); each;
        each = scope_next(lens.loop, each)) {
     if (each->bound_as == BOUND_OMITTED)
-      add_line(lines, 0, g_strdup("  and more, which were not taken"));
+      add_line(lines, 0,
+               g_strdup(scope_was_taken(lens.loop, scope) ? "  and more, which were not taken"
+                                                          : "  not taken"));
     if (!each->variable || !g_hash_table_add(listed, GUINT_TO_POINTER(each->variable)))
       continue;
     g_autofree char *value = variable_list_value(lens, each->variable, &(bool){false});

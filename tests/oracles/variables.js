@@ -9,7 +9,7 @@ const path = require('node:path');
 const { agrees } = require('./previews');
 
 const run = require('node:util').promisify(require('node:child_process').execFile);
-const MOST_FRAMES_READ = 8;
+const MOST_FRAMES_READ = 24;
 
 // The inspector gives `undefined`, or what a loop's last pass left, for some that are not
 // initialized. So that is believed as long as the declaration is still ahead.
@@ -23,6 +23,7 @@ const MISLEADS_INSPECTOR = /\bclass\b|^\s*static \w+ =|for \((let|const) [[{]|\]
 
 function compareFrame(actual, expected, lines, place) {
   if (MISLEADS_INSPECTOR.test(lines[expected.line - 1] ?? '')) return 0;
+  assert.ok(actual, `the variables were not taken ${place}`);
   // The inspector leaves out the inner scopes where a function returns, and all for a class's fields.
   const isListed = (name) => (expected.hasScopes && expected.return === undefined) || Object.hasOwn(expected.variables, name);
   const names = Object.keys(actual).filter((name) => name !== 'this' && name !== 'return' && isListed(name));
@@ -61,10 +62,10 @@ async function checkVariables(loopscope, program) {
       const step = ownSteps[index];
       const place = `at ${frames[0].line}:${column}`;
       if (step.column > 0) assert.strictEqual(`at ${step.line}:${step.column}`, place);
-      assert.strictEqual(step.frames.length, Math.min(frames.length, MOST_FRAMES_READ), `a frame is missing ${place}`);
-      step.frames.forEach((frame, depth) => {
-        const definesClass = frames[depth - 1]?.name === '<static_initializer>';
-        count += definesClass ? 0 : compareFrame(frame, frames[depth], lines, `${place}, frame ${depth}`);
+      frames.slice(0, MOST_FRAMES_READ).forEach((frame, depth) => {
+        // Fields are set while their class is being defined, or before a constructor's first line step.
+        const awaitsFields = /^<.*_initializer>$/.test(frames[depth - 1]?.name);
+        count += awaitsFields ? 0 : compareFrame(step.frames[depth], frame, lines, `${place}, frame ${depth}`);
       });
     });
     return count;

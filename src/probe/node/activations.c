@@ -5,7 +5,7 @@
 #include "probe/node/variables.h"
 #include "probe/v8/identities.h"
 
-enum { MOST_FRAMES_READ = 8 };
+enum { MOST_FRAMES_READ = 24 };
 
 struct activation {
   uint32_t depth;
@@ -128,21 +128,22 @@ static uint32_t push(frame_pointer frame, uint32_t depth) {
   return earlier ? LINE_RESUMES : LINE_ENTERS;
 }
 
-/* From the top down, for as long as each of the user's frames is followed. */
+/* A frame that is not followed, such as a constructor before its first statement, leaves a gap. */
 static void read_variables(napi_value result) {
-  struct frame_to_read frames[MOST_FRAMES_READ];
-  int count = 0;
-  for (const struct activation *each; count < MOST_FRAMES_READ && (each = from_top((guint)count));
-       count++) {
-    bool follows_on =
-        count == 0 || (each->depth + (uint32_t)count == from_top(0)->depth && is_on_stack(each));
-    const struct layout *layout =
-        follows_on ? layouts_at(each->frame, &each->place, each->is_returning) : NULL;
+  struct frame_to_read frames[MOST_FRAMES_READ] = {0};
+  uint32_t count = 0;
+  const struct activation *each;
+  for (guint i = 0; (each = from_top(i)) && from_top(0)->depth - each->depth < MOST_FRAMES_READ;
+       i++) {
+    const struct layout *layout = i == 0 || is_on_stack(each)
+                                      ? layouts_at(each->frame, &each->place, each->is_returning)
+                                      : NULL;
     if (!layout)
       break;
-    frames[count] = (struct frame_to_read){each->frame, layout, each->store, count ? NULL : result};
+    count = from_top(0)->depth - each->depth + 1;
+    frames[count - 1] = (struct frame_to_read){each->frame, layout, each->store, i ? NULL : result};
   }
-  variables_read(frames, count);
+  variables_read(frames, (int)count);
 }
 
 static void note_places(const GArray *frames) {

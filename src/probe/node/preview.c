@@ -214,6 +214,25 @@ static napi_value name_of_function(napi_value function) {
   return length ? name : NULL;
 }
 
+/* V8's own answer is quick, but for an anonymous class it is a name that V8 has guessed. */
+static napi_value class_of(napi_value object, char name[LONGEST_NAME]) {
+  napi_value found = v8.constructor_name(object);
+  js_short_string(found, name, LONGEST_NAME);
+  if (g_str_equal(name, "Object") || g_str_equal(name, "Array"))
+    return found;
+  for (napi_value each = prototype_of(object);
+       js_is(each, napi_object) && !v8.is_proxy(each) && !v8.has_interceptor(each);
+       each = prototype_of(each)) {
+    napi_value declared =
+        name_of_function(field_of(descriptor_of(each, js_key("constructor")), "value"));
+    if (declared) {
+      js_short_string(declared, name, LONGEST_NAME);
+      return declared;
+    }
+  }
+  return found;
+}
+
 static void write_function(struct writer *writer, napi_value function) {
   napi_value name = name_of_function(function);
   napi_value prototype = descriptor_of(function, js_key("prototype"));
@@ -326,8 +345,8 @@ static void write_container(struct writer *writer, napi_value object, napi_value
   if (v8.is_arguments(object)) {
     put(writer, "[Arguments] ");
   } else if (v8.is_generator(object)) {
-    put(writer,
-        g_str_has_prefix(class, "Async") ? "Object [AsyncGenerator] " : "Object [Generator] ");
+    bool is_async = v8.is_async_function(heap_handle(heap_field(object, HEAP_FIRST_FIELD)));
+    put(writer, is_async ? "Object [AsyncGenerator] " : "Object [Generator] ");
   } else if (js_is(prototype_of(object), napi_null)) {
     put(writer, "[Object: null prototype] ");
   } else if (!g_str_equal(class, is_counted ? "Array" : "Object")) {
@@ -349,9 +368,8 @@ static void write_object(struct writer *writer, napi_value object) {
       return;
     }
   }
-  napi_value name = v8.constructor_name(object);
   char class[LONGEST_NAME];
-  js_short_string(name, class, sizeof class);
+  napi_value name = class_of(object, class);
   napi_value global = NULL;
   napi_get_global(isolate->env, &global);
   if (heap_word_of(object) == heap_word_of(global))

@@ -3,6 +3,7 @@
 #include "probe/loop/recorder.h"
 #include "probe/process/process.h"
 #include "probe/process/tuples.h"
+#include "source/expressions.h"
 
 #include <glib.h>
 #include <string.h>
@@ -109,6 +110,7 @@ static void record_source(struct script *script, const char *name, napi_value fr
   const GString *compiled = script->text = js_text(v8.frame_script_source(frame));
   isolate->scripts->may_iterate_async |= iterates_async(compiled->str, -1);
   script->starts_with_bom = g_str_has_prefix(compiled->str, BOM);
+  script->has_import = strstr(compiled->str, "import(") || strstr(compiled->str, "import (");
   script->is_global = name[0] == '[';
   script->is_stdin = strcmp(name, "[stdin]") == 0;
   /* Node blanks out types where they stand, so positions hold for the file as it was written. */
@@ -156,10 +158,12 @@ uint32_t scripts_offset(const struct script *script, struct v8_location location
 /* The search of the line is bounded, as a bundle has only one. */
 static enum site_trait trait_of(const struct place *place) {
   enum { REACH = 200 };
-  const char *text = scripts_source(place->script)->text;
+  const struct source *source = scripts_source(place->script);
+  const char *text = source->text;
   const char *at = text + scripts_offset(place->script, place->location);
-  if (g_str_has_prefix(at, "import") &&
-      at[strlen("import") + strspn(at + strlen("import"), " ")] == '(')
+  g_autofree char *import =
+      place->script->has_import ? expressions_import(source, (uint32_t)(at - text)) : NULL;
+  if (import)
     return SITE_IMPORTS;
   const char *start = at;
   while (start > text && at - start < REACH && start[-1] != '\n')

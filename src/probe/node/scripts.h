@@ -21,7 +21,7 @@ struct script {
   uint32_t file;       /* if it is the user's */
   const GString *text; /* as V8 has it; likewise */
   bool is_global;      /* it is run with no module around it */
-  bool starts_with_bom, is_stdin;
+  bool starts_with_bom, is_stdin, has_import;
   bool calls_hooks; /* those of async_hooks or v8.promiseHooks */
 };
 

@@ -288,7 +288,7 @@ static uint32_t read_frame(const struct frame_to_read *frame, uint32_t rest) {
   g_autoptr(GArray) outside = list_outside(frames_slot(frame->frame, FRAME_CONTEXT), frame->layout);
   g_autoptr(GArray) visible = g_array_new(false, false, sizeof(struct sighting));
   g_hash_table_remove_all(isolate->variables->names_met);
-  if (frame->result)
+  if (frame->result && !frame->layout->is_top_level)
     add(visible, (struct sighting){.name = g_intern_static_string("return"),
                                    .bound_as = BOUND_RESULT,
                                    .store = frame->store,
@@ -337,7 +337,9 @@ void variables_read(const struct frame_to_read *frames, int count) {
   heap_release(&variables->last_context);
   uint32_t binding = 0;
   for (int i = count - 1; i >= 0; i--)
-    binding = bind(0, BOUND_FRAME, read_frame(&frames[i], binding));
+    binding =
+        bind(0, BOUND_FRAME,
+             frames[i].layout ? read_frame(&frames[i], binding) : bind(0, BOUND_OMITTED, binding));
   record(&(struct event){.type = EVENT_READING, .reading = {binding}});
   if (count > 0 && !frames->result) {
     heap_hold(&variables->last_context, frames_slot(frames->frame, FRAME_CONTEXT));

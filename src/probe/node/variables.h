@@ -11,7 +11,7 @@ GHashTable *variables_new_store(void);
 
 struct frame_to_read {
   frame_pointer frame;
-  const struct layout *layout;
+  const struct layout *layout; /* NULL if it cannot be read */
   GHashTable *store;
   napi_value result; /* that it is about to return, or NULL */
 };
