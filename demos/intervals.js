@@ -8,6 +8,6 @@
 let count = 0;
 const interval = setInterval(function beat() {
   console.log('beat', ++count);
-  /// Cleared from inside, it is simply not set again.
+  /// Once it is cleared from inside, it is simply not set again.
   if (count === 3) clearInterval(interval);
 }, 500);

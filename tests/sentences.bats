@@ -47,6 +47,18 @@ EOF
   lacks "$beats" "has returned"
 }
 
+@test "nor has a function thrown because something that it called has caught an exception" {
+  cat >guarded.js <<'EOF'
+function guarded() {
+  try { return 1; } finally { require('assert').throws(Symbol.keyFor); }
+}
+guarded();
+function fails() { try { throw 1; } finally { guarded(); } }
+try { fails(); } catch {}
+EOF
+  tells guarded.js "guarded has returned" "guarded has returned" "fails throws"
+}
+
 @test "a catch is not said to take what something else has taken" {
   cat >other.js <<'EOF'
 try { new Promise(() => { throw 1; }).catch(() => {}); } catch {}

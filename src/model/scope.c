@@ -3,7 +3,7 @@
 #include "base/sorted.h"
 #include "model/causes.h"
 
-enum { FURTHEST_SIBLING = 64, MOST_MOMENTS_BEFORE_FIRST_LINE = 16 };
+enum { LONGEST_SHORT_VALUE = 48, FURTHEST_SIBLING = 64, MOST_MOMENTS_BEFORE_FIRST_LINE = 16 };
 
 static uint32_t readings_up_to(struct lens lens) {
   return count_up_to(lens.loop->readings, offsetof(struct reading, moment), lens.at);
@@ -97,6 +97,10 @@ const struct change *scope_next_change(struct lens lens, uint32_t variable) {
   return NULL;
 }
 
+bool scope_is_short(const struct loop *loop, const struct change *change) {
+  return strlen(loop_value(loop, change->value)) <= LONGEST_SHORT_VALUE;
+}
+
 /* A resumed function may itself change a variable before its first line step, as in `n += await
  * f()`. So what is first seen there counts only if it is known to have been done earlier. */
 static struct surprise surprise_in(struct lens lens, uint32_t variable, uint32_t since) {
@@ -107,6 +111,10 @@ static struct surprise surprise_in(struct lens lens, uint32_t variable, uint32_t
   if (!last || last->moment <= since || !before->value || !last->value ||
       (before->value == last->value && before->detail == last->detail))
     return (struct surprise){0};
+  /* Servers, sockets and their like change all the time, which surprises nobody. */
+  if (!scope_is_short(lens.loop, before) || !scope_is_short(lens.loop, last))
+    if (!last->cause || lens_moment(lens)->detail != LINE_RESUMED)
+      return (struct surprise){0};
   uint32_t causes = 1;
   for (const struct change *each = last - 1; each > before && causes == 1; each--)
     causes +=
@@ -115,7 +123,7 @@ static struct surprise surprise_in(struct lens lens, uint32_t variable, uint32_t
          state_running(lens_at(lens, each->cause)) != state_running(lens_at(lens, last->cause)) ||
          loop_frame(lens.loop, loop_moment(lens.loop, each->cause)->frame)->caller !=
              loop_frame(lens.loop, loop_moment(lens.loop, last->cause)->frame)->caller);
-  return (struct surprise){variable, before->value, last, causes};
+  return (struct surprise){variable, before, last, causes};
 }
 
 struct surprise scope_surprise(struct lens lens) {
@@ -158,7 +166,8 @@ uint32_t scope_own_copy(struct lens lens) {
     uint32_t others = scope_find(loop, others_scope, loop_variable(loop, each->variable)->name);
     const struct change *change = scope_change(lens, each->variable);
     if (each->bound_as == BOUND_OUTER && others && others != each->variable && change->value &&
-        change->moment <= scheduled && change->value != scope_change(lens, others)->value)
+        scope_is_short(loop, change) && change->moment <= scheduled &&
+        change->value != scope_change(lens, others)->value)
       return each->variable;
   }
   return 0;

@@ -50,11 +50,13 @@ const char *scope_value(struct lens lens, uint32_t variable);
 const struct change *scope_last_change(struct lens lens, uint32_t variable);
 const struct change *scope_next_change(struct lens lens, uint32_t variable);
 
+/* Whether its value, which it must have, fits in a sentence. */
+bool scope_is_short(const struct loop *loop, const struct change *change);
+
 /* A variable of the top frame's that other code changed while its callback waited. */
 struct surprise {
   uint32_t variable;
-  uint32_t before; /* the value */
-  const struct change *last;
+  const struct change *before, *last;
   uint32_t causes; /* how many moves of the stack's top changed it: 1, or 2 for more */
 };
 

@@ -150,7 +150,7 @@ static uint32_t stale_copy(struct lens lens, struct surprise surprise) {
       continue;
     const struct site *site = loop_site_of_frame(loop, loop_moment(loop, copied->cause)->frame);
     if (site->source && expressions_line_mentions(site->source, site->line, name) &&
-        strstr(loop_value(loop, surprise.before), loop_value(loop, copied->value)))
+        strstr(loop_value(loop, surprise.before->value), loop_value(loop, copied->value)))
       return each->variable;
   }
   return 0;
@@ -166,8 +166,9 @@ static char *explain_surprise(struct lens lens, struct surprise surprise) {
   bool has_one_cause = surprise.last->cause && surprise.causes == 1;
   g_string_append_printf(text, "%s changed%s%s", has_one_cause ? who.text : name,
                          has_one_cause ? " " : "", has_one_cause ? name : "");
-  if (surprise.before != surprise.last->value) /* otherwise the change lies beyond the preview */
-    g_string_append_printf(text, " from %s to %s", loop_value(loop, surprise.before),
+  if (surprise.before->value != surprise.last->value && scope_is_short(loop, surprise.before) &&
+      scope_is_short(loop, surprise.last))
+    g_string_append_printf(text, " from %s to %s", loop_value(loop, surprise.before->value),
                            loop_value(loop, surprise.last->value));
   if (surprise.last->cause && !has_one_cause)
     g_string_append_printf(text, ", last in %s", who.text);
@@ -175,7 +176,9 @@ static char *explain_surprise(struct lens lens, struct surprise surprise) {
   if (copy)
     g_string_append_printf(text, ", but %s still holds %s", loop_variable(loop, copy)->name,
                            scope_value(lens, copy));
-  else if (lens_moment(lens)->detail != LINE_RESUMED)
+  else if (lens_moment(lens)->detail != LINE_RESUMED && has_one_cause &&
+           state_running(lens_at(lens, surprise.last->cause)) ==
+               loop_occurrence(loop, state_running(lens))->parent)
     g_string_append(text, ": a callback shares the variable, and gets no copy");
   return g_string_free(g_string_append_c(text, '.'), false);
 }
@@ -234,9 +237,9 @@ char *calls_explain_line(struct lens lens) {
   if (moment->detail == LINE_RESUMED)
     return explain_resuming(lens, name.text);
   if (moment->detail == LINE_RETURNED)
-    return g_strdup_printf("%s has left the stack. %s carries on.",
+    return g_strdup_printf("%s has %sleft the stack. %s carries on.",
                            name_call(lens, loop_own_frame(lens.loop, moment->subject), 0).text,
-                           name.text);
+                           lens.loop->runtime == RUNTIME_ENGINE ? "returned and " : "", name.text);
   if (throws_caught_on(lens))
     return g_strdup_printf("%s catches the exception, with the catch on line %u.", name.text,
                            throws_caught_on(lens));

@@ -41,8 +41,28 @@ session.connect();
 session.on('Debugger.paused', () => session.post(++steps < process.argv[2] ? 'Debugger.stepInto' : 'Debugger.resume'));
 session.post('Debugger.enable');
 function count(n) {\n  let sum = 0;\n  debugger;\n  while (n-- > 0) sum += n;\n}\ncount(process.argv[2]);`,
+  'variables.js': `function count(n) {
+  let a = 1, b = 'text', c = true, d = [1, 2], e = { x: 1 }, f = 0.5, g = null, h = 0, sum = 0;
+  while (n-- > 0) sum += n;
+}
+count(process.argv[2]);`,
+  'twenty.js': fs.readFileSync(path.join(__dirname, '../cases/sentences/bank.js'), 'utf8').replace('sleep(10)', 'sleep(1)') + `
+for (let i = 0; i < 3; i++) {
+  const twice = i * 2;
+  setImmediate(() => console.log(i, twice));
+}
+process.nextTick(() => console.log(balance));`,
   'express.js': 'require("express")().get("/", () => {});',
 };
+programs['pausing.js'] = `const session = new (require('inspector').Session)();
+let steps = 0;
+session.connect();
+session.on('Debugger.paused', ({ params }) => {
+  session.post('Runtime.getProperties', { objectId: params.callFrames[0].scopeChain[0].object.objectId, generatePreview: true });
+  session.post(++steps < process.argv[2] ? 'Debugger.stepInto' : 'Debugger.resume');
+});
+session.post('Debugger.enable');
+${programs['variables.js'].replace('while', 'debugger; while')}`;
 for (const lines of [5000, 50000]) {
   const body = (i) => `function f${i}(x) {\n  let y = x + ${i};\n${'  y = Math.max(y, x) + 1;\n'.repeat(5)}  return y;\n}\n`;
   programs[`long-${lines}.js`] = Array.from({ length: lines / 10 }, (_, i) => body(i) + (i % 50 ? '\n' : `f${i}(1);\n`)).join('');
@@ -89,11 +109,17 @@ function benchRecord() {
 }
 
 // The loop has two positions. Taking one size from another leaves the cost of the steps alone.
-function benchLineStep() {
-  const stepped = (turns) => record('a.loop', '--lines', 1e6, 'lines.js', turns);
-  const [few, many, fewPaused, manyPaused] = time(5, stepped(100), stepped(2100), [node, 'inspector.js', 200], [node, 'inspector.js', 4200]);
+function benchLineStep(label, [program, ...options], [reference, name], target) {
+  const stepped = (turns) => record('a.loop', ...options, '--lines', 1e6, program, turns);
+  const [few, many, fewPaused, manyPaused] = time(5, stepped(100), stepped(2100), [node, reference, 200], [node, reference, 4200]);
   const [own, theirs] = [(many - few) / 4000, (manyPaused - fewPaused) / 4000];
-  row('A line step', ms(own), `the inspector's \`stepInto\`: ${ms(theirs)}`, `${times(theirs / own)} faster`, '4×');
+  row(label, ms(own), `${name}: ${ms(theirs)}`, `${times(theirs / own)} faster`, target);
+}
+
+function benchValues() {
+  benchLineStep('The same with ten variables read', ['variables.js', '--values'], ['pausing.js', 'a pause that reads them'], '5×');
+  const [plain, recorded] = time(31, [node, 'twenty.js'], record('a.loop', '--values', 'twenty.js'));
+  row('`record --values` of a twenty-line program', ms(recorded), `plain \`node\`: ${ms(plain)}`, `${times(recorded / plain)} as long`, 'at most 4×');
 }
 
 function benchViewer(program, shape) {
@@ -123,12 +149,14 @@ function benchScaling() {
   const [thousand, tenThousand, usual, large] = sizes.map((count) => `mix-${count}.loop`);
   both('`record`, 100,000 callbacks', record(usual, 'mix.js', 1e5), record(large, 'mix.js', 1e6));
   for (const count of sizes.slice(0, 2)) timeOnce(record(`mix-${count}.loop`, 'mix.js', count));
+  both('The same with `--values`', ...[1e5, 1e6].map((count) => record('a.loop', '--values', 'mix.js', count)));
   const measured = [usual, large].map((file) => viewer('keys', file));
   row('Loading that recording', ...measured.map(({ open }) => ms(open)));
   row('`/` through all of it', ...measured.map(({ search }) => ms(search)));
   row('`w` in it', ...measured.map(({ keys }) => ms(keys.w)));
   both('`print` of it', [loopscope, 'print', usual], [loopscope, 'print', large]);
   both('`print --json` of it', [loopscope, 'print', '--json', usual], [loopscope, 'print', '--json', large]);
+  both('`print --beats` of it', [loopscope, 'print', '--beats', usual], [loopscope, 'print', '--beats', large]);
   for (const command of ['handout', 'cast']) {
     both(`\`${command}\`, 1,000 callbacks`, ...[thousand, tenThousand].map((file) => [loopscope, command, '--max-steps', 1e5, '--force', '-o', 'out', file]));
   }
@@ -142,7 +170,8 @@ console.log(`Node ${process.versions.node} on ${os.cpus().length} cores of ${os.
 heading('Work', 'loopscope', 'Reference', 'Ratio', 'Target');
 benchStart();
 benchRecord();
-benchLineStep();
+benchLineStep('A line step', ['lines.js'], ['inspector.js', 'the inspector\'s `stepInto`'], '4×');
+benchValues();
 benchViewer('mix.js', 'mixed callbacks');
 benchViewer('turns.js', 'turns');
 benchViewer('timers.js', 'timers');

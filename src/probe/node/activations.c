@@ -13,13 +13,13 @@ struct activation {
   napi_value function, generator; /* held */
   struct users_frame place;       /* where it was last seen */
   GHashTable *store;
-  bool is_returning;
+  bool is_returning, is_unwound;
   uint32_t result;
 };
 
 struct activations {
   GPtrArray *stack;
-  uint64_t throws_seen; /* by the last line step */
+  bool has_seen_throw; /* since the last line step */
 };
 
 static void free_activation(gpointer data) {
@@ -28,13 +28,6 @@ static void free_activation(gpointer data) {
   heap_release(&activation->generator);
   g_hash_table_unref(activation->store);
   g_free(activation);
-}
-
-void activations_start(void) {
-  isolate->activations = g_new(struct activations, 1);
-  *isolate->activations = (struct activations){g_ptr_array_new_with_free_func(free_activation), 0};
-  layouts_start();
-  variables_start();
 }
 
 /* 0 is the top. NULL beyond the last. */
@@ -54,8 +47,28 @@ static bool is_suspended(const struct activation *activation) {
 
 /* What is left of a frame may still look like it, so this proves only that one has gone. */
 static bool has_left(const struct activation *activation) {
-  return activation->is_returning || is_suspended(activation) ||
+  return activation->is_returning || activation->is_unwound || is_suspended(activation) ||
          activation->frame[FRAME_FUNCTION] != heap_word_of(activation->function);
+}
+
+static void note_throw(uintptr_t destination) {
+  isolate->activations->has_seen_throw = true;
+  frame_pointer frame = CHAIN_HERE;
+  struct activation *each;
+  for (guint i = 0; (each = from_top(i)) && (uintptr_t)each->frame < destination; i++) {
+    while (frame && frame < each->frame)
+      frame = chain_caller(frame);
+    each->is_unwound = each->is_unwound || (frame == each->frame && !has_left(each));
+  }
+}
+
+void activations_start(void) {
+  isolate->activations = g_new(struct activations, 1);
+  *isolate->activations =
+      (struct activations){g_ptr_array_new_with_free_func(free_activation), false};
+  isolate->on_throw = note_throw;
+  layouts_start();
+  variables_start();
 }
 
 static bool is_on_stack(const struct activation *activation) {
@@ -83,9 +96,11 @@ static void leave(void) {
     event.leave.how = state == PROMISE_REJECTED ? LEFT_REJECTING : LEFT_RESOLVING;
     if (state != PROMISE_PENDING && values_can_be_taken())
       event.leave.value = values_record(v8.promise_result(promise), NULL);
-  } else if (!activation->is_returning &&
-             intrinsics_throws() != isolate->activations->throws_seen) {
-    event.leave.how = v8.is_async_function(activation->function) ? LEFT_REJECTING : LEFT_BY_THROW;
+  } else if (activation->is_unwound) {
+    event.leave.how = LEFT_BY_THROW;
+  } else if (!activation->is_returning && isolate->activations->has_seen_throw &&
+             v8.is_async_function(activation->function)) {
+    event.leave.how = LEFT_REJECTING; /* an async generator catches all that it throws */
   }
   record(&event);
   pop();
@@ -152,7 +167,6 @@ static void note_places(const GArray *frames) {
 }
 
 void activations_step(const struct stop *stop, const GArray *frames, uint32_t depth) {
-  struct activations *activations = isolate->activations;
   uint32_t innermost = g_array_index(frames, struct users_frame, frames->len - 1).frame;
   frame_pointer frame = isolate->frames && depth != 0 ? frames_stopped_at(stop) : NULL;
   if (!frame) {
@@ -165,7 +179,7 @@ void activations_step(const struct stop *stop, const GArray *frames, uint32_t de
                          (from_top(0)->frame > frame && from_top(0)->depth >= depth)))
     leave();
   uint32_t flags = from_top(0) && from_top(0)->frame == frame ? 0 : push(frame, depth);
-  flags |= intrinsics_throws() != activations->throws_seen ? LINE_AFTER_THROW : 0;
+  flags |= isolate->activations->has_seen_throw ? LINE_AFTER_THROW : 0;
   struct activation *top = from_top(0);
   top->depth = depth;
   top->is_returning = frames_is_returning(stop);
@@ -176,7 +190,7 @@ void activations_step(const struct stop *stop, const GArray *frames, uint32_t de
     read_variables(result);
   if (result && values_can_be_taken())
     top->result = values_record(result, NULL);
-  activations->throws_seen = intrinsics_throws();
+  isolate->activations->has_seen_throw = false;
   record_line(innermost, flags);
 }
 

@@ -86,6 +86,14 @@ const forProbe = {
 
   *generator() {},
 
+  catches() {
+    try {
+      throw 0;
+    } catch {
+      // The probe finds where V8 notes this handler.
+    }
+  },
+
   promiseThen: Promise.prototype.then,
 
   // Returns the class's own hasRef.

@@ -1,5 +1,7 @@
 #include "probe/v8/intrinsics.h"
 
+#include "probe/v8/chain.h"
+
 #include <string.h>
 
 enum { TRY_CATCH_WORDS = 16 };
@@ -17,7 +19,8 @@ struct listed {
 
 struct intrinsics {
   intrinsic *unwind, *load_variable, *scope_of_generator;
-  uint64_t throws;
+  napi_value trial;
+  const uintptr_t *handler; /* where V8 notes the frame and stack pointers that a throw goes to */
 };
 
 static bool is_listed_at(const struct listed *list, int id) {
@@ -41,9 +44,28 @@ static intrinsic *find(const struct listed *list, const char *name) {
   return NULL;
 }
 
+/* The preload's `catches` has thrown to itself. */
+static const uintptr_t *find_handler(void) {
+  frame_pointer frame = CHAIN_HERE;
+  uintptr_t catches = heap_word_of(isolate->intrinsics->trial);
+  while (frame && frame[FRAME_FUNCTION] != catches)
+    frame = chain_caller(frame);
+  const uintptr_t *table = isolate->in_v8;
+  for (size_t i = 0; frame && i + 1 < ISOLATE_TABLE_WORDS; i++)
+    if (table[i] == (uintptr_t)frame && table[i + 1] < table[i] &&
+        table[i + 1] > (uintptr_t)CHAIN_HERE)
+      return &table[i];
+  return NULL;
+}
+
 static uintptr_t unwind(int count, const uintptr_t *first, void *in_v8) {
-  isolate->intrinsics->throws++;
-  return isolate->intrinsics->unwind(count, first, in_v8);
+  struct intrinsics *intrinsics = isolate->intrinsics;
+  uintptr_t exception = intrinsics->unwind(count, first, in_v8);
+  if (intrinsics->trial)
+    intrinsics->handler = find_handler();
+  else if (intrinsics->handler && isolate->on_throw)
+    isolate->on_throw(intrinsics->handler[1]);
+  return exception;
 }
 
 bool intrinsics_start(void) {
@@ -58,11 +80,10 @@ bool intrinsics_start(void) {
   for (size_t i = 0; intrinsics->unwind && i < ISOLATE_TABLE_WORDS; i++)
     if (table[i] == intrinsics->unwind)
       table[i] = unwind;
-  return intrinsics->load_variable && intrinsics->scope_of_generator;
-}
-
-uint64_t intrinsics_throws(void) {
-  return isolate->intrinsics->throws;
+  intrinsics->trial = js_preload_function("catches");
+  js_call_preload("catches", 0, NULL);
+  intrinsics->trial = NULL;
+  return intrinsics->handler && intrinsics->load_variable && intrinsics->scope_of_generator;
 }
 
 napi_value intrinsics_load_variable(napi_value context, napi_value name) {

@@ -4,11 +4,9 @@
 
 #include "probe/v8/heap.h"
 
-/* False if the list, or one of those that are used here, is not found. */
+/* From here on isolate->on_throw is called. False if the list, or one of those that are used here,
+ * is not found. */
 bool intrinsics_start(void);
-
-/* How many exceptions have been thrown. */
-uint64_t intrinsics_throws(void);
 
 /* The variable of that name, which this context must itself hold. NULL if it is not initialized. */
 napi_value intrinsics_load_variable(napi_value context, napi_value name);

@@ -36,6 +36,9 @@ struct isolate {
   struct timer_objects *timer_objects;
   GHashTable *resources; /* by async id */
 
+  /* An exception is about to unwind the stack up to this address. V8 may not be called. */
+  void (*on_throw)(uintptr_t destination);
+
   uintptr_t stack_top;    /* chain.c */
   unsigned reentries;     /* async_hooks.c: of the running step's own scope */
   bool is_reading_stack;  /* errors.c */
