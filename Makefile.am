@@ -138,11 +138,12 @@ probe_node_so_SOURCES = $(probe_sources) \
   src/probe/node/promises.c src/probe/node/promises.h src/probe/node/reactions.c \
   src/probe/node/reactions.h src/probe/node/resources.c src/probe/node/resources.h \
   src/probe/node/scripts.c src/probe/node/scripts.h src/probe/node/secrets.c \
-  src/probe/node/secrets.h src/probe/node/stack.c src/probe/node/stack.h \
-  src/probe/node/stack_cache.c src/probe/node/stack_cache.h src/probe/node/steps.c \
-  src/probe/node/steps.h src/probe/node/timer_objects.c src/probe/node/timer_objects.h \
-  src/probe/node/values.c src/probe/node/values.h src/probe/node/variables.c \
-  src/probe/node/variables.h src/probe/node/wraps.c src/probe/node/wraps.h
+  src/probe/node/secrets.h src/probe/node/sightings.c src/probe/node/sightings.h \
+  src/probe/node/stack.c src/probe/node/stack.h src/probe/node/stack_cache.c \
+  src/probe/node/stack_cache.h src/probe/node/steps.c src/probe/node/steps.h \
+  src/probe/node/timer_objects.c src/probe/node/timer_objects.h src/probe/node/values.c \
+  src/probe/node/values.h src/probe/node/variables.c src/probe/node/variables.h \
+  src/probe/node/wraps.c src/probe/node/wraps.h
 # Node has a uv.h of its own.
 probe_node_so_CFLAGS = $(probe_cflags) -idirafter $(NODE_HEADERS)
 probe_node_so_LINK = $(probe_link)

@@ -63,13 +63,15 @@ uint32_t declarations_length(const struct source *source, uint32_t function) {
   return MAX(token_at(source, end_of(source, function) - 1)->offset, function) - function;
 }
 
-GHashTable *declarations_mentions(const struct source *source, uint32_t function) {
+GHashTable *declarations_mentions(const struct source *source, uint32_t function,
+                                  GPtrArray *in_order) {
   GHashTable *words = g_hash_table_new(NULL, NULL);
   int32_t end = end_of(source, function);
   for (int32_t i = find(source, function); i < end; i++)
     if ((is_name(source, i) || is(source, i, "this")) &&
-        (!is(source, i - 1, ".") || is(source, i - 2, ".")))
-      g_hash_table_add(words, name_at(source, i));
+        (!is(source, i - 1, ".") || is(source, i - 2, ".")) &&
+        g_hash_table_add(words, name_at(source, i)))
+      g_ptr_array_add(in_order, name_at(source, i));
   return words;
 }
 

@@ -12,7 +12,8 @@ const char *declarations_own_name(const struct source *source, uint32_t function
 uint32_t declarations_length(const struct source *source, uint32_t function);
 bool declarations_is_arrow(const struct source *source, uint32_t function);
 /* The set of the names that stand in it, other than as those of properties; and `this`. */
-GHashTable *declarations_mentions(const struct source *source, uint32_t function);
+GHashTable *declarations_mentions(const struct source *source, uint32_t function,
+                                  GPtrArray *in_order);
 
 /* Appends to `pending` those of its `let`, `const` and `class` names that are in scope, but not yet
  * initialized. Inside the pattern of a for-in or for-of, the others of that go to `in_transit`. */

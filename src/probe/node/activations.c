@@ -68,6 +68,7 @@ void activations_start(void) {
       (struct activations){g_ptr_array_new_with_free_func(free_activation), false};
   isolate->on_throw = note_throw;
   layouts_start();
+  sightings_start();
   variables_start();
 }
 
@@ -135,7 +136,7 @@ static uint32_t push(frame_pointer frame, uint32_t depth) {
   heap_hold(&activation->function, frames_slot(frame, FRAME_FUNCTION));
   napi_value generator = frames_generator(frame, depth == 1);
   GHashTable *earlier = generator ? identities_get(generator) : NULL;
-  activation->store = earlier ? g_hash_table_ref(earlier) : variables_new_store();
+  activation->store = earlier ? g_hash_table_ref(earlier) : sightings_new_store();
   if (generator)
     heap_hold(&activation->generator, generator);
   if (generator && !earlier)

@@ -64,7 +64,8 @@ static struct function_layout *function_in(frame_pointer frame, const struct scr
   bool is_top_level = offset == 0;
   if (!is_top_level)
     declarations_parameters(source, offset, parameters);
-  GHashTable *mentions = is_top_level ? NULL : declarations_mentions(source, offset);
+  GPtrArray *mentioned = g_ptr_array_new();
+  GHashTable *mentions = is_top_level ? NULL : declarations_mentions(source, offset, mentioned);
   bool uses_this = mentions && g_hash_table_contains(mentions, g_intern_static_string("this"));
   const char *own_name = is_top_level ? NULL : declarations_own_name(source, offset);
   bool is_arrow = declarations_is_arrow(source, offset);
@@ -74,6 +75,7 @@ static struct function_layout *function_in(frame_pointer frame, const struct scr
       .common = {.parameters = parameters,
                  .globals = script->is_global ? declared_globals() : NULL,
                  .mentions = mentions,
+                 .mentioned = mentioned,
                  .own_name =
                      own_name && g_hash_table_contains(mentions, own_name) ? own_name : NULL,
                  .has_own_this = uses_this && !is_arrow,
@@ -81,6 +83,18 @@ static struct function_layout *function_in(frame_pointer frame, const struct scr
                  .is_top_level = is_top_level}};
   tuples_insert(isolate->layouts->functions, &key, known);
   return known;
+}
+
+/* Of a large module's, a function keeps those that it uses. */
+static void thin_out(GArray *variables, GHashTable *mentions) {
+  guint kept = 0;
+  for (guint i = 0; i < variables->len && kept < LAYOUT_MOST_VARIABLES; i++) {
+    struct frame_variable each = g_array_index(variables, struct frame_variable, i);
+    if (variables->len <= LAYOUT_MOST_VARIABLES || !mentions ||
+        g_hash_table_contains(mentions, each.name))
+      g_array_index(variables, struct frame_variable, kept++) = each;
+  }
+  g_array_set_size(variables, kept);
 }
 
 static GArray *ask_v8(frame_pointer frame, struct function_layout *function,
@@ -93,6 +107,7 @@ static GArray *ask_v8(frame_pointer frame, struct function_layout *function,
     g_array_unref(variables);
     return NULL;
   }
+  thin_out(variables, function->common.mentions);
   isolate->layouts->bytes_parsed += parses * declarations_length(source, function->start);
   function->first_variables = function->first_variables ? function->first_variables : variables;
   return variables;

@@ -5,11 +5,14 @@
 #include "probe/node/stack.h"
 #include "probe/v8/frames.h"
 
+enum { LAYOUT_MOST_VARIABLES = 200 };
+
 struct layout {
   const GArray *variables;     /* struct frame_variable, innermost first */
   const GPtrArray *parameters; /* their names, in order */
   const GPtrArray *globals;    /* that a script with no module around it declares; or NULL */
   GHashTable *mentions;        /* the names that it uses; NULL for a top level */
+  const GPtrArray *mentioned;  /* the same, as a list */
   const char *own_name;        /* if it is a function expression that uses that */
   /* V8 marks these only where the program could tell. Elsewhere they hold what they last did. */
   GPtrArray *pending;

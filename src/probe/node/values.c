@@ -7,13 +7,15 @@
 
 enum {
   MOST_BYTES_KEPT = 32 << 20,
-  MOST_BYTES_OF_DETAIL = 4 << 20, /* written, which is what takes the time */
+  /* These count all that is written, which is what takes the time. */
+  MOST_BYTES_OF_PREVIEW = 64 << 20,
+  MOST_BYTES_OF_DETAIL = 4 << 20,
 };
 
 struct values {
   GHashTable *numbers; /* by text */
   GString *text;
-  size_t bytes_kept, bytes_of_detail;
+  size_t bytes_kept, bytes_of_preview, bytes_of_detail;
 };
 
 void values_start(void) {
@@ -26,7 +28,8 @@ void values_start(void) {
 }
 
 bool values_can_be_taken(void) {
-  if (!isolate->values || isolate->values->bytes_kept > MOST_BYTES_KEPT)
+  if (!isolate->values || isolate->values->bytes_kept > MOST_BYTES_KEPT ||
+      isolate->values->bytes_of_preview > MOST_BYTES_OF_PREVIEW)
     return false;
   secrets_refresh();
   return true;
@@ -47,6 +50,7 @@ static uint32_t number_text(struct values *values) {
 uint32_t values_record(napi_value value, uint32_t *detail) {
   struct values *values = isolate->values;
   bool is_whole = preview_write(g_string_truncate(values->text, 0), value, EXTENT_PREVIEW);
+  values->bytes_of_preview += values->text->len;
   uint32_t preview = number_text(values);
   if (!detail)
     return preview;

@@ -2,19 +2,9 @@
 #ifndef PROBE_NODE_VARIABLES_H
 #define PROBE_NODE_VARIABLES_H
 
-#include "probe/node/layouts.h"
+#include "probe/node/sightings.h"
 
 void variables_start(void);
-
-/* What is known of the variables of one call, or of one context. */
-GHashTable *variables_new_store(void);
-
-struct frame_to_read {
-  frame_pointer frame;
-  const struct layout *layout; /* NULL if it cannot be read */
-  GHashTable *store;
-  napi_value result; /* that it is about to return, or NULL */
-};
 
 /* `frames` are the innermost of the user's, from the top down. With none, it is recorded that
  * nothing could be taken. */

@@ -24,6 +24,7 @@ struct isolate {
   struct secrets *secrets;
   struct values *values; /* NULL unless they are taken */
   struct layouts *layouts;
+  struct sightings *sightings;
   struct variables *variables;
   struct activations *activations;
   struct steps *steps;
