@@ -11,6 +11,8 @@ complete -c loopscope -l skip-waits -d 'Jump over waits for nothing but a timer'
 complete -c loopscope -l internal -d "Show Node's own steps too"
 complete -c loopscope -l json -d 'One JSON object a step'
 complete -c loopscope -l queues -d 'The queues after each step'
+complete -c loopscope -l beats -d "The viewer's sentences, one a line"
+complete -c loopscope -l values -d 'Print values, or let a saved file hold them'
 complete -c loopscope -l view -x -a 'basic tasks phases' -d 'How deep to look'
 complete -c loopscope -l speed -x -d 'Speed of play or of a cast'
 complete -c loopscope -l no-animation -d 'Start with animation off'

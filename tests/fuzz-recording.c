@@ -6,6 +6,8 @@
 #include "trace/reader.h"
 #include "trace/recording.h"
 #include "words/answers.h"
+#include "words/promise_list.h"
+#include "words/variable_list.h"
 
 enum { MOST_MOMENTS_DRAWN = 12 };
 
@@ -32,7 +34,7 @@ static uint32_t read_as_events(const uint8_t *bytes, size_t length, GByteArray *
 }
 
 static void show(const struct loop *loop, bool internals) {
-  struct export_options options = {.internals = internals, .queues = true};
+  struct export_options options = {.internals = internals, .queues = true, .values = true};
   g_autoptr(GString) out = g_string_new(NULL);
   struct step_cursor cursor = {0};
   for (struct exported_step step; export_next_step(&cursor, loop, internals, &step);) {
@@ -51,7 +53,11 @@ static void show(const struct loop *loop, bool internals) {
     navigate_forward(lens, at % (STRIDE_TURN + 1), true);
     g_free(view_draw(lens, &view, 60, 20));
     g_free((at % 2 ? answer_why : answer_alive)(lens));
+    g_free(variable_list_text(lens, variable_list_choose(lens, 0, 1)));
+    g_free(promise_list_text(lens));
   }
+  for (struct beat_cursor beats = {0}; beats_write_next(out, &beats, loop, &options);)
+    continue;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {

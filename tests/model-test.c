@@ -1,7 +1,9 @@
 /* The model, fed with events that no program made. */
 #include "model/model.h"
+#include "model/promises.h"
 #include "model/queues.h"
 #include "model/race.h"
+#include "model/scope.h"
 
 #include <string.h>
 
@@ -198,6 +200,15 @@ static void contradictions_change_nothing(struct feed *feed, gconstpointer unuse
       {.type = EVENT_OUTPUT, .output = {.fd = 3}},
       {.type = EVENT_NOTE, .note = {.id = ready + 1}},
       {.type = EVENT_EXIT, .exit = {.cut = CUT_REASON_COUNT}},
+      {.type = EVENT_SCHEDULE, .schedule = {.origin = 1, .awaited = 1}},
+      {.type = EVENT_SCHEDULE, .schedule = {.origin = 1, .promise = 1}},
+      {.type = EVENT_LEAVE},
+      {.type = EVENT_PROMISE},
+      {.type = EVENT_SETTLE, .settle = {1, PROMISE_FULFILLED}},
+      {.type = EVENT_BINDING, .binding = {.variable = 1}},
+      {.type = EVENT_BINDING, .binding = {.rest = 1}},
+      {.type = EVENT_SET, .set = {.variable = 1}},
+      {.type = EVENT_READING, .reading = {1}},
       {.type = EVENT_WAKE, .elapsed_us = UINT64_C(1) << 48},
   };
   uint32_t before = now(*feed);
@@ -261,6 +272,70 @@ static void races_keep_to_their_margins(struct feed *feed, gconstpointer unused)
   g_assert_true(timer_races_immediate(*feed, 2100, 200));
 }
 
+enum { OUTER_FRAME = 1, INNER_FRAME };
+
+static void define_frames(struct feed feed) {
+  GIVE(feed, .type = EVENT_FILE, TEXT("a.js\0Promise.all(list)"));
+  GIVE(feed, .type = EVENT_SITE, .site = {1, 1, 9});
+  GIVE(feed, .type = EVENT_FRAME, .frame = {.site = 1});
+  GIVE(feed, .type = EVENT_FRAME, .frame = {.caller = OUTER_FRAME, .site = 1});
+}
+
+static void values_hold_only_while_they_are_known(struct feed *feed, gconstpointer unused) {
+  (void)unused;
+  define_frames(*feed);
+  begin(*feed, queue_up(*feed, KIND_TICK));
+  GIVE(*feed, .type = EVENT_VARIABLE, TEXT("n"));
+  GIVE(*feed, .type = EVENT_VALUE, TEXT("1"));
+  GIVE(*feed, .type = EVENT_VALUE, TEXT("2"));
+  GIVE(*feed, .type = EVENT_BINDING, .binding = {1, BOUND_LOCAL, 0});
+  GIVE(*feed, .type = EVENT_BINDING, .binding = {0, BOUND_FRAME, 1});
+  for (uint32_t value = 1; value <= 2; value++) {
+    GIVE(*feed, .type = EVENT_SET, .set = {1, value, SET_CHANGES});
+    GIVE(*feed, .type = EVENT_READING, .reading = {2});
+    GIVE(*feed, .type = EVENT_LINE, .line = {OUTER_FRAME});
+  }
+  uint32_t second = now(*feed);
+  GIVE(*feed, .type = EVENT_OUTPUT, .output = {1, INNER_FRAME},
+       TEXT("from a function with no steps\n"));
+  GIVE(*feed, .type = EVENT_OUTPUT, .output = {1, OUTER_FRAME}, TEXT("which may have changed n\n"));
+
+  g_assert_cmpstr(scope_value(lens_on(*feed, second - 1), 1), ==, "1");
+  g_assert_cmpstr(scope_value(lens_on(*feed, second), 1), ==, "2");
+  g_assert_null(scope_last_change(lens_on(*feed, second - 1), 1));
+  g_assert_cmpuint(scope_next_change(lens_on(*feed, 0), 1)->cause, ==, second - 1);
+  g_assert_cmpuint(scope_find(loop_of(*feed), scope_of_top(lens_on(*feed, second)), "n"), ==, 1);
+  g_assert_cmpuint(scope_of_top(lens_on(*feed, second + 1)), ==, 0);
+  g_assert_cmpuint(scope_of_top(lens_on(*feed, second + 2)), ==, 0);
+}
+
+static void a_combinator_owns_its_elements(struct feed *feed, gconstpointer unused) {
+  (void)unused;
+  enum { ALL = 1, WRAPPER, ELEMENT };
+  define_frames(*feed);
+  GIVE(*feed, .type = EVENT_ORIGIN, .origin = {.kind = KIND_THEN, .site = 1});
+  for (int promise = ALL; promise <= ELEMENT; promise++)
+    GIVE(*feed, .type = EVENT_PROMISE, .promise = {OUTER_FRAME});
+  GIVE(*feed, .type = EVENT_SCHEDULE,
+       .schedule = {.origin = 1,
+                    .flags = SCHEDULE_USER | SCHEDULE_READY,
+                    .awaited = WRAPPER,
+                    .promise = ELEMENT});
+  uint32_t before = now(*feed);
+  begin(*feed, 1);
+  GIVE(*feed, .type = EVENT_SETTLE, .settle = {ALL, PROMISE_FULFILLED});
+  g_assert_false(OFFER(*feed, .type = EVENT_SETTLE, .settle = {ALL, PROMISE_REJECTED}));
+
+  const struct loop *loop = loop_of(*feed);
+  g_assert_cmpuint(promises_target(promises_reaction_of(loop, 1)), ==, ALL);
+  g_assert_true(promises_is_shown(loop, ALL));
+  g_assert_false(promises_is_shown(loop, WRAPPER) || promises_is_shown(loop, ELEMENT));
+  g_assert_cmpuint(promises_arrivals(lens_on(*feed, before), ALL), ==, 0);
+  g_assert_cmpuint(promises_arrivals(lens_on(*feed, now(*feed)), ALL), ==, 1);
+  g_assert_cmpint(promises_state(lens_on(*feed, before), ALL), ==, PROMISE_PENDING);
+  g_assert_cmpint(promises_state(lens_on(*feed, now(*feed)), ALL), ==, PROMISE_FULFILLED);
+}
+
 int main(int argc, char **argv) {
   static const struct {
     const char *path;
@@ -272,6 +347,8 @@ int main(int argc, char **argv) {
       {"/model/late-claim", a_late_claim_spares_what_was_shown},
       {"/model/output", one_line_of_output_is_one_moment},
       {"/model/races", races_keep_to_their_margins},
+      {"/model/values", values_hold_only_while_they_are_known},
+      {"/model/combinator", a_combinator_owns_its_elements},
       {"/loops/apart", loops_are_kept_apart},
       {"/loops/sources", loops_share_their_sources},
       {"/loops/end", the_run_ends_with_its_first_loop},

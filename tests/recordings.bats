@@ -36,6 +36,8 @@ version_of() {
       "main/main nextTick/main promise/main check/check poll/poll nextTick/poll check/check timers/timers"
     equal "$(steps "$PRINTED" "$sample" | xargs)" "8 3 2 1 4 7 6 5"
   done
+  equal "$(steps '.[0].settled[0] | [.name, .state, .value] | join(" ")' --values "$sample")" "Promise.resolve() fulfilled undefined"
+  contains "$(steps '.[0].values.buffer' --values "$sample")" "<Buffer "
 }
 
 @test "version 1 gives the steps that 1.0.0 printed for it, and does so when saved as version 2" {
