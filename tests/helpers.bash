@@ -75,11 +75,11 @@ is_gone() {
   [[ $(ps -o stat= -p "$1") != [^Z]* ]]
 }
 
-# Holds `record` to plain Node: output, error text and exit status.
+# Holds `record` to plain Node: output, error text and exit status. With $VALUES, it takes those too.
 behaves_as_under_node() {
   local expected=0 actual=0
   node "$@" >plain.out 2>plain.err || expected=$?
-  loopscope record -o run.loop "$@" >probed.out 2>probed.err || actual=$?
+  loopscope record ${VALUES:+--values} -o run.loop "$@" >probed.out 2>probed.err || actual=$?
   echo "$*"
   equal "$actual" "$expected"
   diff plain.out probed.out

@@ -44,6 +44,12 @@ check_cases() {
   check_cases unchanged
 }
 
+@test "the same cases, with values" {
+  for folder in order clock language unchanged; do
+    VALUES=1 check_cases $folder
+  done
+}
+
 @test "the steps' output, joined, is the program's, a child's included" {
   needs_node
   for file in "$TESTS"/cases/unchanged/{stdout-ways,inherited-execargv}.js "$TESTS"/cases/order/worker-log-needs-main.js; do

@@ -58,7 +58,7 @@ static void note_throw(uintptr_t destination) {
   for (guint i = 0; (each = from_top(i)) && (uintptr_t)each->frame < destination; i++) {
     while (frame && frame < each->frame)
       frame = chain_caller(frame);
-    each->is_unwound = each->is_unwound || (frame == each->frame && !has_left(each));
+    each->is_unwound = each->is_unwound || (frame && frame == each->frame && !has_left(each));
   }
 }
 

@@ -397,7 +397,7 @@ static void write_value(struct writer *writer, napi_value value) {
   put(writer, is_proxy ? "Proxy(" : "");
   if (is_proxy && js_is(value, napi_null))
     put(writer, "<revoked>");
-  else if (!js_is_value(value) || js_is(value, napi_external))
+  else if (!value || !js_is_value(value) || js_is(value, napi_external))
     put(writer, "<not read>");
   else if (js_is(value, napi_function))
     write_function(writer, value);

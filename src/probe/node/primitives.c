@@ -51,7 +51,7 @@ static size_t write_text(GString *out, napi_value string, size_t room, bool is_q
   size_t length = 0;
   if (size > 1)
     napi_get_value_string_utf8(isolate->env, string, text, size, &length);
-  char quote = is_quoted ? quote_for(text, MIN(length, room)) : '\0';
+  char quote = (char)(is_quoted ? quote_for(text, MIN(length, room)) : '\0');
   g_string_append_len(out, &quote, is_quoted);
   size_t done = 0;
   while (done < MIN(length, room)) {

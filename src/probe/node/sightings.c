@@ -188,7 +188,7 @@ static void list_this(const struct frame_to_read *frame, const GArray *outside, 
   const struct sighting *outer = find_named(outside, name);
   struct sighting sighting = {
       .name = name, .store = frame->store, .handle = frames_slot(frame->frame, FRAME_RECEIVER)};
-  bool is_unbound = heap_is_hole(heap_word_of(sighting.handle));
+  bool is_unbound = heap_is_hole(frame->frame[FRAME_RECEIVER]);
   if (outer && (frame->layout->has_outer_this || is_unbound))
     sighting = *outer;
   sighting.bound_as = BOUND_THIS;
