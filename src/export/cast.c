@@ -2,6 +2,7 @@
  * is made. */
 #include "export/export.h"
 #include "export/json.h"
+#include "model/causes.h"
 #include "model/navigate.h"
 #include "view/animation.h"
 #include "words/label.h"
@@ -67,12 +68,14 @@ static void send_changes(struct cast *cast, const struct grid *grid, GString *by
   }
 }
 
-/* The source panel shows one, and the stack quotes the call in each frame. */
+/* The source panel shows one, and the stack quotes the call in each frame, and in those before. */
 static void note_sources(struct cast *cast, struct lens lens) {
   const struct loop *loop = lens.loop;
   document_add_source(cast->document, cast->view.shown_source);
-  for (uint32_t each = lens_moment(lens)->frame; each; each = loop_frame(loop, each)->caller)
-    document_add_source(cast->document, loop_site(loop, loop_frame(loop, each)->site)->source);
+  for (int row = 0; lens.at != 0 && row < cast->options->height;
+       row++, lens.at = causes_of_moment(lens))
+    for (uint32_t each = lens_moment(lens)->frame; each; each = loop_frame(loop, each)->caller)
+      document_add_source(cast->document, loop_site_of_frame(loop, each)->source);
 }
 
 static void show(struct cast *cast, struct lens lens) {
@@ -143,6 +146,7 @@ void cast_write(struct document *document, const struct loop *loop,
   last = last ? last : loop_last_moment(loop);
 
   document_add_callbacks_sources(document, loop, options->internals);
+  document_add_promises_sources(document, loop);
   write_header(&cast, loop);
   show(&cast, lens);
   cast.time_ms += narration_reading_ms(lens) / options->speed + 1;

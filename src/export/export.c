@@ -5,6 +5,7 @@
 #include "model/queues.h"
 #include "model/scope.h"
 #include "words/label.h"
+#include "words/promise_names.h"
 
 const enum queue exported_queues[EXPORTED_QUEUE_COUNT] = {
     QUEUE_NEXT_TICK, QUEUE_PROMISE, QUEUE_TIMERS, QUEUE_PENDING, QUEUE_IDLE,
@@ -99,4 +100,10 @@ void document_add_callbacks_sources(struct document *document, const struct loop
     for (size_t i = 0; i < G_N_ELEMENTS(sites); i++)
       document_add_source(document, loop_site(loop, sites[i])->source);
   }
+}
+
+void document_add_promises_sources(struct document *document, const struct loop *loop) {
+  for (uint32_t promise = 1; promise < loop->promises->len; promise++)
+    if (promises_is_shown(loop, promise))
+      document_add_source(document, loop_site(loop, promise_name(loop, promise).site)->source);
 }

@@ -80,6 +80,9 @@ void document_add_source(struct document *document, const struct source *source)
 void document_add_callbacks_sources(struct document *document, const struct loop *loop,
                                     bool internals);
 
+/* Adds those that a sentence may take a promise's name from. */
+void document_add_promises_sources(struct document *document, const struct loop *loop);
+
 void cast_write(struct document *cast, const struct loop *loop,
                 const struct export_options *options);
 void handout_write(struct document *handout, const struct loop *loop,

@@ -157,6 +157,8 @@ void handout_write(struct document *handout, const struct loop *loop,
   document_add_callbacks_sources(handout, loop, options->internals);
   for (guint i = 0; i < handout->sources->len; i++)
     write_source(out, handout->sources->pdata[i], handout->sources->len > 1);
+  if (!options->blank)
+    document_add_promises_sources(handout, loop);
 
   g_string_append(out, TABLE_HEAD "|---:|---|---|---|---|---|---|\n");
   struct step_cursor cursor = {0};

@@ -23,8 +23,15 @@ char *promise_story_made(struct lens lens) {
                          the_promise(lens.loop, lens_moment(lens)->subject).text);
 }
 
+static bool is_plain_value(const struct loop *loop, const struct reaction *element) {
+  const struct promise *awaited = loop_promise(loop, element->awaited);
+  return awaited->is_wrapper && awaited->settled == awaited->made + 1;
+}
+
 static struct label element_name(const struct loop *loop, const struct reaction *element) {
-  return quoted(loop, element->awaited, "an element that was no promise");
+  return quoted(loop, element->awaited,
+                is_plain_value(loop, element) ? "an element that was no promise"
+                                              : "one of its elements");
 }
 
 static struct label tell_decider(const struct loop *loop, const struct reaction *element) {
@@ -152,7 +159,7 @@ static char *tell_progress(const struct loop *loop, const struct reaction *eleme
                            name.text, element_name(loop, element).text);
   GString *text = g_string_new(NULL);
   const char *value = loop_value(loop, loop_promise(loop, element->awaited)->value);
-  if (loop_promise(loop, element->awaited)->is_wrapper)
+  if (is_plain_value(loop, element))
     g_string_printf(text, "It hands %s an element that was no promise%s%s", name.text,
                     value ? ", " : "", value ? value : "");
   else
