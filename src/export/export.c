@@ -47,7 +47,7 @@ GArray *export_variables(const struct exported_step *step) {
   const struct loop *loop = step->lens.loop;
   struct lens lens = lens_at(step->lens, scope_last_line_step(step->lens, step->id));
   uint32_t scope = scope_of_top(lens);
-  if (!scope)
+  if (!scope_was_taken(loop, scope))
     return NULL;
   GArray *variables = g_array_new(false, false, sizeof(struct exported_variable));
   for (const struct binding *each = scope_first(loop, scope); each; each = scope_next(loop, each)) {

@@ -64,7 +64,7 @@ async function checkVariables(loopscope, program) {
       if (step.column > 0) assert.strictEqual(`at ${step.line}:${step.column}`, place);
       frames.slice(0, MOST_FRAMES_READ).forEach((frame, depth) => {
         // Fields are set while their class is being defined, or before a constructor's first line step.
-        const awaitsFields = /^<.*_initializer>$/.test(frames[depth - 1]?.name);
+        const awaitsFields = [frame, frames[depth - 1]].some((each) => /^<.*_initializer>$/.test(each?.name));
         count += awaitsFields ? 0 : compareFrame(step.frames[depth], frame, lines, `${place}, frame ${depth}`);
       });
     });

@@ -151,11 +151,9 @@ static void read_variables(napi_value result) {
   const struct activation *each;
   for (guint i = 0; (each = from_top(i)) && from_top(0)->depth - each->depth < MOST_FRAMES_READ;
        i++) {
-    const struct layout *layout = i == 0 || is_on_stack(each)
-                                      ? layouts_at(each->frame, &each->place, each->is_returning)
-                                      : NULL;
-    if (!layout)
+    if (i > 0 && !is_on_stack(each))
       break;
+    const struct layout *layout = layouts_at(each->frame, &each->place, each->is_returning);
     count = from_top(0)->depth - each->depth + 1;
     frames[count - 1] = (struct frame_to_read){each->frame, layout, each->store, i ? NULL : result};
   }

@@ -136,6 +136,9 @@ static void find_variables(struct layout *layout, frame_pointer frame,
 
 const struct layout *layouts_at(frame_pointer frame, const struct users_frame *place,
                                 bool is_returning) {
+  /* From Node 22, V8 may crash if it is asked about one of these. */
+  if (scripts_site_sets_fields(place->site))
+    return NULL;
   struct function_layout *function = function_in(frame, place->script);
   struct tuple key = {{(uintptr_t)function, place->site, is_returning}};
   struct layout *layout = g_hash_table_lookup(isolate->layouts->positions, &key);

@@ -13,6 +13,7 @@
 struct place {
   const struct script *script;
   struct v8_location location;
+  bool sets_fields;
   enum site_trait trait; /* 0 until it is asked for */
 };
 
@@ -179,6 +180,11 @@ enum site_trait scripts_site_trait(uint32_t site) {
   return place ? place->trait : SITE_PLAIN;
 }
 
+bool scripts_site_sets_fields(uint32_t site) {
+  const struct place *place = g_hash_table_lookup(isolate->scripts->places, GUINT_TO_POINTER(site));
+  return place && place->sets_fields;
+}
+
 bool scripts_may_iterate_async(void) {
   return isolate->scripts->may_iterate_async;
 }
@@ -194,6 +200,7 @@ static uint32_t site_at(const struct script *script, struct v8_location location
   struct place place = {.script = script, .location = location};
   location = without_bom(script, location);
   g_autofree char *function = js_string(name);
+  place.sets_fields = g_str_has_suffix(function, "_initializer>");
   site = record_site(script->file, (uint32_t)location.line + 1, (uint32_t)location.column + 1,
                      function);
   tuples_insert(isolate->scripts->sites, &key, GUINT_TO_POINTER(site));

@@ -43,6 +43,9 @@ enum site_trait scripts_site_trait(uint32_t site);
 /* Whether any site may be of the last sort. */
 bool scripts_may_iterate_async(void);
 
+/* Whether it is in the function that V8 makes of a class's fields and static blocks. */
+bool scripts_site_sets_fields(uint32_t site);
+
 /* Where the function starts, or 0 if it is not the user's. */
 uint32_t scripts_function_site(napi_value function);
 

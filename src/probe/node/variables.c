@@ -140,7 +140,7 @@ void variables_read(const struct frame_to_read *frames, int count) {
                  ? read_frame(&frames[i], i ? MOST_IN_A_CALLER : LAYOUT_MOST_VARIABLES, binding)
                  : bind(0, BOUND_OMITTED, binding));
   record(&(struct event){.type = EVENT_READING, .reading = {binding}});
-  if (count > 0 && !frames->result) {
+  if (count > 0 && frames->layout && !frames->result) {
     heap_hold(&variables->last_context, frames_slot(frames->frame, FRAME_CONTEXT));
     variables->last_layout = frames->layout;
   }
