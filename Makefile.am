@@ -40,16 +40,22 @@ run_sources = $(model_sources) \
   src/session/privacy.h src/session/program.c src/session/program.h src/session/session.c \
   src/session/session.h src/session/tally.c src/session/tally.h src/session/target.c \
   src/session/target.h src/session/warden.c src/session/warden.h src/warden/family.c \
-  src/warden/family.h src/words/answers.c src/words/answers.h src/words/calls.c src/words/calls.h \
-  src/words/explain.c src/words/explain.h src/words/label.c src/words/label.h \
-  src/words/narration.c src/words/narration.h src/words/promise_list.c src/words/promise_list.h \
+  src/warden/family.h src/words/answers.c src/words/answers.h src/words/arguments.c \
+  src/words/arguments.h src/words/calls.c src/words/calls.h src/words/explain.c \
+  src/words/explain.h src/words/label.c src/words/label.h src/words/narration.c \
+  src/words/narration.h src/words/promise_list.c src/words/promise_list.h \
   src/words/promise_names.c src/words/promise_names.h src/words/promise_story.c \
   src/words/promise_story.h src/words/reason.c src/words/reason.h src/words/text.c \
   src/words/text.h src/words/variable_list.c src/words/variable_list.h src/view/animation.c \
-  src/view/animation.h src/view/grid.c src/view/grid.h src/view/layout.c src/view/layout.h \
-  src/view/loop_panel.c src/view/output_panel.c src/view/scene.c src/view/scene.h \
-  src/view/settings.h src/view/source_panel.c src/view/stack_panel.c src/view/style.c \
-  src/view/style.h src/view/view.c src/view/view.h src/export/beats.c src/export/cast.c \
+  src/view/animation.h src/view/chips.c src/view/chips.h src/view/classic.c src/view/classic.h \
+  src/view/code.c src/view/code.h src/view/error_card.c src/view/error_card.h src/view/grid.c \
+  src/view/grid.h src/view/lanes.c src/view/lanes.h src/view/layout.c src/view/layout.h \
+  src/view/loop_panel.c src/view/margins.c src/view/margins.h src/view/output_panel.c \
+  src/view/overview.c src/view/overview.h src/view/panels.c src/view/panels.h \
+  src/view/promise_panel.c src/view/ring.c src/view/ring.h src/view/scene.c src/view/scene.h \
+  src/view/settings.h src/view/share.c src/view/share.h src/view/source_panel.c \
+  src/view/stack_panel.c src/view/style.c src/view/style.h src/view/timeline_panel.c \
+  src/view/view.c src/view/view.h src/view/waiting_panel.c src/export/beats.c src/export/cast.c \
   src/export/export.c src/export/export.h src/export/handout.c src/export/json.c \
   src/export/json.h src/export/text.c
 
@@ -204,7 +210,8 @@ dist_fishcompletion_DATA = completions/loopscope.fish
 
 # Tests. The programs are built beside loopscope, so that they find the demos as it does.
 
-test_programs = unit-test trace-test model-test probe-test screen-test engine-test
+test_programs = unit-test trace-test model-test probe-test screen-test picture-test \
+  engine-test
 check_PROGRAMS = $(test_programs) line-values
 line_values_SOURCES = tests/line-values.c
 line_values_CPPFLAGS = $(viewer_cppflags)
@@ -231,6 +238,10 @@ screen_test_SOURCES = tests/screen-test.c tests/driver.c tests/driver.h
 screen_test_CPPFLAGS = $(viewer_cppflags)
 screen_test_CFLAGS = $(viewer_cflags)
 screen_test_LDADD = $(viewer_libs)
+picture_test_SOURCES = tests/picture-test.c tests/driver.c tests/driver.h
+picture_test_CPPFLAGS = $(viewer_cppflags)
+picture_test_CFLAGS = $(viewer_cflags)
+picture_test_LDADD = $(viewer_libs)
 engine_test_SOURCES = tests/engine-test.c $(engine_sources)
 engine_test_CFLAGS = $(viewer_cflags)
 engine_test_LDADD = $(UV_LIBS) $(GLIB_LIBS) $(DL_LIBS)
@@ -249,7 +260,7 @@ BATS_LOG_DRIVER = $(tap_driver)
 BATS_LOG_COMPILER = bats --tap
 
 # make check-nodes NODES='/path/to/node …'
-node_tests = screen-test tests/cli.bats tests/lessons.bats tests/process.bats tests/queues.bats \
+node_tests = screen-test picture-test tests/cli.bats tests/lessons.bats tests/process.bats tests/queues.bats \
   tests/sentences.bats tests/unchanged.bats tests/values.bats
 check-nodes: all
 	for node in $(NODES); do \

@@ -47,10 +47,10 @@ static void show(const struct loop *loop, bool internals) {
 
   uint32_t last = loop_last_moment(loop);
   for (uint32_t at = last % 7; at <= last; at += last / MOST_MOMENTS_DRAWN + 1) {
-    struct lens lens = {.loop = loop, .at = at, .internals = internals};
-    struct view view = {.level = at % LEVEL_COUNT, .remaining = 0.5};
-    view.moved_from = navigate_back(lens, at % (STRIDE_TURN + 1), true);
-    navigate_forward(lens, at % (STRIDE_TURN + 1), true);
+    struct lens lens = {.loop = loop, .at = at, .internals = internals, .level = at % LEVEL_COUNT};
+    struct view view = {.remaining = 0.5};
+    view.moved_from = navigate_back(lens, at % (STRIDE_TURN + 1));
+    navigate_forward(lens, at % (STRIDE_TURN + 1));
     g_free(view_draw(lens, &view, 60, 20));
     g_free((at % 2 ? answer_why : answer_alive)(lens));
     g_free(variable_list_text(lens, variable_list_choose(lens, 0, 1)));

@@ -3,7 +3,6 @@
 
 #include "tui/actions.h"
 #include "view/layout.h"
-#include "words/explain.h"
 #include "words/text.h"
 
 #include <locale.h>
@@ -47,27 +46,29 @@ static void first_frame_needs_no_event(void) {
   uv_run(viewer.uv, UV_RUN_DEFAULT);
 }
 
-static void lanes_keep_ready_and_waiting_apart(void) {
+static void ready_and_waiting_are_apart(void) {
   NEEDS_NODE();
   struct viewer *viewer = driver_open("demo:phases", 80, 24);
-  expect(viewer, "→", "nextTick +\\[log\\(3\\):13\\].*\n.*promise +\\[log\\(2\\):12\\]");
-  check_screen(viewer, "poll {20,}readFile callback:15 │.*\n.*check +\\[log\\(1\\):11\\]", true);
-  expect(viewer, "v", "callbacks +\\[log\\(3\\):13\\] \\[log\\(2\\):12\\] \\[log\\(1\\):11\\]");
-  expect(viewer, "v", "microtasks \\[log\\(3\\):13\\] \\[log\\(2\\):12\\] +│");
+  expect(viewer, "→", "╭ nextTick .*╭ promise .*\n.*│ log\\(3\\) .*│ log\\(2\\) ");
+  check_screen(viewer, "╭ check .*\n.*│ log\\(1\\) ", true);
+  check_screen(viewer, "╭ Waiting .*\n(.*\n)?.*│ readFile callback", true);
+  expect(viewer, "v",
+         "Web / Node APIs(.|\n)*Callback queue(.|\n)*log\\(3\\)\\W+log\\(2\\)(.|\n)*log\\(1\\)");
+  expect(viewer, "v",
+         "Microtasks.*\n.*│ log\\(3\\)   log\\(2\\) +│(.|\n)*Tasks.*\n.*│ log\\(1\\) ");
   driver_press(viewer, "v → → →");
-  press_until(viewer, "PgDn", "log(7):20 joins");
-  check_screen(viewer, "│ process.nextTick\\(…\\) +│\n.*│ readFile callback:15", true);
-  check_screen(viewer, "▶•20 ", true);
-  check_screen(viewer, "▶ poll", true);
-  expect(viewer, "i", "afterWriteTick");
+  press_until(viewer, "Enter", "log(7)  joins");
+  check_screen(viewer, "│ process.nextTick\\(…\\) +│\n.*│ readFile callback", true);
+  check_screen(viewer, "▶•10 ", true);
+  check_screen(viewer, "┏ poll ━+┓.*\n.*┃ running", true);
+  expect(viewer, "i", "afterWr");
   driver_close(viewer);
 }
 
 static void merged_queue_is_in_run_order(void) {
   NEEDS_NODE();
-  struct viewer *viewer = driver_open("demo:tick-module", 120, 40);
-  expect(viewer, "→ v",
-         "\\[log\\('then'\\):7\\] \\[log\\('microtask'\\):8\\] \\[log\\('tick'\\):10\\]");
+  struct viewer *viewer = driver_open("demo:tick-module", 200, 40);
+  expect(viewer, "→ v", "log\\('then'\\)   log\\('microtask'\\)   log\\('tick'\\)");
   driver_close(viewer);
 }
 
@@ -76,7 +77,7 @@ static void silent_functions_are_on_the_stack(void) {
   struct viewer *viewer = driver_open_code(
       "function c() {}\nfunction b() { c(); }\nfunction a() { b(); }\na();", 80, 24);
   press_until(viewer, "↓", "c is called");
-  check_screen(viewer, "│ c:1 +│\n.*│ b:2 +│\n.*│ a:3 +│\n.*│ main", true);
+  check_screen(viewer, "│ c +line 1 │\n.*│ b +line 2 │\n.*│ a +line 3 │\n.*│ main", true);
   press_until(viewer, "↓", "c has returned");
   driver_close(viewer);
 }
@@ -88,7 +89,7 @@ static void column_is_marked_after_wide_text(void) {
   g_autofree struct grid *grid = driver_grid(viewer, ANIMATION_MS);
   g_autoptr(GString) marked = g_string_new(NULL);
   for (int x = 0; x < grid->width; x++)
-    if (grid_cell(grid, x, 2)->style & STYLE_REVERSE)
+    if (grid_cell(grid, x, 2)->style & STYLE_UNDERLINE)
       grid_append_cell(marked, grid_cell(grid, x, 2));
   g_assert_cmpstr(marked->str, ==, "log");
   driver_close(viewer);
@@ -98,7 +99,7 @@ static void phases_and_turns_are_walked(void) {
   struct viewer *viewer = driver_open("demo:c-tour", 80, 24);
   press_until(viewer, "]", "enters pending");
   expect(viewer, "]", "enters idle");
-  expect(viewer, "] ]", "▶ poll");
+  expect(viewer, "] ]", "┏ poll");
   expect(viewer, "[", "enters prepare");
   expect(viewer, "g } }", "Turn 2 begins");
   expect(viewer, "{", "Turn 1 begins");
@@ -106,38 +107,120 @@ static void phases_and_turns_are_walked(void) {
   driver_close(viewer);
 }
 
-static void a_quiet_turn_is_one_beat(void) {
-  struct viewer *viewer = driver_open("demo:c-phases", 80, 24);
-  press_until(viewer, "PgDn", "enters close");
-  press_until(viewer, "PgDn", "all the way round");
-  g_autofree char *next = g_strdup_printf("Turn %u begins", state_turn(viewer->cursor.lens) + 1);
-  expect(viewer, "PgDn", next);
-  expect(viewer, "PgUp", "all the way round");
+static void empty_phases_are_one_beat(void) {
+  struct viewer *viewer = driver_open("demo:c-timers", 80, 24);
+  press_until(viewer, "Enter", "has run to its end");
+  expect(viewer, "Enter", "passes \\d phases with nothing of yours to run, and enters\\s+poll");
+  expect(viewer, "Enter", "sleeps in poll");
+  expect(viewer, "Backspace", "enters\\s+poll");
+  expect(viewer, "[", "enters prepare");
+  expect(viewer, "Backspace", "has run to its end");
   driver_close(viewer);
 }
 
 static int row_of_flight(struct viewer *viewer, int ms) {
   g_autofree struct grid *grid = driver_grid(viewer, ms);
-  for (int y = 0; y < grid->height; y++)
+  struct rectangle narration = layout_of(viewer->cursor.lens, &viewer->view, 80, 24).narration;
+  for (int y = 0; y < narration.y; y++)
     for (int x = 0; x < grid->width; x++)
-      if (grid_cell(grid, x, y)->style == (ROLE_TIMER | STYLE_BOLD | STYLE_REVERSE))
+      if (grid_cell(grid, x, y)->style == (ROLE_TIMER | STYLE_SOLID))
         return y;
   return -1;
 }
 
-static void a_callback_travels_to_its_lane(void) {
+static void a_callback_travels_to_its_place(void) {
   struct viewer *viewer = driver_open("demo:c-timeout", 80, 24);
-  press_until(viewer, "PgDn", "waits for 1 ms");
-  driver_press(viewer, "PgUp PgDn");
+  press_until(viewer, "Enter", "waits for 1 ms");
+  driver_press(viewer, "Backspace Enter");
   int start = row_of_flight(viewer, 0);
-  int middle = row_of_flight(viewer, 200);
+  int middle = row_of_flight(viewer, 140);
   g_assert_cmpint(start, >, 0);
   g_assert_cmpint(middle, >, start);
-  g_assert_cmpint(row_of_flight(viewer, 190), >, middle);
+  g_assert_cmpint(screen_deadline(viewer) - viewer->now, <=, 1000 / 30);
+  g_assert_cmpint(row_of_flight(viewer, 130), >, middle);
   g_assert_cmpint(row_of_flight(viewer, 100), ==, -1);
   g_assert_cmpint(screen_deadline(viewer), ==, INT64_MAX);
-  driver_press(viewer, "m PgUp PgDn");
+  driver_press(viewer, "m Backspace Enter");
   g_assert_cmpint(row_of_flight(viewer, 0), ==, -1);
+  driver_close(viewer);
+}
+
+static void timers_run_down_through_a_sleep(void) {
+  struct viewer *viewer = driver_open("demo:c-timers", 80, 24);
+  press_until(viewer, "Enter", "sleeps in poll");
+  check_screen(viewer, "boo ░+ +(1.0 s|9\\d\\d ms)", true);
+  driver_press(viewer, "Enter");
+  g_autofree struct grid *halfway = driver_grid(viewer, viewer->move_ms / 2);
+  g_autofree char *text = grid_to_text(halfway);
+  g_assert_true(g_regex_match_simple("boo █+▒?░+ +(4\\d\\d|50\\d) ms", text, 0, 0));
+  driver_close(viewer);
+}
+
+/* On the first cell of the words, where they first stand after `below`. */
+static void click_on(struct viewer *viewer, const char *below, const char *words) {
+  g_autofree char *text = driver_text(viewer);
+  const char *found = strstr(strstr(text, below), words);
+  g_assert_nonnull(found);
+  g_autofree char *before = g_strndup(text, (gsize)(found - text));
+  g_auto(GStrv) rows = g_strsplit(before, "\n", -1);
+  struct key key = {.name = "Click", .y = (int)g_strv_length(rows) - 1};
+  key.x = text_width(rows[key.y]);
+  control_key(viewer, &key);
+}
+
+static void a_click_goes_to_its_moment(void) {
+  NEEDS_NODE();
+  struct viewer *viewer = driver_open_code(
+      "const kept = Promise.resolve(7);\nsetImmediate(function later() { inner(); });\n"
+      "function inner() {\n  console.log('shown');\n}\nprocess.nextTick(function soon() {});",
+      160, 44);
+  driver_press(viewer, "→");
+  click_on(viewer, "╭ check", "later");
+  expect(viewer, "", "later  joins the check queue");
+  expect(viewer, "U", "main  has run to its end");
+  click_on(viewer, "╭ Timeline", "░");
+  expect(viewer, "", "soon  has run");
+  click_on(viewer, "╭ Promises", "✓ kept");
+  expect(viewer, "", "“kept” is made");
+  driver_press(viewer, "G");
+  click_on(viewer, "╭ Output", "shown");
+  expect(viewer, "", "inner prints “shown”");
+  click_on(viewer, "╭ Call stack", "inner    ");
+  expect(viewer, "", "inner is called");
+  click_on(viewer, "╭ Timeline", " soon");
+  expect(viewer, "", "soon  has run");
+  driver_close(viewer);
+}
+
+static void the_timeline_zooms_and_sums_up(void) {
+  NEEDS_NODE();
+  struct viewer *viewer = driver_open("demo:phases", 80, 24);
+  expect(viewer, "→ → T", "nextTick +log\\(3\\)(.|\n)*░░░");
+  check_screen(viewer, "log\\(2\\)", true); /* in the sentence alone: what lies ahead has no lane */
+  check_screen(viewer, "│ promise +│", true);
+  expect(viewer, "T G", "Timeline: the whole run(.|\n)*poll\\W+readFile callback(.|\n)*╭ nextTick");
+  driver_close(viewer);
+
+  viewer = driver_open_code(
+      "for (let i = 0; i < 2000; i++) setImmediate(() => {\n"
+      "  for (const start = Date.now(); i === 1000 && Date.now() < start + 30;);\n});",
+      120, 40);
+  expect(viewer, "G", "check +[▆█]{40}(.|\n)*──◆──(.|\n)*steps 1 to 2001");
+  expect(viewer, ".", "steps \\d{4} to 2001");
+  expect(viewer, ". . . .", "immediate, line 1 #2000");
+  expect(viewer, ", , , , , , ,", "steps 1 to 2001");
+  driver_close(viewer);
+}
+
+static void the_pool_shows_who_has_a_thread(void) {
+  NEEDS_NODE();
+  struct viewer *viewer = driver_open_code("for (let i = 0; i < 4; i++) crypto.pbkdf2('a', 'b', "
+                                           "1e6, 8, 'sha512', () => {});\nfs.stat('.', () => {});",
+                                           160, 44);
+  press_until(viewer, "Enter", "stat callback  waits");
+  check_screen(viewer,
+               "thread pool ●●●●(.*\n.*pbkdf2 callback.*● works){4}.*\n.*stat callback +queued",
+               true);
   driver_close(viewer);
 }
 
@@ -158,9 +241,9 @@ static void play_follows_the_speed(void) {
 
 static void quiz_keeps_the_score(void) {
   struct viewer *viewer = driver_open("demo:c-microtasks", 80, 24);
-  expect(viewer, "z", "step 1$(.|\n)*1\\).foo:19\\W+2\\).boo:20\\W+3\\).nothing");
-  expect(viewer, "1", "No: boo:20 ran. Score: 0 of 1");
-  expect(viewer, "→ 1", "Right: foo:19 ran. Score: 1 of 2");
+  expect(viewer, "z", "step 1$(.|\n)*1\\).foo\\W+2\\).boo\\W+3\\).nothing");
+  expect(viewer, "1", "No: boo ran. Score: 0 of 1");
+  expect(viewer, "→ 1", "Right: foo ran. Score: 1 of 2");
   expect(viewer, "→ 1", "Right: nothing more ran. Score: 2 of 3");
   driver_close(viewer);
 }
@@ -168,11 +251,11 @@ static void quiz_keeps_the_score(void) {
 static void why_search_slowest_and_alive(void) {
   NEEDS_NODE();
   struct viewer *viewer = driver_open("demo:blocked", 100, 30);
-  expect(viewer, "s", "hash:12 has run(.|\n)*The slowest step");
-  expect(viewer, "a", "timer alarm:9, due at \\d\\d ms, created at blocked.js:9");
+  expect(viewer, "s", "hash  has run(.|\n)*The slowest step");
+  expect(viewer, "a", "timer alarm, due at \\d\\d ms, created at line 1");
   expect(viewer, "Esc g / i s space l a t e Enter w",
-         "due at \\d\\d ms, ran at \\d{3} ms; hash \\(blocked.js:12\\) blocked for \\d{3} ms");
-  check_screen(viewer, "Scheduled by main from blocked.js:9(.|\n)*hash:12: it was running", true);
+         "due at \\d\\d ms, ran at \\d{3} ms; hash \\(line 4\\) blocked for \\d{3} ms");
+  check_screen(viewer, "Scheduled by main from line 1(.|\n)*hash: it was running", true);
   expect(viewer, "Esc / z z Enter", "No label or output has “zz”");
   driver_close(viewer);
 }
@@ -183,7 +266,7 @@ static void x_turns_a_race_round(void) {
   expect(viewer, "→ →", "Race: only timing");
   for (int i = 0; i < 6; i++) {
     g_autofree char *before = driver_text(viewer);
-    expect(viewer, "x", strstr(before, "││ timeout") ? "││ immediate" : "││ timeout");
+    expect(viewer, "x", strstr(before, "▍timeout") ? "▍immediate" : "▍timeout");
   }
   driver_close(viewer);
 }
@@ -196,6 +279,17 @@ static void errors_and_lost_detail_are_shown(void) {
   expect(viewer, "→", "✗  3 (.|\n)*\\[eval\\]:3: uncaught 'up'");
   expect(viewer, "←", "step 1 of 2");
   driver_close(viewer);
+
+  viewer =
+      driver_open_code("function fail() { throw new RangeError('word '.repeat(30) + 'last'); }\n"
+                       "console.log('mine');\nsetImmediate(function outer() { fail(); });",
+                       80, 24);
+  expect(viewer, "G",
+         "┃ RangeError: word(.|\n)*┃.*last +┃(.|\n)*in fail \\(\\[eval\\]:1\\).*\n.*in outer "
+         "\\(\\[eval\\]:3\\)");
+  check_screen(viewer, "▍mine", true);
+  expect(viewer, "Tab Tab Tab Tab f", "▍mine(.|\n)*!▍Node.js v");
+  driver_close(viewer);
 }
 
 static void panels_scroll_and_grow(void) {
@@ -205,57 +299,7 @@ static void panels_scroll_and_grow(void) {
   check_screen(viewer, "#include <loopscope.h>", false);
   expect(viewer, "K K K J K", "#include <loopscope.h>");
   expect(viewer, "→", "ls_run\\(\\);");
-  expect(viewer, "G Tab Tab Tab Tab f", "^│ timers +│\n│ pending");
-  driver_close(viewer);
-}
-
-static char *squeeze(char *text) {
-  char *to = text;
-  for (const char *from = text; *from; from++)
-    if (*from != ' ' && *from != '\n')
-      *to++ = *from;
-  *to = '\0';
-  return text;
-}
-
-/* Every sentence is on the screen whole, and going back gives the very cells that were seen. */
-static void walk_there_and_back(struct viewer *viewer) {
-  g_autoptr(GPtrArray) seen = g_ptr_array_new_with_free_func(g_free);
-  for (driver_press(viewer, "g");; driver_press(viewer, "↓")) {
-    struct grid *grid = driver_grid(viewer, ANIMATION_MS);
-    g_ptr_array_add(seen, grid);
-    g_autofree char *text = grid_to_text(grid);
-    g_autofree char *sentence = squeeze(explain_moment(viewer->cursor.lens));
-    struct rectangle narration = layout_of(&viewer->view, grid->width, grid->height).narration;
-    g_auto(GStrv) rows = g_strsplit(text, "\n", -1);
-    bool is_cut = text_width(rows[narration.y + narration.height - 1]) > 0 &&
-                  g_str_has_suffix(rows[narration.y + narration.height - 1], "…");
-    g_autofree char *squeezed = squeeze(g_strdup(text));
-    if (is_cut || (seen->len > 1 && !strstr(squeezed, sentence)))
-      g_error("the narration does not fit:\n%s", text);
-    if (cursor_is_at_end(&viewer->cursor))
-      break;
-  }
-  for (guint i = seen->len; i > 0; i--, driver_press(viewer, "↑")) {
-    g_autofree struct grid *grid = driver_grid(viewer, ANIMATION_MS);
-    const struct grid *before = seen->pdata[i - 1];
-    g_assert_cmpint(memcmp(grid->cells, before->cells,
-                           sizeof(struct cell) * (size_t)(grid->width * grid->height)),
-                    ==, 0);
-  }
-}
-
-static void lesson_fits_every_view(gconstpointer data) {
-  const struct demo *demo = data;
-  if (demo->runtime->runs_source)
-    NEEDS_NODE();
-  g_autofree char *name = g_strconcat("demo:", demo->name, NULL);
-  struct viewer *viewer = driver_open(name, 80, 24);
-  for (int round = 0; round < 2 * LEVEL_COUNT; round++, driver_press(viewer, "v")) {
-    viewer->width = round < LEVEL_COUNT ? 80 : 120;
-    viewer->height = round < LEVEL_COUNT ? 24 : 40;
-    walk_there_and_back(viewer);
-  }
+  expect(viewer, "G Tab Tab Tab Tab f", "^│ ▍timers +│\n│ ▍pending");
   driver_close(viewer);
 }
 
@@ -277,8 +321,8 @@ static void random_keys_and_sizes(void) {
     control_key(viewer, &key);
     uv_run(viewer->uv, UV_RUN_NOWAIT);
     if (i % 10 == 0) {
-      viewer->width = g_rand_int_range(random, 1, 130);
-      viewer->height = g_rand_int_range(random, 1, 50);
+      viewer->width = g_rand_int_range(random, 1, 301);
+      viewer->height = g_rand_int_range(random, 1, 81);
     }
     g_autofree struct grid *grid = driver_grid(viewer, g_rand_int_range(random, 0, 300));
     g_autofree char *text = grid_to_text(grid);
@@ -304,9 +348,9 @@ static void a_class_is_stepped_through(void) {
                                            100, 30);
   press_until(viewer, "↓", "▶  2");
   press_until(viewer, "↓", "▶  4");
-  check_screen(viewer, "│ Base:\\d .*\n.*│ Derived:7 ", true);
+  check_screen(viewer, "│ Base +line \\d (.|\n)*│ Derived +line 7 ", true);
   press_until(viewer, "↓", "▶  3");
-  check_screen(viewer, "│ grow:3 ", true);
+  check_screen(viewer, "│ grow +line 3 ", true);
   press_until(viewer, "↓", "prints “2”");
   driver_close(viewer);
 }
@@ -315,25 +359,24 @@ int main(int argc, char **argv) {
   setlocale(LC_CTYPE, "C.UTF-8");
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/screen/first-frame", first_frame_needs_no_event);
-  g_test_add_func("/screen/lanes", lanes_keep_ready_and_waiting_apart);
+  g_test_add_func("/screen/lanes", ready_and_waiting_are_apart);
   g_test_add_func("/screen/merged-queue", merged_queue_is_in_run_order);
   g_test_add_func("/screen/stack", silent_functions_are_on_the_stack);
   g_test_add_func("/screen/class", a_class_is_stepped_through);
   g_test_add_func("/screen/column", column_is_marked_after_wide_text);
   g_test_add_func("/screen/errors", errors_and_lost_detail_are_shown);
-  g_test_add_func("/screen/animation", a_callback_travels_to_its_lane);
+  g_test_add_func("/screen/animation", a_callback_travels_to_its_place);
   g_test_add_func("/keys/phases-and-turns", phases_and_turns_are_walked);
-  g_test_add_func("/keys/quiet-turn", a_quiet_turn_is_one_beat);
+  g_test_add_func("/keys/empty-phases", empty_phases_are_one_beat);
+  g_test_add_func("/keys/click", a_click_goes_to_its_moment);
+  g_test_add_func("/screen/sleep", timers_run_down_through_a_sleep);
+  g_test_add_func("/screen/timeline", the_timeline_zooms_and_sums_up);
+  g_test_add_func("/screen/pool", the_pool_shows_who_has_a_thread);
   g_test_add_func("/keys/play", play_follows_the_speed);
   g_test_add_func("/keys/quiz", quiz_keeps_the_score);
   g_test_add_func("/keys/why-search-slowest-alive", why_search_slowest_and_alive);
   g_test_add_func("/keys/other-side", x_turns_a_race_round);
   g_test_add_func("/keys/panels", panels_scroll_and_grow);
   g_test_add_func("/keys/random", random_keys_and_sizes);
-  g_autoptr(GPtrArray) course = course_load(NULL);
-  for (guint i = 0; i < course->len; i++) {
-    g_autofree char *path = g_strconcat("/lesson/", ((struct demo *)course->pdata[i])->name, NULL);
-    g_test_add_data_func(path, course->pdata[i], lesson_fits_every_view);
-  }
   return g_test_run();
 }

@@ -72,7 +72,7 @@ static void callbacks_are_named_from_their_source(void) {
       {"f(async () => { await load(); console.log('later'); })", "load()"},
       {"f(() => { process.exit(); console.log('never'); })", "process.exit()"},
       {"f((): void => run(() => 1))", "run(…)"},
-      {"f(() => console.log('a rather long message'))", "log('a rather long …"},
+      {"f(() => console.log('a rather long message'))", "log(…)"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     struct source *source = source_of(cases[i][0]);

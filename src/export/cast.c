@@ -31,21 +31,28 @@ static void write_event(struct cast *cast, const char *code, const char *data) {
 }
 
 static void set_look(GString *bytes, struct look look) {
-  g_string_append_printf(bytes, "\033[0%s%s%s", look.emphasis & STYLE_BOLD ? ";1" : "",
+  g_string_append_printf(bytes, "\033[0%s%s%s%s", look.emphasis & STYLE_BOLD ? ";1" : "",
                          look.emphasis & STYLE_DIM ? ";2" : "",
+                         look.emphasis & STYLE_UNDERLINE ? ";4" : "",
                          look.emphasis & STYLE_REVERSE ? ";7" : "");
-  if (look.colour != COLOUR_DEFAULT)
-    g_string_append_printf(bytes, ";38;5;%d", colours[look.colour].xterm);
+  if (look.colour != DEFAULT_COLOUR)
+    g_string_append_printf(bytes, ";38;5;%d", look.colour);
+  if (look.background != DEFAULT_COLOUR)
+    g_string_append_printf(bytes, ";48;5;%d", look.background);
   g_string_append_c(bytes, 'm');
 }
 
+static struct look look_of(const struct cell *cell) {
+  return style_look(cell->style, PALETTE_256);
+}
+
 static bool looks_agree(struct look a, struct look b) {
-  return a.colour == b.colour && a.emphasis == b.emphasis;
+  return a.colour == b.colour && a.background == b.background && a.emphasis == b.emphasis;
 }
 
 static bool cells_agree(const struct cell *a, const struct cell *b) {
   return a->character == b->character && a->mark == b->mark &&
-         (a->style == b->style || looks_agree(style_look(a->style), style_look(b->style)));
+         (a->style == b->style || looks_agree(look_of(a), look_of(b)));
 }
 
 static void send_changes(struct cast *cast, const struct grid *grid, GString *bytes) {
@@ -59,8 +66,8 @@ static void send_changes(struct cast *cast, const struct grid *grid, GString *by
         g_string_append_printf(bytes, "\033[%d;%dH", y + 1, x + 1);
       else if (cursor != x)
         g_string_append_printf(bytes, "\033[%dG", x + 1);
-      if (!looks_agree(style_look(cell->style), cast->look))
-        set_look(bytes, cast->look = style_look(cell->style));
+      if (!looks_agree(look_of(cell), cast->look))
+        set_look(bytes, cast->look = look_of(cell));
       grid_append_cell(bytes, cell);
       /* After a wide character the player's idea of the column is not relied on. */
       cursor = text_character_width(cell->character) == 1 ? x + 1 : grid->width;
@@ -91,8 +98,8 @@ static void show(struct cast *cast, struct lens lens) {
 
 static void animate(struct cast *cast, struct lens lens, uint32_t from) {
   cast->view.moved_from = from;
-  double duration = ANIMATION_MS / MAX(cast->options->speed, 1);
-  for (int ms = 0; ms < duration && animation_is_needed(lens, from); ms += ANIMATION_FRAME_MS) {
+  double duration = animation_duration_ms(lens, from) / MAX(cast->options->speed, 1);
+  for (int ms = 0; ms < duration; ms += ANIMATION_FRAME_MS) {
     cast->view.remaining = 1 - ms / duration;
     show(cast, lens);
     cast->time_ms += ANIMATION_FRAME_MS;
@@ -138,9 +145,10 @@ void cast_write(struct document *document, const struct loop *loop,
                 const struct export_options *options) {
   struct cast cast = {.document = document,
                       .options = options,
-                      .view = {.level = options->level, .key_bar = options->key_bar},
+                      .view = {.key_bar = options->key_bar},
+                      .look = style_look(ROLE_PLAIN, PALETTE_256),
                       .screen = grid_new(options->width, options->height)};
-  struct lens lens = {.loop = loop, .internals = options->internals};
+  struct lens lens = {.loop = loop, .internals = options->internals, .level = options->level};
   uint32_t first = lens.at = end_of_step(lens, options->first_step - 1);
   uint32_t last = end_of_step(lens, options->last_step);
   last = last ? last : loop_last_moment(loop);
@@ -152,7 +160,7 @@ void cast_write(struct document *document, const struct loop *loop,
   cast.time_ms += narration_reading_ms(lens) / options->speed + 1;
   while (lens.at < last) {
     uint32_t from = lens.at;
-    uint32_t next = navigate_forward(lens, STRIDE_PLAY, options->level == LEVEL_PHASES);
+    uint32_t next = navigate_forward(lens, STRIDE_PLAY);
     lens.at = next ? MIN(next, last) : last;
     animate(&cast, lens, from);
     mark_step(&cast, lens);

@@ -76,7 +76,7 @@ static void write_source(GString *out, const struct source *source, bool is_name
     uint32_t length;
     const char *text = source_line(source, line, &length);
     g_autofree char *printable = text_printable(text, length);
-    g_string_append_printf(listing, "%*u%s%s\n", digits, line, *printable ? "  " : "", printable);
+    g_string_append_printf(listing, "%*u%s%s\n", digits, i + 1, *printable ? "  " : "", printable);
   }
   if (is_named) {
     write_code(out, source->name);

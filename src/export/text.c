@@ -54,7 +54,7 @@ static void write_values(GString *out, const struct exported_step *step) {
   g_autoptr(GArray) variables = export_variables(step);
   for (guint i = 0; variables && i < variables->len; i++) {
     const struct exported_variable *each = &g_array_index(variables, struct exported_variable, i);
-    if (each->is_used && !text_is_function(each->value))
+    if (each->is_used && !text_is_code(each->value))
       write_remark(out, g_strdup_printf("%s = %s", each->name, each->value));
   }
   g_autoptr(GArray) settled = export_settled(step);
@@ -75,6 +75,9 @@ void text_write_step(GString *out, const struct exported_step *step,
                          phase_name(loop_moment(loop, occurrence->begun)->phase),
                          queue_name(occurrence->queue));
   write_printable(out, label_of_step(loop, step->id).text);
+  struct label place = label_of_own_place(loop, step->id);
+  if (occurrence->is_users && *place.text)
+    write_printable(out, label_format("  (%s)", place.text).text);
   g_string_append(out, occurrence->is_users ? "\n" : "  (internal)\n");
 
   write_remark(out, g_strdup(label_of_result(loop, step->id).text));

@@ -43,6 +43,7 @@ struct builder *builder_new(struct texts *texts) {
                         .turns = new_list(sizeof(uint32_t)),
                         .output = g_byte_array_sized_new(1)};
   for (int queue = 0; queue < QUEUE_COUNT; queue++) {
+    loop->lanes[queue] = new_list(sizeof(uint32_t));
     spans_init(&loop->ready[queue]);
     spans_init(&loop->taken[queue]);
     spans_init(&loop->waiting[queue]);
@@ -65,6 +66,7 @@ void builder_free(struct builder *builder) {
     g_array_unref((GArray *)arrays[i]);
   g_byte_array_unref((GByteArray *)loop->output);
   for (int queue = 0; queue < QUEUE_COUNT; queue++) {
+    g_array_unref((GArray *)loop->lanes[queue]);
     spans_clear(&loop->ready[queue]);
     spans_clear(&loop->taken[queue]);
     spans_clear(&loop->waiting[queue]);
@@ -216,6 +218,7 @@ static bool apply_schedule(struct builder *builder, const struct event *event) {
   if (!(flags & SCHEDULE_READY))
     occurrence.slot = spans_arrive(&loop->waiting[occurrence.queue], id, occurrence.scheduled);
   APPEND(loop->occurrences, occurrence);
+  origin->first = origin->first ? origin->first : id;
   if (flags & SCHEDULE_READY)
     join_queue(loop, id, occurrence.queue, occurrence.scheduled);
   if (occurrence.previous)
@@ -250,6 +253,12 @@ static bool apply_drop(struct builder *builder, const struct event *event) {
   return true;
 }
 
+static void add_users_step(struct loop *loop, uint32_t id) {
+  struct step_start step = {loop_occurrence(loop, id)->begun, id};
+  APPEND(loop->users_steps, step);
+  APPEND(loop->lanes[loop_occurrence(loop, id)->queue], step.begun);
+}
+
 static bool apply_begin(struct builder *builder, const struct event *event) {
   struct loop *loop = &builder->loop;
   uint32_t id = event->begin.id;
@@ -266,7 +275,7 @@ static bool apply_begin(struct builder *builder, const struct event *event) {
   occurrence->is_inferred = occurrence->is_inferred || !occurrence->ready;
   APPEND(loop->steps, step);
   if (occurrence->is_users)
-    APPEND(loop->users_steps, step);
+    add_users_step(loop, id);
   builder->running = id;
   if (occurrence->has_reaction)
     build_arrival(builder, id);
@@ -289,9 +298,8 @@ static bool apply_claim(struct builder *builder, const struct event *event) {
     occurrence->repeat = event->claim.site ? ++EDIT(site, loop, event->claim.site)->claims
                                            : ++EDIT(origin, loop, occurrence->origin)->repeats;
   }
-  struct step_start step = {occurrence->begun, builder->running};
-  APPEND(loop->users_steps, step);
-  APPEND(loop->claims, step.id);
+  add_users_step(loop, builder->running);
+  APPEND(loop->claims, builder->running);
   return true;
 }
 
@@ -351,10 +359,9 @@ static bool apply_note(struct builder *builder, const struct event *event) {
   struct note note = {.kind = event->note.kind, .id = event->note.id, .site = event->note.site};
   if (note.kind == NOTE_ERROR) {
     loop->last_error = number;
+    note.frame = note.id ? builder->thrown_frame : 0;
     if (!note.site && note.id)
-      note.site =
-          loop_frame(loop, builder->thrown_frame ? builder->thrown_frame : builder->known_frame)
-              ->site;
+      note.site = loop_frame(loop, note.frame ? note.frame : builder->known_frame)->site;
   }
   note.moment = building_add_moment(builder, MOMENT_NOTE, number, 0, 0);
   struct parts parts = texts_parts_of(event);

@@ -5,7 +5,7 @@
 #define MODEL_LOOP_H
 
 #include "model/spans.h"
-#include "source/source.h"
+#include "source/lesson.h"
 #include "trace/event.h"
 
 enum moment_kind {
@@ -70,6 +70,7 @@ struct origin {
   uint32_t site, body;
   const char *name, *type;
   uint32_t repeats;
+  uint32_t first; /* occurrence */
 };
 
 struct occurrence {
@@ -94,6 +95,7 @@ struct occurrence {
 struct note {
   enum note_kind kind;
   uint32_t moment, id, site;
+  uint32_t frame;   /* of an error: the stack from which it was thrown, if that was seen */
   uint32_t earlier; /* note on the same occurrence */
   const char *text, *subject, *outcome;
 };
@@ -178,6 +180,7 @@ struct loop {
   const GArray *moments, *occurrences, *origins, *sites, *frames, *notes, *chunks, *doubts;
   const GArray *departures, *promises, *reactions, *values, *variables, *bindings, *readings;
   const GArray *steps, *users_steps; /* struct step_start */
+  const GArray *lanes[QUEUE_COUNT];  /* the moments at which the user's steps from each began */
   const GArray *long_steps;          /* those that took a millisecond or more */
   const GArray *claims;              /* the occurrences that were claimed, in that order */
   const GArray *deliberate_waits;    /* the moments at which they end */
@@ -225,6 +228,10 @@ static inline const struct site *loop_site_of_frame(const struct loop *loop, uin
 /* The frame itself or, for a call into the runtime, the function that makes it. */
 static inline uint32_t loop_own_frame(const struct loop *loop, uint32_t frame) {
   return loop_frame(loop, frame)->is_call ? loop_frame(loop, frame)->caller : frame;
+}
+
+static inline uint32_t site_shown_line(const struct site *site) {
+  return lesson_line_number(site->source, site->line);
 }
 
 /* It must have a source. */

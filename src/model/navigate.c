@@ -5,44 +5,50 @@
 
 /* After this many beats in one step, or in one stretch between steps, play moves on. */
 enum { PATIENCE = 30 };
-enum { LONGEST_QUIET_TURN = 200 }; /* in moments */
+enum { LONGEST_STRETCH = 400 }; /* in moments, as far as it is looked into */
 
-bool navigate_is_in_quiet_turn(struct lens lens) {
-  const GArray *turns = lens.loop->turns;
-  uint32_t turn = state_turn(lens);
-  /* The first turn is always walked, to show the ring; the last is not known to be over. */
-  if (turn <= 1 || turn >= turns->len)
-    return false;
-  uint32_t start = g_array_index(turns, uint32_t, turn - 1);
-  uint32_t end = g_array_index(turns, uint32_t, turn);
-  for (lens.at = start; lens.at < end; lens.at++)
-    if (lens.at - start > LONGEST_QUIET_TURN || news_at(lens))
-      return false;
-  return true;
+/* Whether something is told before the loop moves on to another phase. */
+static bool has_news_in_phase(struct lens lens) {
+  while (lens.at++ < loop_last_moment(lens.loop) && lens_moment(lens)->kind != MOMENT_PHASE)
+    if (news_at(lens))
+      return true;
+  return false;
 }
 
-bool navigate_is_beat(struct lens lens, bool phase_beats) {
-  const struct moment *moment = lens_moment(lens);
-  if (moment->kind != MOMENT_PHASE)
+bool navigate_is_beat(struct lens lens) {
+  if (lens_moment(lens)->kind != MOMENT_PHASE)
     return news_at(lens);
-  return phase_beats && (moment->detail || !navigate_is_in_quiet_turn(lens));
+  return lens.level == LEVEL_PHASES && has_news_in_phase(lens);
 }
 
-static bool is_stop(struct lens lens, enum stride stride, bool phase_beats) {
+struct stretch navigate_stretch_before(struct lens lens) {
+  struct stretch stretch = {0};
+  for (uint32_t end = lens.at; --lens.at > 0 && !news_at(lens);) {
+    if (end - lens.at > LONGEST_STRETCH)
+      return (struct stretch){.is_long = true};
+    if (lens_moment(lens)->kind == MOMENT_PHASE) {
+      stretch.first = lens.at;
+      stretch.count++;
+    }
+  }
+  return stretch;
+}
+
+static bool is_stop(struct lens lens, enum stride stride) {
   const struct moment *moment = lens_moment(lens);
-  return navigate_is_beat(lens, phase_beats) ||
+  return navigate_is_beat(lens) ||
          (stride == STRIDE_LINE && moment->kind == MOMENT_LINE && moment->detail != LINE_CREPT);
 }
 
-static uint32_t next_stop(struct lens lens, enum stride stride, bool phase_beats) {
+static uint32_t next_stop(struct lens lens, enum stride stride) {
   while (lens.at++ < loop_last_moment(lens.loop))
-    if (is_stop(lens, stride, phase_beats))
+    if (is_stop(lens, stride))
       return lens.at;
   return 0;
 }
 
-static uint32_t previous_stop(struct lens lens, enum stride stride, bool phase_beats) {
-  while (lens.at > 0 && (lens.at--, !is_stop(lens, stride, phase_beats)))
+static uint32_t previous_stop(struct lens lens, enum stride stride) {
+  while (lens.at > 0 && (lens.at--, !is_stop(lens, stride)))
     continue;
   return lens.at;
 }
@@ -85,34 +91,26 @@ static bool has_gone_on_too_long(struct lens lens) {
     enum moment_kind kind = lens_moment(lens)->kind;
     if (kind == MOMENT_START || kind == MOMENT_BEGIN || kind == MOMENT_END)
       return false;
-    lens.at = previous_stop(lens, STRIDE_BEAT, false);
+    lens.at = previous_stop(lens, STRIDE_BEAT);
   }
   return true;
 }
 
-static uint32_t next_to_play(struct lens lens, bool phase_beats) {
-  uint32_t news = next_stop(lens, STRIDE_BEAT, false);
-  if (news != 0 && has_gone_on_too_long(lens)) {
-    uint32_t begun = state_steps_begun(lens);
-    uint32_t end = end_of_step(lens, begun - 1);
-    uint32_t next = loop_occurrence(lens.loop, state_step_id(state_steps(lens), begun))->begun;
-    uint32_t relief = end > lens.at ? end : next;
-    return MAX(news, relief ? relief : loop_last_moment(lens.loop));
-  }
-  /* Of many empty phases, only the lap that leads to the news is walked. */
-  const GArray *phases = lens.loop->phases;
-  uint32_t first = count_up_to(phases, 0, lens.at);
-  uint32_t end = count_up_to(phases, 0, news);
-  if (!phase_beats || news == 0 || first >= end)
-    return news;
-  uint32_t lap = PHASE_CLOSE - PHASE_TIMERS + 1;
-  return g_array_index(phases, uint32_t, end - first > lap ? end - lap : first);
+static uint32_t next_to_play(struct lens lens) {
+  uint32_t beat = next_stop(lens, STRIDE_BEAT);
+  if (beat == 0 || !has_gone_on_too_long(lens))
+    return beat;
+  uint32_t begun = state_steps_begun(lens);
+  uint32_t end = end_of_step(lens, begun - 1);
+  uint32_t next = loop_occurrence(lens.loop, state_step_id(state_steps(lens), begun))->begun;
+  uint32_t relief = end > lens.at ? end : next;
+  return MAX(beat, relief ? relief : loop_last_moment(lens.loop));
 }
 
-uint32_t navigate_forward(struct lens lens, enum stride stride, bool phase_beats) {
+uint32_t navigate_forward(struct lens lens, enum stride stride) {
   switch (stride) {
   case STRIDE_PLAY:
-    return next_to_play(lens, phase_beats);
+    return next_to_play(lens);
   case STRIDE_STEP:
     return next_step(lens);
   case STRIDE_PHASE:
@@ -120,11 +118,11 @@ uint32_t navigate_forward(struct lens lens, enum stride stride, bool phase_beats
   case STRIDE_TURN:
     return next_in(lens, lens.loop->turns);
   default:
-    return next_stop(lens, stride, phase_beats);
+    return next_stop(lens, stride);
   }
 }
 
-uint32_t navigate_back(struct lens lens, enum stride stride, bool phase_beats) {
+uint32_t navigate_back(struct lens lens, enum stride stride) {
   switch (stride) {
   case STRIDE_STEP:
     return previous_step(lens);
@@ -133,6 +131,6 @@ uint32_t navigate_back(struct lens lens, enum stride stride, bool phase_beats) {
   case STRIDE_TURN:
     return previous_in(lens, lens.loop->turns);
   default:
-    return previous_stop(lens, stride, phase_beats);
+    return previous_stop(lens, stride);
   }
 }

@@ -14,15 +14,21 @@ enum stride {
 };
 
 /* The next such moment after the lens's, or 0 if none has arrived. The end of the run is always
- * one. Entering a phase is a beat only if `phase_beats`. */
-uint32_t navigate_forward(struct lens lens, enum stride stride, bool phase_beats);
+ * one. */
+uint32_t navigate_forward(struct lens lens, enum stride stride);
 
 /* The start of the run, 0, is always one. */
-uint32_t navigate_back(struct lens lens, enum stride stride, bool phase_beats);
+uint32_t navigate_back(struct lens lens, enum stride stride);
 
-bool navigate_is_beat(struct lens lens, bool phase_beats);
+/* In the view of phases, a stretch of empty ones is a single beat, with the phase that ends it. */
+bool navigate_is_beat(struct lens lens);
 
-/* Nothing that is shown happens in this turn, so that all its phases make one beat. */
-bool navigate_is_in_quiet_turn(struct lens lens);
+/* The phases in which nothing was told, just before the one that the lens's moment starts. */
+struct stretch {
+  uint32_t first, count; /* a moment, and how many */
+  bool is_long;          /* too long to count */
+};
+
+struct stretch navigate_stretch_before(struct lens lens);
 
 #endif

@@ -7,11 +7,19 @@
 /* Chains of occurrences can be as long as a run; no answer is worth a longer walk. */
 enum { STATE_LONGEST_WALK = 100000 };
 
+enum level { LEVEL_PHASES, LEVEL_BASIC, LEVEL_TASKS, LEVEL_COUNT };
+
+static inline const char *level_name(enum level level) {
+  static const char *const names[LEVEL_COUNT] = {"phases", "basic", "tasks"};
+  return names[level];
+}
+
 /* A moment, and how deep one looks into it. */
 struct lens {
   const struct loop *loop;
   uint32_t at;
   bool internals;
+  enum level level;
   const struct shown *shown; /* NULL unless the loop is looked at while it grows */
 };
 

@@ -1,4 +1,5 @@
-/* Which `catch` clause takes an exception. Each returns its line, or 0 if none is known to. */
+/* Which `catch` clause takes an exception. Each returns its line as shown, or 0 if none is known
+ * to. */
 #ifndef MODEL_THROWS_H
 #define MODEL_THROWS_H
 

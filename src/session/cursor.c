@@ -14,8 +14,8 @@ void cursor_start(struct cursor *cursor, struct session *session, int64_t now) {
   *cursor = (struct cursor){.session = session,
                             .lens = {.loop = session_loop(session),
                                      .internals = cursor->lens.internals,
+                                     .level = cursor->lens.level,
                                      .shown = &cursor->shown},
-                            .phase_beats = cursor->phase_beats,
                             .edge_since = now};
   rest_at(cursor, 0);
 }
@@ -36,6 +36,11 @@ void cursor_jump(struct cursor *cursor, uint32_t moment) {
   cursor_halt(cursor);
 }
 
+void cursor_leap(struct cursor *cursor, uint32_t moment) {
+  g_queue_push_head(&cursor->trail, GUINT_TO_POINTER(cursor->lens.at));
+  cursor_jump(cursor, moment);
+}
+
 void cursor_forward(struct cursor *cursor, enum stride stride, uint32_t count, int64_t now) {
   if (cursor->moves_owed == 0)
     cursor->owed_since = now;
@@ -47,7 +52,7 @@ void cursor_forward(struct cursor *cursor, enum stride stride, uint32_t count, i
 }
 
 void cursor_back(struct cursor *cursor, enum stride stride) {
-  cursor_jump(cursor, navigate_back(cursor->lens, stride, cursor->phase_beats));
+  cursor_jump(cursor, navigate_back(cursor->lens, stride));
 }
 
 void cursor_follow(struct cursor *cursor) {
@@ -92,8 +97,7 @@ void cursor_advance(struct cursor *cursor, int64_t now) {
     cursor->edge_since = now;
   }
   for (uint32_t next;
-       cursor->moves_owed > 0 &&
-       (next = navigate_forward(cursor->lens, cursor->stride, cursor->phase_beats)) != 0;) {
+       cursor->moves_owed > 0 && (next = navigate_forward(cursor->lens, cursor->stride)) != 0;) {
     cursor->lens.at = next;
     cursor->moves_owed--;
     cursor->owed_since = now;
@@ -107,7 +111,7 @@ void cursor_advance(struct cursor *cursor, int64_t now) {
     struct lens edge = lens_at(cursor->lens, last);
     uint32_t latest = is_settled || state_shows(edge, state_running(edge))
                           ? last
-                          : navigate_back(edge, STRIDE_STEP, false);
+                          : navigate_back(edge, STRIDE_STEP);
     cursor->lens.at = MAX(cursor->lens.at, latest);
   }
   if (cursor_is_at_end(cursor))

@@ -10,8 +10,7 @@ struct cursor {
   struct session *session;
   struct lens lens;
   struct shown shown;
-  bool phase_beats;
-  GQueue trail; /* the moments that were left for their causes, the latest first */
+  GQueue trail; /* the moments that it has leapt from, the latest first */
 
   enum stride stride; /* of the moves that are owed */
   uint32_t moves_owed;
@@ -31,6 +30,8 @@ void cursor_clear(struct cursor *cursor);
 /* Stops playing and following, and forgets moves that are owed. */
 void cursor_halt(struct cursor *cursor);
 void cursor_jump(struct cursor *cursor, uint32_t moment);
+/* A jump that can be retraced. */
+void cursor_leap(struct cursor *cursor, uint32_t moment);
 void cursor_forward(struct cursor *cursor, enum stride stride, uint32_t count, int64_t now);
 void cursor_back(struct cursor *cursor, enum stride stride);
 void cursor_follow(struct cursor *cursor);

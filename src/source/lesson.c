@@ -1,5 +1,7 @@
 #include "source/lesson.h"
 
+#include "base/sorted.h"
+
 #include <string.h>
 
 /* The text of the line if it is a lesson's comment, or NULL. */
@@ -88,4 +90,10 @@ const struct lesson *lesson_of(const struct source *source) {
     g_dataset_set_data_full(source, "lesson", lesson, free_lesson);
   }
   return lesson;
+}
+
+uint32_t lesson_line_number(const struct source *source, uint32_t line) {
+  if (!source || !lesson_is(source))
+    return line;
+  return MAX(count_up_to(lesson_of(source)->shown_lines, 0, line), 1);
 }

@@ -15,6 +15,9 @@ struct lesson {
 /* Quicker than lesson_of. */
 bool lesson_is(const struct source *source);
 
+/* The number under which the line is shown: a lesson's are counted without its comments. */
+uint32_t lesson_line_number(const struct source *source, uint32_t line);
+
 /* It is read on first use, and lives as long as the source. */
 const struct lesson *lesson_of(const struct source *source);
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LONGEST_GIST = 20, LONGEST_CALL = 32, MOST_TOKENS_SEARCHED = 20000 };
+enum { LONGEST_GIST = 24, LONGEST_CALL = 32, MOST_TOKENS_SEARCHED = 20000 };
 
 /* On one line, and cut with an ellipsis. */
 static char *text_of(const struct source *source, struct range range, glong longest) {
@@ -44,8 +44,9 @@ static bool holds_function(const struct source *source, struct range range) {
 
 static char *abridge_call(const struct source *source, int32_t first, int32_t open, glong longest) {
   struct range whole = {first, skip(source, open)};
-  if (!holds_function(source, whole))
-    return text_of(source, whole, longest);
+  g_autofree char *text = holds_function(source, whole) ? NULL : text_of(source, whole, longest);
+  if (text && g_str_has_suffix(text, ")"))
+    return g_steal_pointer(&text);
   g_autofree char *callee = text_of(source, (struct range){first, open}, longest - 3);
   return g_strconcat(callee, "(…)", NULL);
 }

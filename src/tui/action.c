@@ -2,7 +2,7 @@
 
 #include "words/text.h"
 
-enum { KEYS_WIDTH = 7, HELP_COLUMN_WIDTH = 37 };
+enum { TWO_COLUMNS_WIDTH = 76 };
 
 const struct action *action_for_key(const struct action *table, const char *key) {
   for (; table->run; table++)
@@ -27,26 +27,43 @@ static char *keys_of(const struct action *action) {
   return g_strjoin(" ", own, action[1].description ? NULL : action[1].keys[0], NULL);
 }
 
-char *action_help(const struct action *table, int width) {
-  g_autoptr(GPtrArray) described = g_ptr_array_new();
-  for (; table->run; table++)
-    if (table->description)
-      g_ptr_array_add(described, (gpointer)table);
-  guint columns = width >= 2 * HELP_COLUMN_WIDTH ? 2 : 1;
-  guint rows = (described->len + columns - 1) / columns;
-  GString *text = g_string_new(NULL);
-  for (guint row = 0; row < rows; row++) {
-    for (guint i = row; i < described->len; i += rows) {
-      const struct action *action = described->pdata[i];
-      g_autofree char *keys = keys_of(action);
-      append_padded(text, keys, KEYS_WIDTH);
-      append_padded(text, action->description,
-                    i + rows < described->len ? HELP_COLUMN_WIDTH - KEYS_WIDTH : 0);
-    }
-    g_string_append_c(text, '\n');
+/* The lines of the actions from `first` up to `end`. */
+static GPtrArray *help_column(const struct action *first, const struct action *end, int *width) {
+  GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+  int keys_width = 0;
+  for (const struct action *action = first; action < end; action++) {
+    g_autofree char *keys = keys_of(action);
+    keys_width = MAX(keys_width, text_width(keys) + 1);
   }
-  g_string_append(text,
-                  "\nMouse: the wheel scrolls a panel, and a click on its title enlarges it.");
+  for (const struct action *action = first; action < end; action++) {
+    if (action->heading)
+      g_ptr_array_add(lines, g_strconcat("▍", action->heading, NULL));
+    if (!action->description)
+      continue;
+    g_autofree char *keys = keys_of(action);
+    GString *line = g_string_new(" ");
+    append_padded(line, keys, keys_width);
+    g_string_append(line, action->description);
+    *width = MAX(*width, text_width(line->str));
+    g_ptr_array_add(lines, g_string_free(line, false));
+  }
+  return lines;
+}
+
+char *action_help(const struct action *table, int width) {
+  const struct action *end = action_with_handler(table, NULL);
+  const struct action *middle = width >= TWO_COLUMNS_WIDTH ? table + (end - table) / 2 : end;
+  while (middle < end && !middle->heading)
+    middle++;
+  int left_width = 0;
+  g_autoptr(GPtrArray) left = help_column(table, middle, &left_width);
+  g_autoptr(GPtrArray) right = help_column(middle, end, &(int){0});
+  GString *text = g_string_new(NULL);
+  for (guint row = 0; row < MAX(left->len, right->len); row++) {
+    append_padded(text, row < left->len ? left->pdata[row] : "",
+                  row < right->len ? left_width + 2 : 0);
+    g_string_append_c(g_string_append(text, row < right->len ? right->pdata[row] : ""), '\n');
+  }
   return g_string_free(text, false);
 }
 
@@ -57,16 +74,22 @@ static int width_in_bar(const struct action *action) {
 }
 
 char *action_key_bar(const struct action *table, int width) {
+  static const unsigned ranks[] = {ACTION_STAYS_IN_BAR, 0, ACTION_LEAVES_BAR_FIRST};
   int room = width + text_width(BAR_GAP);
-  for (const struct action *action = table; action->run; action++)
-    room -= action->flags & ACTION_STAYS_IN_BAR ? width_in_bar(action) : 0;
-  GString *text = g_string_new(NULL);
-  for (const struct action *action = table; action->run; action++) {
-    bool stays = action->flags & ACTION_STAYS_IN_BAR;
-    if (!action->in_key_bar || (!stays && width_in_bar(action) > room))
-      continue;
-    room -= stays ? 0 : width_in_bar(action);
-    g_string_append_printf(text, "%s %s" BAR_GAP, action->keys[0], action->in_key_bar);
+  g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+  for (size_t rank = 0; rank < G_N_ELEMENTS(ranks); rank++) {
+    for (const struct action *action = table; action->run; action++) {
+      bool is_due =
+          action->in_key_bar &&
+          (action->flags & (ACTION_STAYS_IN_BAR | ACTION_LEAVES_BAR_FIRST)) == ranks[rank];
+      if (is_due && (rank == 0 || width_in_bar(action) <= room) &&
+          g_hash_table_add(taken, (gpointer)action))
+        room -= width_in_bar(action);
+    }
   }
+  GString *text = g_string_new(NULL);
+  for (const struct action *action = table; action->run; action++)
+    if (g_hash_table_contains(taken, action))
+      g_string_append_printf(text, "%s %s" BAR_GAP, action->keys[0], action->in_key_bar);
   return g_strchomp(g_string_free(text, false));
 }

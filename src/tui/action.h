@@ -14,6 +14,7 @@ enum action_flag {
   ACTION_OPENS_LESSON = 8,     /* in the list */
   ACTION_QUITS = 16,           /* on any screen, and ahead of keys that are still waiting */
   ACTION_STAYS_IN_BAR = 32,    /* however narrow that is */
+  ACTION_LEAVES_BAR_FIRST = 64,
   ACTION_NAVIGATES = ACTION_CLOSES_HELP | ACTION_CLEARS_VERDICT,
 };
 
@@ -21,6 +22,7 @@ enum { KEYS_PER_ACTION = 2, TO_END_OF_LIST = 1000 };
 
 /* A table of them ends with one that has no handler, and nothing else. */
 struct action {
+  const char *heading;               /* in the help, if a group starts here */
   const char *keys[KEYS_PER_ACTION]; /* as the manual names them */
   const char *description;           /* NULL if the one before it has one for both */
   const char *in_key_bar;            /* or NULL */

@@ -15,8 +15,7 @@
 enum { TYPE_AHEAD_MS = 1000 };
 
 bool control_start(struct viewer *viewer, struct target *target, GError **error) {
-  viewer->view.level = viewer->options.level;
-  viewer->cursor.phase_beats = viewer->view.level == LEVEL_PHASES;
+  viewer->cursor.lens.level = viewer->options.level;
   viewer->cursor.lens.internals = viewer->options.internals;
   viewer->actions = actions;
   viewer->typed = g_string_new(NULL);
@@ -45,14 +44,14 @@ static void note_move(struct viewer *viewer, uint32_t from) {
   if (lens.at == from)
     return;
   memset(viewer->view.scroll, 0, sizeof viewer->view.scroll);
-  bool animates =
-      viewer->options.animates && !viewer->cursor.is_following && animation_is_needed(lens, from);
+  bool animates = viewer->options.animates && !viewer->cursor.is_following;
   viewer->view.moved_from = from;
-  viewer->moved_at = animates ? viewer->now : NOT_MOVED;
+  viewer->move_ms = animates ? animation_duration_ms(lens, from) : 0;
+  viewer->moved_at = viewer->move_ms ? viewer->now : NOT_MOVED;
   if (viewer->cursor.is_playing)
     viewer->cursor.next_beat_at =
         viewer->now +
-        (int64_t)((narration_reading_ms(lens) + ANIMATION_MS) / viewer->options.speed);
+        (int64_t)(((int)narration_reading_ms(lens) + viewer->move_ms) / viewer->options.speed);
 }
 
 static void prompt_key(struct viewer *viewer, const struct key *key) {

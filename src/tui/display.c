@@ -1,14 +1,15 @@
 #include "tui/display.h"
 
 #include "view/layout.h"
+#include "view/view.h"
 #include "words/answers.h"
 #include "words/promise_list.h"
 
-enum { FIRST_PANEL = NO_PANEL + 1, WHEEL_LINES = 3 };
+enum { WHEEL_LINES = 3 };
 
 void display_next_level(struct viewer *viewer) {
-  viewer->view.level = (viewer->view.level + 1) % LEVEL_COUNT;
-  viewer->cursor.phase_beats = viewer->view.level == LEVEL_PHASES;
+  viewer->cursor.lens.level = (viewer->cursor.lens.level + 1) % LEVEL_COUNT;
+  viewer->moved_at = NOT_MOVED;
 }
 
 void display_toggle_internals(struct viewer *viewer) {
@@ -23,14 +24,17 @@ void display_toggle_motion(struct viewer *viewer) {
 
 void display_next_panel(struct viewer *viewer) {
   struct view *view = &viewer->view;
-  if (view->focus < layout_of(view, viewer->width, viewer->height).panel_count)
-    view->focus++;
-  else
-    view->focus = view->is_enlarged ? FIRST_PANEL : NO_PANEL;
+  struct layout layout =
+      layout_of(viewer->cursor.lens, &(struct view){0}, viewer->width, viewer->height);
+  /* Those that have no place can be had enlarged. */
+  do
+    view->focus = (view->focus + 1) % PANEL_COUNT;
+  while (view->is_enlarged ? view->focus == NO_PANEL
+                           : view->focus > PANEL_OUTPUT && layout.places[view->focus].width == 0);
 }
 
-static int chosen_panel(const struct view *view) {
-  return view->focus != NO_PANEL ? view->focus : FIRST_PANEL;
+static enum panel_id chosen_panel(const struct view *view) {
+  return view->focus != NO_PANEL ? view->focus : PANEL_SOURCE;
 }
 
 void display_toggle_enlarged(struct viewer *viewer) {
@@ -86,16 +90,47 @@ void display_promises(struct viewer *viewer) {
   display_toggle_overlay(viewer, &promises);
 }
 
+void display_toggle_timeline(struct viewer *viewer) {
+  struct view *view = &viewer->view;
+  view->is_enlarged = !(view->is_enlarged && view->focus == PANEL_TIMELINE);
+  view->focus = view->is_enlarged ? PANEL_TIMELINE : NO_PANEL;
+}
+
+static void zoom(struct viewer *viewer, int levels) {
+  struct layout layout =
+      layout_of(viewer->cursor.lens, &viewer->view, viewer->width, viewer->height);
+  if (layout.places[PANEL_TIMELINE].width == 0 && !cursor_is_at_end(&viewer->cursor))
+    display_toggle_timeline(viewer);
+  viewer->view.zoom += levels;
+}
+
+void display_zoom_in(struct viewer *viewer) {
+  zoom(viewer, -1);
+}
+
+void display_zoom_out(struct viewer *viewer) {
+  zoom(viewer, 1);
+}
+
 void display_use_mouse(struct viewer *viewer, const struct key *key) {
   struct view *view = &viewer->view;
-  struct layout layout = layout_of(view, viewer->width, viewer->height);
-  int under = view->overlay ? NO_PANEL : layout_panel_at(&layout, key->x, key->y);
-  if (!g_str_equal(key->name, "Click")) {
-    view->scroll[under] += g_str_equal(key->name, "WheelDown") ? WHEEL_LINES : -WHEEL_LINES;
+  struct lens lens = viewer->cursor.lens;
+  struct layout layout = layout_of(lens, view, viewer->width, viewer->height);
+  enum panel_id under = view->overlay ? NO_PANEL : layout_panel_at(&layout, key->x, key->y);
+  int direction = g_str_equal(key->name, "WheelDown") - g_str_equal(key->name, "WheelUp");
+  if (direction != 0) {
+    *(under == PANEL_TIMELINE ? &view->zoom : &view->scroll[under]) +=
+        direction * (under == PANEL_TIMELINE ? 1 : WHEEL_LINES);
     return;
   }
+  uint32_t moment =
+      view->overlay ? 0 : view_moment_at(lens, view, viewer->width, viewer->height, key->x, key->y);
   view->overlay = NULL;
+  if (moment != 0) {
+    cursor_leap(&viewer->cursor, moment);
+    return;
+  }
   view->focus = under != NO_PANEL || !view->is_enlarged ? under : view->focus;
-  if (under != NO_PANEL && key->y == layout.places[under].area.y)
+  if (under != NO_PANEL && key->y == layout.places[under].y)
     view->is_enlarged = !view->is_enlarged;
 }

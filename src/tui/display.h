@@ -14,6 +14,9 @@ void display_scroll_up(struct viewer *viewer);
 void display_why(struct viewer *viewer);
 void display_alive(struct viewer *viewer);
 void display_promises(struct viewer *viewer);
+void display_toggle_timeline(struct viewer *viewer);
+void display_zoom_in(struct viewer *viewer);
+void display_zoom_out(struct viewer *viewer);
 
 void display_toggle_overlay(struct viewer *viewer, const struct overlay *overlay);
 void display_use_mouse(struct viewer *viewer, const struct key *key);

@@ -2,7 +2,7 @@
 
 #include "runtime/runtimes.h"
 #include "session/bounds.h"
-#include "view/view.h"
+#include "view/margins.h"
 #include "words/text.h"
 
 #include <string.h>
@@ -86,10 +86,10 @@ enum menu_choice menu_key(struct menu *menu, const struct key *key, const struct
     menu->snippet = g_string_new(NULL);
     menu->runs_when_pasted = is(key, "PasteStart");
   }
-  int move = action->list_move + is(key, "WheelDown") - is(key, "WheelUp");
-  menu->selected = CLAMP(menu->selected + move, 0, count - 1);
   if (is(key, "Enter") || (action->flags & ACTION_OPENS_LESSON))
     return MENU_LESSON;
+  int move = action->list_move + is(key, "WheelDown") - is(key, "WheelUp");
+  menu->selected = CLAMP(menu->selected + move, 0, count - 1);
   return action->flags & ACTION_QUITS ? MENU_QUIT : MENU_STAY;
 }
 
@@ -109,10 +109,13 @@ static void draw_list(const struct menu *menu, struct grid *grid, struct rectang
 struct grid *menu_draw(const struct menu *menu, const char *status, int width, int height) {
   struct grid *grid = grid_new(width, height);
   g_autofree char *position = g_strdup_printf("%d of %u", menu->selected + 1, menu->course->len);
-  view_draw_header(grid, "loopscope: the event loop, one callback at a time",
-                   menu->notice ? menu->notice : position);
+  int used =
+      grid_text_at_right(grid, 1, 0, width - 2, ROLE_PLAIN, menu->notice ? menu->notice : position);
+  grid_text(grid, 1, 0, width - used - 4, STYLE_BOLD,
+            "loopscope: the event loop, one callback at a time");
   struct rectangle inside = grid_box(grid, (struct rectangle){0, 1, width, MAX(height - 2, 0)},
-                                     menu->snippet ? "Paste or type JavaScript" : "Lessons", false);
+                                     menu->snippet ? "Paste or type JavaScript" : "Lessons",
+                                     (struct border){ROLE_BORDER, STYLE_BOLD, false});
   const char *keys = "↓ ↑ choose  Enter open  p paste a snippet of your own  q quit";
   if (menu->snippet) {
     gsize start = menu->snippet->len - MIN(menu->snippet->len, SNIPPET_TAIL);
@@ -123,6 +126,9 @@ struct grid *menu_draw(const struct menu *menu, const char *status, int width, i
   } else {
     draw_list(menu, grid, inside);
   }
-  view_draw_footer(grid, status ? status : keys, true);
+  if (status)
+    grid_text(grid, 1, height - 1, width - 1, STYLE_BOLD, status);
+  else
+    margins_draw_keys(grid, (struct rectangle){1, height - 1, width - 1, 1}, keys);
   return grid;
 }

@@ -66,14 +66,13 @@ void moves_to_cause(struct viewer *viewer) {
     viewer_say(viewer, "No callback is on the stack that your code scheduled.");
     return;
   }
-  g_queue_push_head(&viewer->cursor.trail, GUINT_TO_POINTER(viewer->cursor.lens.at));
-  cursor_jump(&viewer->cursor, cause);
+  cursor_leap(&viewer->cursor, cause);
 }
 
 void moves_back_from_cause(struct viewer *viewer) {
   if (viewer->cursor.trail.length > 0)
     cursor_jump(&viewer->cursor, GPOINTER_TO_UINT(g_queue_pop_head(&viewer->cursor.trail)));
   else
-    viewer_say(viewer, "This goes back to where %s was pressed.",
+    viewer_say(viewer, "This goes back to where %s was pressed, or a click was made.",
                viewer_key_for(viewer, moves_to_cause));
 }

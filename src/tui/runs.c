@@ -39,7 +39,7 @@ static bool start(struct viewer *viewer, const struct target *target, enum nudge
   viewer->options.session.save_to = options.save_to;
   viewer->started_at = viewer->now;
   viewer->shows_menu = false;
-  viewer->view = (struct view){.level = viewer->view.level};
+  viewer->view = (struct view){0};
   viewer->moved_at = NOT_MOVED;
   g_free(viewer->quiz.verdict);
   viewer->quiz = (struct quiz){0};

@@ -11,7 +11,7 @@
 #include "words/reason.h"
 #include "words/text.h"
 
-enum { WAITING_FRAME_MS = 50 };
+enum { WIDEST_KEY_BAR = 130 };
 
 static char *offer_after_lesson(const struct viewer *viewer) {
   static const struct {
@@ -61,7 +61,7 @@ static char *hint_at(const struct viewer *viewer) {
 }
 
 static double animation_ms(const struct viewer *viewer) {
-  return ANIMATION_MS / (viewer->cursor.is_playing ? MAX(viewer->options.speed, 1) : 1);
+  return MAX(viewer->move_ms, 1) / (viewer->cursor.is_playing ? MAX(viewer->options.speed, 1) : 1);
 }
 
 struct grid *screen_draw(struct viewer *viewer) {
@@ -77,8 +77,9 @@ struct grid *screen_draw(struct viewer *viewer) {
   g_autofree char *keys =
       view->overlay
           ? g_strdup(view->overlay->keys ? view->overlay->keys : "Esc close  ↓ ↑ scroll  q quit")
-          : action_key_bar(viewer->actions, viewer->width - 1);
+          : action_key_bar(viewer->actions, MIN(viewer->width - 1, WIDEST_KEY_BAR));
   view->status = status;
+  view->status_has_keys = !viewer->prompt && !viewer->status && !session_error(viewer->session);
   view->hint = hint;
   view->key_bar = keys;
   view->narration = question;
@@ -110,5 +111,5 @@ int64_t screen_deadline(const struct viewer *viewer) {
   bool is_still = cursor->lens.at == cursor->edge &&
                   !(moment->kind == MOMENT_WAIT && moment->subject) &&
                   viewer->typed_ahead.length == 0;
-  return is_still ? INT64_MAX : viewer->now + WAITING_FRAME_MS;
+  return is_still ? INT64_MAX : viewer->now + ANIMATION_FRAME_MS;
 }

@@ -52,7 +52,8 @@ static const struct {
 
 static FILE *input, *output;
 static SCREEN *screen;
-static bool is_utf8, has_colour;
+static bool is_utf8;
+static enum palette palette;
 
 static void send_sequence(const char *sequence) {
   fputs(sequence, output);
@@ -61,10 +62,16 @@ static void send_sequence(const char *sequence) {
 
 static void set_up_colours(void) {
   const char *no_colour = getenv("NO_COLOR");
-  has_colour = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
-               use_default_colors() == OK;
-  for (short colour = COLOUR_DEFAULT + 1; has_colour && colour < COLOUR_COUNT; colour++)
-    init_pair(colour, (short)(COLORS == 256 ? colours[colour].xterm : colours[colour].basic), -1);
+  bool has_colour = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
+                    use_default_colors() == OK;
+  /* A terminal of direct colour numbers only its first eight as the others do. */
+  palette = !has_colour     ? PALETTE_NONE
+            : COLORS == 256 ? PALETTE_256
+            : COLORS == 16  ? PALETTE_16
+                            : PALETTE_8;
+  for (short role = ROLE_PLAIN + 1; has_colour && role < ROLE_COUNT; role++)
+    init_pair(role, style_look((unsigned)role, palette).colour,
+              style_look((unsigned)role, palette).background);
 }
 
 bool terminal_open(GError **error) {
@@ -165,17 +172,20 @@ bool terminal_read_key(struct key *key) {
   return code != ERR;
 }
 
-/* An arrow becomes the letter that does the same. */
-static wchar_t in_ascii(gunichar character) {
-  static const wchar_t drawn[] = L"┌┐└┘─│╭╰◇▶▷✗•◦·…“”→←↓↑\u00A0";
-  static const char plain[] = "++++-|/\\o>>X*o-~\"\"lhjk ";
-  const wchar_t *found = wcschr(drawn, (wchar_t)character);
-  return character < 0x80 ? (wchar_t)character : found ? plain[found - drawn] : '?';
+/* An arrow that names a key becomes the letter that does the same. */
+static wchar_t in_ascii(const struct cell *cell) {
+  static const wchar_t drawn[] = L"╭╮╰╯─│┏┓┗┛━┃┴┄◇◆▶◀▲▼▷✓✗•◦●○·…“”▍░▒█▂▄▆→←↓↑\u00A0";
+  static const char plain[] = "++++-|####=#+.o!><^v>+X*o*o.~\"\"|.:#_o8lhjk ";
+  const wchar_t *found = wcschr(drawn, (wchar_t)cell->character);
+  if (cell->character == L'→' && (cell->style & STYLE_ROLE_MASK) == ROLE_CHANGED)
+    return '>';
+  return cell->character < 0x80 ? (wchar_t)cell->character : found ? plain[found - drawn] : '?';
 }
 
 static attr_t attributes_of(unsigned emphasis) {
   return (emphasis & STYLE_BOLD ? A_BOLD : 0) | (emphasis & STYLE_DIM ? A_DIM : 0) |
-         (emphasis & STYLE_REVERSE ? A_REVERSE : 0);
+         (emphasis & STYLE_REVERSE ? A_REVERSE : 0) |
+         (emphasis & STYLE_UNDERLINE ? A_UNDERLINE : 0);
 }
 
 static void put_cell(int x, int y, const struct cell *cell, int width) {
@@ -183,12 +193,12 @@ static void put_cell(int x, int y, const struct cell *cell, int width) {
   /* If libc gives it another width than the grid did, the rest of the row would slip. */
   bool is_drawable = is_utf8 && wcwidth(text[0]) == width;
   if (!is_drawable)
-    text[0] = in_ascii(cell->character);
+    text[0] = in_ascii(cell);
   if (!is_drawable || wcwidth(text[1]) != 0)
     text[1] = 0;
   cchar_t drawn;
-  struct look look = style_look(cell->style);
-  setcchar(&drawn, text, attributes_of(look.emphasis), (short)(has_colour ? look.colour : 0), NULL);
+  short pair = (short)(palette == PALETTE_NONE ? 0 : cell->style & STYLE_ROLE_MASK);
+  setcchar(&drawn, text, attributes_of(style_look(cell->style, palette).emphasis), pair, NULL);
   mvadd_wch(y, x, &drawn);
 }
 

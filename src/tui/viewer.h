@@ -47,6 +47,7 @@ struct viewer {
 
   struct view view;
   int64_t moved_at; /* when the animation began, or NOT_MOVED */
+  int move_ms;      /* how long it takes at normal speed */
   struct quiz quiz;
   char *status;
   const struct prompt *prompt; /* that is being answered, or NULL */

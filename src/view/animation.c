@@ -1,133 +1,189 @@
 #include "view/animation.h"
 
-#include "base/sorted.h"
 #include "model/navigate.h"
-#include "source/lesson.h"
-#include "words/label.h"
+#include "view/chips.h"
+#include "words/text.h"
 
-enum { MOST_FLIGHTS = 6, MOST_WAYPOINTS = 5, MOST_MOMENTS = 2000, LONGEST_WALK = 8 };
-
-struct flight {
-  uint32_t id;
-  struct point waypoints[MOST_WAYPOINTS];
-  int count;
+enum {
+  MOST_FLIGHTS = 8,
+  MOST_PHASES = 8,
+  MOST_LEGS = 24,
+  MOST_MOMENTS = 2000,
+  SHORTEST_SLEEP_US = 500,
+  WIDEST_SWERVE = 4
 };
 
-struct move {
-  uint32_t earlier, later;
-  double progress; /* from the earlier to the later */
+enum leg_sort { LEG_NONE, LEG_FLIGHT, LEG_CALL, LEG_PHASE, LEG_SLEEP, LEG_SORTS };
+
+static const int leg_ms[LEG_SORTS] = {
+    [LEG_FLIGHT] = 340, [LEG_CALL] = 160, [LEG_PHASE] = 70, [LEG_SLEEP] = 480};
+
+struct plan {
+  struct {
+    uint32_t moment;
+    enum leg_sort sort;
+  } legs[MOST_LEGS];
+  int count, total_ms;
 };
 
-static struct move move_of(const struct scene *scene) {
-  uint32_t from = scene->view->moved_from;
-  uint32_t to = scene->lens.at;
-  double remaining = scene->view->remaining;
-  return (struct move){MIN(from, to), MAX(from, to), from <= to ? 1 - remaining : remaining};
+static enum leg_sort leg_at(struct lens lens, uint32_t earlier, uint32_t later) {
+  const struct moment *moment = lens_moment(lens);
+  switch (moment->kind) {
+  case MOMENT_WAIT:
+    return lens.at < later &&
+                   loop_time(lens.loop, lens.at + 1) - moment->time_us >= SHORTEST_SLEEP_US
+               ? LEG_SLEEP
+               : LEG_NONE;
+  case MOMENT_PHASE:
+    return lens.at > earlier && lens.at < later ? LEG_PHASE : LEG_NONE;
+  case MOMENT_LINE:
+    return lens.at == later && moment->detail == LINE_CALLED ? LEG_CALL : LEG_NONE;
+  case MOMENT_SCHEDULE:
+  case MOMENT_READY:
+  case MOMENT_BEGIN:
+    return lens.at > earlier && navigate_is_beat(lens) ? LEG_FLIGHT : LEG_NONE;
+  default:
+    return LEG_NONE;
+  }
 }
 
-enum phase animation_phase(const struct scene *scene) {
-  const struct loop *loop = scene->lens.loop;
-  if (scene->view->remaining <= 0)
-    return lens_moment(scene->lens)->phase;
-  struct move move = move_of(scene);
-  uint32_t end = count_up_to(loop->phases, 0, move.later);
-  uint32_t entered = MIN(end - count_up_to(loop->phases, 0, move.earlier), LONGEST_WALK);
-  uint32_t reached = end - entered + MIN((uint32_t)(move.progress * (entered + 1)), entered);
-  return reached ? loop_moment(loop, g_array_index(loop->phases, uint32_t, reached - 1))->phase
-                 : PHASE_MAIN;
-}
-
-static struct point source_point(const struct scene *scene, uint32_t id) {
-  const struct landmarks *landmarks = &scene->landmarks;
-  const struct site *site = loop_site(scene->lens.loop, loop_origin_of(scene->lens.loop, id)->site);
-  if (!site->source || site->source != landmarks->source)
-    return (struct point){0};
-  struct rectangle area = landmarks->source_area;
-  int row = (int)count_up_to(lesson_of(site->source)->shown_lines, 0, site->line) - 1 -
-            (int)landmarks->first_source_row;
-  return (struct point){area.x + MIN(5 + (int)MIN(site->column, 99), area.width / 2),
-                        area.y + CLAMP(row, 0, area.height - 1)};
-}
-
-/* Where the occurrence is just after a moment. */
-static struct point point_after(const struct scene *scene, uint32_t id, uint32_t moment) {
-  const struct landmarks *landmarks = &scene->landmarks;
-  const struct occurrence *occurrence = loop_occurrence(scene->lens.loop, id);
-  if (moment < occurrence->scheduled)
-    return source_point(scene, id);
-  if (occurrence->begun && moment >= occurrence->begun)
-    return landmarks->stack_bottom;
-  bool is_ready = occurrence->ready && moment >= occurrence->ready;
-  bool is_ready_on_screen = occurrence->ready && scene->lens.at >= occurrence->ready;
-  for (int i = 0; i < landmarks->placed_count && is_ready == is_ready_on_screen; i++)
-    if (landmarks->placed[i].id == id)
-      return landmarks->placed[i].point;
-  return is_ready ? landmarks->queue_head[occurrence->ready_queue]
-                  : landmarks->waiting_end[kind_queue(loop_kind(scene->lens.loop, id))];
-}
-
-static void add_waypoint(struct flight *flight, struct point point) {
-  if (point.y > 0 && flight->count < MOST_WAYPOINTS)
-    flight->waypoints[flight->count++] = point;
-}
-
-static bool moves_a_callback(struct lens lens) {
-  enum moment_kind kind = lens_moment(lens)->kind;
-  return (kind == MOMENT_SCHEDULE || kind == MOMENT_READY || kind == MOMENT_BEGIN) &&
-         navigate_is_beat(lens, false);
-}
-
-bool animation_is_needed(struct lens lens, uint32_t from) {
+/* A long move keeps its last flights and phases. The legs come latest first. */
+static struct plan plan_move(struct lens lens, uint32_t from) {
   uint32_t earlier = MIN(from, lens.at);
   uint32_t later = MAX(from, lens.at);
-  int phases = 0;
-  for (lens.at = earlier + 1; lens.at <= later && later - earlier <= MOST_MOMENTS; lens.at++) {
-    phases += lens_moment(lens)->kind == MOMENT_PHASE;
-    if (phases > 1 || moves_a_callback(lens))
-      return true;
+  struct plan plan = {0};
+  int counts[LEG_SORTS] = {0};
+  for (lens.at = later;
+       lens.at >= MAX(earlier, 1) && later - earlier <= MOST_MOMENTS && plan.count < MOST_LEGS;
+       lens.at--) {
+    enum leg_sort sort = leg_at(lens, earlier, later);
+    if (sort == LEG_NONE || ++counts[sort] > (sort == LEG_PHASE ? MOST_PHASES : MOST_FLIGHTS))
+      continue;
+    plan.legs[plan.count].moment = lens.at;
+    plan.legs[plan.count++].sort = sort;
+    plan.total_ms += leg_ms[sort];
   }
-  return false;
+  return plan;
 }
 
-static int plan_flights(const struct scene *scene, struct move move, struct flight *flights) {
-  int count = 0;
-  for (uint32_t at = move.earlier + 1; at <= move.later; at++) {
-    struct lens lens = lens_at(scene->lens, at);
-    uint32_t id = lens_moment(lens)->subject;
-    if (!moves_a_callback(lens))
+int animation_duration_ms(struct lens lens, uint32_t from) {
+  return MIN(plan_move(lens, from).total_ms, ANIMATION_MS);
+}
+
+struct instant animation_instant(struct lens lens, const struct view *view) {
+  struct plan plan = view->remaining > 0 ? plan_move(lens, view->moved_from) : (struct plan){0};
+  double ms = (view->moved_from <= lens.at ? 1 - view->remaining : view->remaining) * plan.total_ms;
+  for (int i = plan.count - 1; i >= 0; ms -= leg_ms[plan.legs[i--].sort]) {
+    enum leg_sort sort = plan.legs[i].sort;
+    if (ms > leg_ms[sort] && i > 0)
       continue;
-    int index = 0;
-    while (index < count && flights[index].id != id)
-      index++;
-    if (index == MOST_FLIGHTS)
-      continue;
-    if (index == count) {
-      flights[count++] = (struct flight){.id = id};
-      add_waypoint(&flights[index], point_after(scene, id, at - 1));
+    struct instant instant = {plan.legs[i].moment, sort == LEG_FLIGHT || sort == LEG_CALL,
+                              MIN(ms / leg_ms[sort], 1), 0};
+    if (sort == LEG_SLEEP)
+      instant.slept_us =
+          (int64_t)(instant.progress * (double)(loop_time(lens.loop, instant.moment + 1) -
+                                                loop_time(lens.loop, instant.moment)));
+    return instant;
+  }
+  return (struct instant){.moment = lens.at, .slept_us = view->asleep_us};
+}
+
+static const struct chip *find_chip(const struct scene *scene, uint32_t key) {
+  for (guint i = 0; i < scene->chips->len; i++)
+    if (g_array_index(scene->chips, struct chip, i).key == key)
+      return &g_array_index(scene->chips, struct chip, i);
+  return NULL;
+}
+
+static uint32_t key_in_flight(const struct scene *scene) {
+  uint32_t top = 0;
+  if (lens_moment(scene->lens)->kind != MOMENT_LINE)
+    return lens_moment(scene->lens)->subject;
+  for (guint i = 0; i < scene->chips->len; i++)
+    top = MAX(top, g_array_index(scene->chips, struct chip, i).key);
+  return top > FRAME_KEY ? top : 0;
+}
+
+/* Where the chip is in that scene or, if it has no place there, where it would be. */
+static struct point point_in(const struct scene *scene, const struct scene *after, uint32_t key) {
+  const struct chip *chip = find_chip(scene, key);
+  if (key > FRAME_KEY && scene != after)
+    return scene->landmarks.stack_top;
+  if (chip)
+    return (struct point){chip->area.x, chip->area.y};
+  const struct occurrence *occurrence =
+      loop_occurrence(scene->lens.loop, key > FRAME_KEY ? 0 : key);
+  if (scene->lens.at < occurrence->scheduled)
+    return after->landmarks.position;
+  if (occurrence->begun && scene->lens.at >= occurrence->begun)
+    return scene->landmarks.stack_bottom;
+  return occurrence->ready && scene->lens.at >= occurrence->ready
+             ? scene->landmarks.queues[occurrence->ready_queue]
+             : scene->landmarks.waiting;
+}
+
+static int between(int from, int to, double progress) {
+  return from + (int)((to - from) * progress + (to > from ? 0.5 : -0.5));
+}
+
+static double eased(double progress, double start, double end) {
+  progress = CLAMP((progress - start) / (end - start), 0, 1);
+  return progress * progress * (3 - 2 * progress);
+}
+
+static bool is_free(const GArray *drawn, struct rectangle area) {
+  for (guint i = 0; i < drawn->len; i++)
+    if (rectangles_meet(g_array_index(drawn, struct rectangle, i), area))
+      return false;
+  return true;
+}
+
+/* It goes round whatever is in its way. */
+static void draw_flight(struct scene *scene, const GArray *drawn, struct chip chip,
+                        struct point from, struct point to, double progress) {
+  struct grid *grid = scene->grid;
+  int x = CLAMP(between(from.x, to.x, progress), 0, MAX(grid->width - chip.area.width, 0));
+  for (int swerve = 0; swerve <= 2 * WIDEST_SWERVE; swerve++) {
+    int y = between(from.y, to.y, progress) + (swerve % 2 ? -(swerve + 1) / 2 : swerve / 2);
+    chip.area = (struct rectangle){x, y, chip.area.width, 1};
+    if (y > 0 && y < grid->height && is_free(drawn, chip.area)) {
+      chips_draw(grid, &chip);
+      return;
     }
-    add_waypoint(&flights[index], point_after(scene, id, at));
   }
-  return count;
 }
 
-static void draw_flight(struct scene *scene, const struct flight *flight, double progress) {
-  double travelled = progress * progress * (3 - 2 * progress) * (flight->count - 1);
-  int leg = MIN((int)travelled, flight->count - 2);
-  struct point from = flight->waypoints[leg];
-  struct point to = flight->waypoints[leg + 1];
-  double along = travelled - leg;
-  struct label label = label_at(scene->lens, flight->id);
-  int x = (int)(from.x + (to.x - from.x) * along + 0.5);
-  unsigned role = style_of_queue(kind_queue(loop_kind(scene->lens.loop, flight->id)));
-  grid_text(scene->grid, x, (int)(from.y + (to.y - from.y) * along + 0.5),
-            scene->grid->width - x - 1, role | STYLE_BOLD | STYLE_REVERSE, label.text);
+static struct chip chip_in_flight(const struct scene *scene, uint32_t key) {
+  if (key > FRAME_KEY)
+    return *find_chip(scene, key);
+  struct label name = label_at(scene->lens, key);
+  return (struct chip){key,
+                       {.width = text_width(name.text) + CHIP_PADDING},
+                       chips_role(scene->lens, key) | STYLE_SOLID,
+                       name,
+                       0};
 }
 
-void animation_draw(struct scene *scene) {
-  struct move move = move_of(scene);
-  struct flight flights[MOST_FLIGHTS];
-  int count = plan_flights(scene, move, flights);
-  for (int i = 0; i < count; i++)
-    if (flights[i].count >= 2)
-      draw_flight(scene, &flights[i], move.progress);
+void animation_draw_chips(struct scene *scene, const struct scene *before, double progress) {
+  uint32_t key = before ? key_in_flight(scene) : 0;
+  struct point from = key ? point_in(before, scene, key) : (struct point){0};
+  struct point to = key ? point_in(scene, scene, key) : (struct point){0};
+  double flown = eased(progress, 0, 0.85);
+  bool flies = from.y > 0 && to.y > 0 && flown < 1;
+  g_autoptr(GArray) drawn = g_array_new(false, false, sizeof(struct rectangle));
+  for (guint i = 0; i < scene->chips->len; i++) {
+    struct chip chip = g_array_index(scene->chips, struct chip, i);
+    const struct chip *was = flies ? find_chip(before, chip.key) : NULL;
+    if (flies && chip.key == key)
+      continue;
+    /* The queue closes up behind it. */
+    if (was && was->area.y == chip.area.y && was->area.width == chip.area.width)
+      chip.area.x = between(was->area.x, chip.area.x, eased(progress, 0.25, 0.8));
+    if (!flies || is_free(drawn, chip.area)) {
+      chips_draw(scene->grid, &chip);
+      g_array_append_val(drawn, chip.area);
+    }
+  }
+  if (flies)
+    draw_flight(scene, drawn, chip_in_flight(scene, key), from, to, flown);
 }

@@ -1,16 +1,24 @@
-/* Draws callbacks in flight over a screen that already shows where they land, so that a key never
- * has to wait for it. A move backwards is the same flight in reverse. */
+/* A move is shown as the moments that it passes, one after another, each with at most one chip on
+ * its way. So every picture is of a state that the loop was in. */
 #ifndef VIEW_ANIMATION_H
 #define VIEW_ANIMATION_H
 
 #include "view/scene.h"
 
-/* Whether anything travels on a move between this moment and the lens's. */
-bool animation_is_needed(struct lens lens, uint32_t from);
+/* How long the move from that moment takes at normal speed; 0 if there is nothing to see. */
+int animation_duration_ms(struct lens lens, uint32_t from);
 
-/* The phase that the marker has reached on its walk round the ring. */
-enum phase animation_phase(const struct scene *scene);
+/* Where a move has got to. */
+struct instant {
+  uint32_t moment;
+  bool has_flight; /* to where the moment puts its chip, from where that was before */
+  double progress;
+  int64_t slept_us;
+};
 
-void animation_draw(struct scene *scene);
+struct instant animation_instant(struct lens lens, const struct view *view);
+
+/* Draws the scene's chips, on their way from where they are in `before`. That may be NULL. */
+void animation_draw_chips(struct scene *scene, const struct scene *before, double progress);
 
 #endif

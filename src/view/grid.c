@@ -13,8 +13,9 @@ struct grid *grid_new(int width, int height) {
 }
 
 int grid_put(struct grid *grid, int x, int y, unsigned style, gunichar character) {
-  character = text_visible_character(character);
-  int width = text_character_width(character);
+  bool is_drawing = character >= U'─' && character <= U'◿';
+  character = is_drawing ? character : text_visible_character(character);
+  int width = is_drawing && character < U'◽' ? 1 : text_character_width(character);
   if (y < 0 || y >= grid->height || x < (width == 0) || x + width > grid->width)
     return width;
   struct cell *cell = grid_cell(grid, x, y);
@@ -63,21 +64,44 @@ int grid_paragraph(struct grid *grid, struct rectangle area, int skip, unsigned 
   return count;
 }
 
+int grid_text_at_right(struct grid *grid, int x, int y, int room, unsigned style,
+                       const char *text) {
+  int width = MIN(text_width(text), room);
+  return grid_text(grid, x + room - width, y, width, style, text);
+}
+
+void grid_fill(struct grid *grid, struct rectangle area, unsigned style, gunichar character) {
+  int left = MAX(area.x, 0);
+  int right = MIN(area.x + area.width, grid->width) - 1;
+  for (int y = MAX(area.y, 0); y < MIN(area.y + area.height, grid->height) && left <= right; y++) {
+    /* Only at the ends can it cut a wide character in two. */
+    grid_put(grid, left, y, style, character);
+    grid_put(grid, right, y, style, character);
+    for (int x = left + 1; x < right; x++)
+      *grid_cell(grid, x, y) = (struct cell){.character = character, .style = style};
+  }
+}
+
 struct rectangle grid_box(struct grid *grid, struct rectangle area, const char *title,
-                          bool highlighted) {
-  static const gunichar parts[3][3] = {{U'┌', U'─', U'┐'}, {U'│', ' ', U'│'}, {U'└', U'─', U'┘'}};
-  unsigned style = highlighted ? STYLE_BOLD : ROLE_BORDER;
-  for (int y = 0; y < area.height; y++) {
-    for (int x = 0; x < area.width; x++) {
-      gunichar part = parts[(y > 0) + (y == area.height - 1)][(x > 0) + (x == area.width - 1)];
-      grid_put(grid, area.x + x, area.y + y, part == ' ' ? ROLE_PLAIN : style, part);
-    }
+                          struct border border) {
+  static const gunichar light[] = U"╭╮╰╯─│";
+  static const gunichar heavy[] = U"┏┓┗┛━┃";
+  const gunichar *parts = border.is_heavy ? heavy : light;
+  struct rectangle inside = {area.x + 1, area.y + 1, MAX(area.width - 2, 0),
+                             MAX(area.height - 2, 0)};
+  grid_fill(grid, inside, ROLE_PLAIN, ' ');
+  for (int end = 0; end < 2; end++) {
+    int y = area.y + end * (area.height - 1);
+    grid_fill(grid, (struct rectangle){area.x + end * (area.width - 1), inside.y, 1, inside.height},
+              border.style, parts[5]);
+    grid_fill(grid, (struct rectangle){inside.x, y, inside.width, 1}, border.style, parts[4]);
+    grid_put(grid, area.x, y, border.style, parts[end ? 2 : 0]);
+    grid_put(grid, area.x + area.width - 1, y, border.style, parts[end ? 3 : 1]);
   }
   g_autofree char *padded = g_strdup_printf(" %s ", title);
-  grid_text(grid, area.x + 1, area.y, area.width - 2,
-            STYLE_BOLD | (highlighted ? STYLE_REVERSE : 0), padded);
-  return (struct rectangle){area.x + 1, area.y + 1, MAX(area.width - 2, 0),
-                            MAX(area.height - 2, 0)};
+  grid_text(grid, inside.x, area.y, inside.width, border.title_style,
+            text_width(padded) > inside.width ? title : padded);
+  return inside;
 }
 
 void grid_append_cell(GString *text, const struct cell *cell) {

@@ -21,6 +21,14 @@ struct rectangle {
   int x, y, width, height;
 };
 
+static inline bool rectangles_meet(struct rectangle a, struct rectangle b) {
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
+static inline struct rectangle rectangle_row(struct rectangle area, int row) {
+  return (struct rectangle){area.x, area.y + row, area.width, 1};
+}
+
 /* Blank. Free it with g_free. */
 struct grid *grid_new(int width, int height);
 
@@ -39,9 +47,19 @@ int grid_text(struct grid *grid, int x, int y, int room, unsigned style, const c
 int grid_paragraph(struct grid *grid, struct rectangle area, int skip, unsigned style,
                    const char *text);
 
+/* The same, against the right end of the room. */
+int grid_text_at_right(struct grid *grid, int x, int y, int room, unsigned style, const char *text);
+
+void grid_fill(struct grid *grid, struct rectangle area, unsigned style, gunichar character);
+
+struct border {
+  unsigned style, title_style;
+  bool is_heavy;
+};
+
 /* Clears the area, draws a frame round it, and returns what is inside. */
 struct rectangle grid_box(struct grid *grid, struct rectangle area, const char *title,
-                          bool highlighted);
+                          struct border border);
 
 void grid_append_cell(GString *text, const struct cell *cell);
 /* Lines without their trailing spaces. */

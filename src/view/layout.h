@@ -1,4 +1,4 @@
-/* Which panels there are, and where everything goes on a screen of a given size. */
+/* Where everything goes on a screen of a given size. */
 #ifndef VIEW_LAYOUT_H
 #define VIEW_LAYOUT_H
 
@@ -7,18 +7,17 @@
 enum { SMALLEST_WIDTH = 24, SMALLEST_HEIGHT = 6 };
 
 struct layout {
-  struct place {
-    const struct panel *panel;
-    struct rectangle area; /* it has no width if the panel does not fit */
-  } places[MOST_PANELS + 1];
-  int panel_count;
-  struct rectangle narration;
-  bool has_key_bar, is_too_small;
+  struct rectangle places[PANEL_COUNT];        /* one that does not fit has no width */
+  struct rectangle header, narration, key_bar; /* likewise */
+  bool is_compact, is_too_small;
 };
 
-struct layout layout_of(const struct view *view, int width, int height);
+struct layout layout_of(struct lens lens, const struct view *view, int width, int height);
 
 /* NO_PANEL if there is none. */
-int layout_panel_at(const struct layout *layout, int x, int y);
+enum panel_id layout_panel_at(const struct layout *layout, int x, int y);
+
+/* Takes the places of these panels, a set of their numbers, and returns the area that they had. */
+struct rectangle layout_take(struct layout *layout, unsigned set);
 
 #endif

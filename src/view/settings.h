@@ -4,17 +4,20 @@
 
 #include "model/state.h"
 
-enum level { LEVEL_PHASES, LEVEL_BASIC, LEVEL_TASKS, LEVEL_COUNT };
+/* In the order in which Tab visits them. */
+enum panel_id {
+  NO_PANEL,
+  PANEL_SOURCE,
+  PANEL_STACK,
+  PANEL_LOOP,
+  PANEL_OUTPUT,
+  PANEL_WAITING,
+  PANEL_PROMISES,
+  PANEL_TIMELINE,
+  PANEL_COUNT
+};
 
-static inline const char *level_name(enum level level) {
-  static const char *const names[LEVEL_COUNT] = {"phases", "basic", "tasks"};
-  return names[level];
-}
-
-/* Panels are numbered from 1, in the order of the layout. */
-enum { NO_PANEL, MOST_PANELS = 15 };
-
-enum { ANIMATION_MS = 400, ANIMATION_FRAME_MS = 33 };
+enum { ANIMATION_MS = 640 /* at most */, ANIMATION_FRAME_MS = 30 };
 
 struct view;
 
@@ -29,20 +32,20 @@ struct overlay {
 
 /* All zeros is the default. */
 struct view {
-  enum level level;
-  int focus; /* a panel */
+  enum panel_id focus;
   bool is_enlarged;
   /* From where each panel would put itself; NO_PANEL's is the overlay's. Drawing clamps them. */
-  int scroll[MOST_PANELS + 1];
+  int scroll[PANEL_COUNT];
   const struct overlay *overlay;
   uint32_t chosen_variable;
+  int zoom; /* of the timeline: 0 names each step, and each level beyond takes in more */
 
   const char *activity;  /* in the header, such as "playing" */
   const char *hint;      /* after the sentence */
   const char *narration; /* in place of the sentence */
   const char *key_bar;
   const char *status; /* in place of the key bar */
-  bool hides_outcome, is_held;
+  bool status_has_keys, hides_outcome, is_held;
   int64_t asleep_us; /* for how long a live program has been in the wait that is shown */
 
   uint32_t moved_from; /* the moment that the cursor has just left */

@@ -1,16 +1,25 @@
-/* The source, coloured, with the present position and the callbacks that each line has scheduled.
- */
+/* The source, with a bar on the present line, that line's values, and the callbacks that each line
+ * has scheduled. */
 #include "base/sorted.h"
-#include "model/queues.h"
-#include "source/lesson.h"
-#include "source/lexer.h"
-#include "view/scene.h"
-#include "words/label.h"
+#include "model/scope.h"
+#include "source/expressions.h"
+#include "view/chips.h"
+#include "view/code.h"
 #include "words/text.h"
 
-enum { TAB_WIDTH = 4, MOST_MARKED = 24, CONTEXT_BEFORE_POSITION = 12 };
+enum {
+  MOST_MARKED = 24,
+  MOST_MEASURED = 120,
+  WIDEST_WANTED = 110,
+  ROOM_FOR_VALUES = 12,
+  MOST_ROWS_A_LINE = 4
+};
 
-struct listing_pair {
+struct page {
+  const struct source *source;
+  const GArray *lines; /* that are shown */
+  struct rectangle inside;
+  int gutter, most_rows;
   struct listing ready, waiting;
 };
 
@@ -29,50 +38,41 @@ static uint32_t site_to_follow(struct lens lens) {
   return site;
 }
 
-static unsigned style_at(const struct source *source, uint32_t offset, uint32_t position) {
-  static const unsigned styles[] = {[TOKEN_KEYWORD] = ROLE_KEYWORD,
-                                    [TOKEN_LITERAL] = ROLE_LITERAL,
-                                    [TOKEN_COMMENT] = ROLE_COMMENT};
-  const struct tokens *tokens = lexer_tokens(source);
-  const GArray *lists[] = {tokens->code, tokens->comments};
-  for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-    guint index = (guint)tokens_find(lists[i], offset);
-    const struct token *token =
-        index < lists[i]->len ? &g_array_index(lists[i], struct token, index) : NULL;
-    if (token && token->offset <= offset)
-      return styles[token->kind] | (position - token->offset < token->length ? STYLE_REVERSE : 0);
-  }
-  return ROLE_PLAIN;
+static const struct source *source_of(struct lens lens) {
+  const struct source *followed = loop_site(lens.loop, site_to_follow(lens))->source;
+  return followed ? followed : lens.loop->main_source;
 }
 
-/* Returns the columns used. `position` is an offset, and UINT32_MAX if it is not on this line. */
-static int draw_code(struct scene *scene, struct rectangle row, const struct source *source,
-                     uint32_t line, uint32_t position) {
-  uint32_t length;
-  const char *at = source_line(source, line, &length);
-  const char *end = at + length;
-  int used = 0;
-  if (position != UINT32_MAX &&
-      g_utf8_pointer_to_offset(at, source->text + position) > row.width - 8) {
-    at = g_utf8_offset_to_pointer(source->text + position,
-                                  -MIN(CONTEXT_BEFORE_POSITION, MAX(row.width - 8, 0)));
-    used = grid_put(scene->grid, row.x, row.y, ROLE_ASIDE, U'…');
-  }
-  for (; at < end; at = g_utf8_next_char(at)) {
-    gunichar character = g_utf8_get_char(at);
-    int width = character == '\t' ? TAB_WIDTH - used % TAB_WIDTH
-                                  : text_character_width(text_visible_character(character));
-    if (used + width > row.width - (g_utf8_next_char(at) < end)) {
-      grid_put(scene->grid, row.x + MIN(used, row.width - 1), row.y, ROLE_ASIDE, U'…');
-      return row.width;
-    }
-    unsigned style = style_at(source, (uint32_t)(at - source->text), position);
-    if (character != '\t')
-      grid_put(scene->grid, row.x + used, row.y, style | (position != UINT32_MAX ? STYLE_BOLD : 0),
-               character);
-    used += width;
-  }
-  return used;
+static int gutter_for(const GArray *lines) {
+  return g_snprintf(NULL, 0, "%2u", lines->len) + 3;
+}
+
+static void measure(struct lens lens, struct needs *needs) {
+  const struct source *source = source_of(lens);
+  const GArray *lines = source ? lesson_of(source)->shown_lines : NULL;
+  if (!lines || (source == lens.loop->main_source && lens.at != loop_last_moment(lens.loop)))
+    return;
+  for (guint i = 0; i < MIN(lines->len, MOST_MEASURED); i++)
+    scene_need(&needs->panels[PANEL_SOURCE],
+               gutter_for(lines) +
+                   code_width(source, g_array_index(lines, uint32_t, i), WIDEST_WANTED),
+               (int)lines->len);
+}
+
+static struct extent width(const struct sizing *sizing) {
+  int content = sizing->needs->panels[PANEL_SOURCE].width + 3;
+  return share_extent(24, MIN(content, 64), MAX(content + ROOM_FOR_VALUES, 40));
+}
+
+static struct extent height(const struct sizing *sizing) {
+  const struct source *source = sizing->lens.loop->main_source;
+  const GArray *lines = source ? lesson_of(source)->shown_lines : NULL;
+  int rows = MIN(sizing->needs->panels[PANEL_SOURCE].height, MOST_MEASURED);
+  for (guint i = 0; lines && i < MIN(lines->len, MOST_MEASURED); i++)
+    rows += code_rows(source, g_array_index(lines, uint32_t, i),
+                      sizing->width - 2 - gutter_for(lines), G_MAXINT8) -
+            1;
+  return share_extent(4, 2 + MIN(rows, 14), 2 + rows);
 }
 
 static uint32_t first_from_line(struct lens lens, const struct listing *listing, bool is_ready,
@@ -88,85 +88,109 @@ static uint32_t first_from_line(struct lens lens, const struct listing *listing,
   return 0;
 }
 
-static void draw_line(struct scene *scene, struct rectangle row,
-                      const struct listing_pair *scheduled, uint32_t line) {
+/* Those of the top frame's that the line names, as many as fit. */
+static void draw_values(struct scene *scene, const struct site *site, struct rectangle room) {
+  const struct loop *loop = scene->lens.loop;
+  g_autoptr(GString) text = g_string_new(NULL);
+  uint32_t scope = scope_of_top(scene->lens);
+  for (const struct binding *each = scope_first(loop, scope); each; each = scope_next(loop, each)) {
+    const char *name = loop_variable(loop, each->variable)->name;
+    const char *value = scope_value(scene->lens, each->variable);
+    if (!value || each->bound_as == BOUND_UNUSED || text_is_code(value))
+      continue;
+    struct label item = label_format("%s%s %s", text->len ? " · " : "", name, value);
+    if (text_width(text->str) + text_width(item.text) <= room.width &&
+        expressions_line_mentions(site->source, site->line, name))
+      g_string_append(text, item.text);
+  }
+  grid_text_at_right(scene->grid, room.x, room.y, room.width, ROLE_BAR_ASIDE, text->str);
+}
+
+static gunichar mark_of_position(struct lens lens) {
+  const struct note *error = loop_note(lens.loop, lens.loop->last_error);
+  if (error->site == label_site_of_moment(lens) && lens.at >= error->moment)
+    return U'✗';
+  return lens_moment(lens)->kind == MOMENT_END ? U'▷' : U'▶';
+}
+
+static void draw_line(struct scene *scene, const struct page *page, guint index,
+                      struct rectangle area) {
   struct lens lens = scene->lens;
-  const struct source *source = scene->landmarks.source;
+  uint32_t line = g_array_index(page->lines, uint32_t, index);
   const struct site *site = loop_site(lens.loop, label_site_of_moment(lens));
-  bool is_current = site->source == source && site->line == line;
-  bool has_failed =
-      loop_note(lens.loop, lens.loop->last_error)->site == label_site_of_moment(lens) &&
-      lens.at >= loop_note(lens.loop, lens.loop->last_error)->moment;
-  uint32_t ready = first_from_line(lens, &scheduled->ready, true, source, line);
-  uint32_t id = ready ? ready : first_from_line(lens, &scheduled->waiting, false, source, line);
-  unsigned role = style_of_queue(kind_queue(loop_kind(lens.loop, id)));
-
-  bool has_returned = lens_moment(lens)->kind == MOMENT_END;
-  if (is_current)
-    grid_put(scene->grid, row.x, row.y, STYLE_BOLD, has_failed ? U'✗' : has_returned ? U'▷' : U'▶');
-  if (id)
-    grid_put(scene->grid, row.x + 1, row.y, role | STYLE_BOLD, ready ? U'•' : U'◦');
-  char number[16];
-  int digits = g_snprintf(number, sizeof number, "%2u", source_line_count(source));
-  g_snprintf(number, sizeof number, "%*u", digits, line);
-  grid_text(scene->grid, row.x + 2, row.y, row.width - 2,
-            id           ? role | STYLE_BOLD
-            : is_current ? STYLE_BOLD
-                         : ROLE_ASIDE,
-            number);
-
-  row.x += digits + 3;
-  row.width -= digits + 3;
-  bool marks_column = is_current && (!has_returned || has_failed);
-  int used = draw_code(scene, row, source, line,
-                       marks_column ? source_offset(source, line, site->column) : UINT32_MAX);
-  struct label label = id ? label_at(lens, id) : (struct label){""};
-  int width = text_width(label.text);
-  if (id && used + 2 + width <= row.width)
-    grid_text(scene->grid, row.x + row.width - width, row.y, width, role, label.text);
+  gunichar mark = site->source == page->source && site->line == line ? mark_of_position(lens) : ' ';
+  struct code_line code = {page->source, line, mark != ' ' && mark != U'▷', CODE_NO_POSITION};
+  struct rectangle text = {area.x + page->gutter, area.y, area.width - page->gutter, area.height};
+  if (code.is_present) {
+    code.position = site_offset(site);
+    grid_fill(scene->grid, area, ROLE_BAR, ' ');
+  }
+  uint32_t ready = first_from_line(lens, &page->ready, true, page->source, line);
+  uint32_t id = ready ? ready : first_from_line(lens, &page->waiting, false, page->source, line);
+  unsigned style = code.is_present ? ROLE_BAR : id ? chips_role(lens, id) | STYLE_BOLD : ROLE_ASIDE;
+  grid_put(scene->grid, area.x, area.y, code.is_present ? ROLE_BAR | STYLE_BOLD : STYLE_BOLD, mark);
+  grid_put(scene->grid, area.x + 1, area.y, style, !id ? ' ' : ready ? U'•' : U'◦');
+  grid_text_at_right(scene->grid, area.x + 2, area.y, page->gutter - 3, style,
+                     label_format("%u", index + 1).text);
+  int used = code_draw(scene->grid, &code, text);
+  if (mark != ' ')
+    scene->landmarks.position = (struct point){text.x + MIN(used, text.width / 2), area.y};
+  if (code.is_present && lens_moment(lens)->frame)
+    draw_values(
+        scene, site,
+        (struct rectangle){text.x + used + 2, area.y + area.height - 1, text.width - used - 3, 1});
 }
 
-static const struct source *source_of(struct lens lens, const struct site *followed) {
-  return followed->source ? followed->source : lens.loop->main_source;
+static int rows_of(const struct page *page, int index) {
+  return code_rows(page->source, g_array_index(page->lines, uint32_t, index),
+                   page->inside.width - page->gutter, page->most_rows);
 }
 
-static char *title_of(const struct scene *scene) {
-  struct lens lens = scene->lens;
-  const struct source *source = source_of(lens, loop_site(lens.loop, site_to_follow(lens)));
-  return g_strdup(source ? source->name : "Source");
+/* The first line from which the panel reaches to the end of this one. */
+static int first_to_reach(const struct page *page, int index) {
+  int used = rows_of(page, index);
+  while (index > 0 && (used += rows_of(page, index - 1)) <= page->inside.height)
+    index--;
+  return index;
 }
 
-static void draw(struct scene *scene, struct rectangle area, struct rectangle inside) {
-  struct lens lens = scene->lens;
-  const struct site *followed = loop_site(lens.loop, site_to_follow(lens));
-  const struct source *source = source_of(lens, followed);
-  if (!source || inside.height == 0)
+/* It moves in jumps, so that the eye can rest; and by the position alone, so that going back gives
+ * the same screen. */
+static int first_line(struct scene *scene, const struct page *page) {
+  uint32_t followed = loop_site(scene->lens.loop, site_to_follow(scene->lens))->line;
+  int index = MAX((int)count_up_to(page->lines, 0, followed) - 1, 0);
+  int height = page->inside.height;
+  int jump = MAX(height / 2, 1);
+  int natural = index < height - 1 ? 0 : index / jump * jump - (height - jump) / 2;
+  return scene_scroll(scene, MAX(natural, first_to_reach(page, index)),
+                      first_to_reach(page, (int)page->lines->len - 1));
+}
+
+static void draw(struct scene *scene, struct rectangle area) {
+  struct page page = {.source = source_of(scene->lens)};
+  page.inside = scene_box(scene, area, page.source ? page.source->name : "Source");
+  scene->view->shown_source = page.source;
+  page.lines = page.source ? lesson_of(page.source)->shown_lines : NULL;
+  if (!page.lines || page.lines->len == 0 || page.inside.height == 0)
     return;
-  const GArray *lines = lesson_of(source)->shown_lines;
-
-  /* It moves in jumps, so that the eye can rest; and by the position alone, so that going back
-   * gives the same screen. */
-  int row = MAX((int)count_up_to(lines, 0, followed->line) - 1, 0);
-  int jump = MAX(inside.height / 2, 1);
-  int natural = row < inside.height - 1 ? 0 : row / jump * jump - (inside.height - jump) / 2;
-  int first = scene_scroll(scene, natural, (int)lines->len - inside.height);
-  scene->landmarks.source = scene->view->shown_source = source;
-  scene->landmarks.source_area = inside;
-  scene->landmarks.first_source_row = (uint32_t)first;
-
-  struct listing_pair scheduled = {queues_ready(lens, QUEUES_ALL, MOST_MARKED),
-                                   queues_waiting(lens, QUEUES_ALL, MOST_MARKED)};
-  for (int y = 0; y < inside.height && first + y < (int)lines->len; y++)
-    draw_line(scene, (struct rectangle){inside.x, inside.y + y, inside.width, 1}, &scheduled,
-              g_array_index(lines, uint32_t, first + y));
-  listing_clear(&scheduled.ready);
-  listing_clear(&scheduled.waiting);
-
-  int below = (int)lines->len - first - inside.height;
-  g_autofree char *more = g_strdup_printf(" %d more line%s ", below, below == 1 ? "" : "s");
+  page.gutter = gutter_for(page.lines);
+  page.most_rows = MIN(MAX(page.inside.height / 2, MOST_ROWS_A_LINE), page.inside.height);
+  if (page.lines->len <= 2)
+    page.most_rows = MAX(page.inside.height - (int)page.lines->len + 1, 1);
+  page.ready = queues_ready(scene->lens, QUEUES_ALL, MOST_MARKED);
+  page.waiting = queues_waiting(scene->lens, QUEUES_ALL, MOST_MARKED);
+  guint index = (guint)first_line(scene, &page);
+  for (int y = 0, rows; y < page.inside.height && index < page.lines->len; y += rows, index++) {
+    rows = MIN(rows_of(&page, (int)index), page.inside.height - y);
+    draw_line(scene, &page, index,
+              (struct rectangle){page.inside.x, page.inside.y + y, page.inside.width, rows});
+  }
+  listing_clear(&page.ready);
+  listing_clear(&page.waiting);
+  guint below = page.lines->len - index;
   if (below > 0)
-    grid_text(scene->grid, area.x + area.width - 2 - text_width(more), area.y + area.height - 1,
-              text_width(more), ROLE_ASIDE, more);
+    scene_note(scene, area, area.height - 1,
+               label_format("%u more line%s", below, below == 1 ? "" : "s").text);
 }
 
-const struct panel source_panel = {.title = title_of, .draw = draw};
+const struct panel source_panel = {measure, AT_MOMENT(BEGIN), width, height, draw};

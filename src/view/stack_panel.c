@@ -2,7 +2,7 @@
  * where the callback came from. */
 #include "model/causes.h"
 #include "runtime/runtimes.h"
-#include "view/scene.h"
+#include "view/chips.h"
 #include "words/calls.h"
 #include "words/text.h"
 #include "words/variable_list.h"
@@ -17,70 +17,83 @@ enum rank {
   RANK_FRAME
 };
 
-enum { MOST_CAUSES = 200 };
-
-struct row {
-  char *text;
-  unsigned style;
-  enum rank rank;
-  bool is_heading; /* of the rows after it */
+enum {
+  MOST_CAUSES = 200,
+  CAUSES_MEASURED = 5,
+  LONGEST_NAME = 12,
+  WIDEST_WANTED = 56,
+  LINE_WIDTH = 10
 };
 
-static void clear_row(gpointer row) {
-  g_free(((struct row *)row)->text);
+struct row {
+  enum { ROW_FRAME, ROW_VARIABLE, ROW_CAUSE, ROW_HEADING, ROW_WORDS } sort;
+  enum rank rank;
+  unsigned style;
+  char *name, *value;
+  uint32_t line;
+  uint32_t depth;  /* of a frame, counting calls into the runtime */
+  uint32_t moment; /* to which a click leads */
+};
+
+static void clear_row(gpointer data) {
+  struct row *row = data;
+  g_free(row->name);
+  g_free(row->value);
 }
 
-static void add_row(GArray *rows, enum rank rank, unsigned style, const char *text) {
-  g_array_append_vals(rows, &(struct row){g_strdup(text), style, rank, false}, 1);
-}
-
-static void add_heading(GArray *rows, enum rank rank, const char *words) {
-  g_array_append_vals(rows, &(struct row){g_strdup_printf("┄ %s ┄", words), ROLE_ASIDE, rank, true},
-                      1);
+static void add_row(GArray *rows, const char *name, struct row row) {
+  row.name = g_strdup(name);
+  g_array_append_val(rows, row);
 }
 
 /* Functions, and what this one never uses, are left to the full list. */
 static void add_variables(GArray *rows, struct lens lens, uint32_t scope, bool is_top) {
   const struct loop *loop = lens.loop;
   for (const struct binding *each = scope_first(loop, scope); each; each = scope_next(loop, each)) {
-    if (!each->variable || each->bound_as == BOUND_UNUSED ||
-        (each->bound_as == BOUND_RESULT &&
-         g_strcmp0(scope_value(lens, each->variable), "undefined") == 0))
+    const char *value = scope_value(lens, each->variable);
+    bool is_result = each->bound_as == BOUND_RESULT;
+    bool is_dull = is_result ? g_strcmp0(value, "undefined") == 0
+                             : value && each->bound_as != BOUND_ARGUMENT && text_is_code(value);
+    if (!each->variable || each->bound_as == BOUND_UNUSED || is_dull)
       continue;
-    bool has_changed;
-    g_autofree char *value = variable_list_value(lens, each->variable, &has_changed);
-    g_autofree char *text =
-        g_strdup_printf(" %s %s", loop_variable(loop, each->variable)->name, value);
-    bool is_news = has_changed || each->bound_as == BOUND_RESULT;
-    if (each->bound_as == BOUND_ARGUMENT || each->bound_as == BOUND_RESULT ||
-        !text_is_function(value))
-      add_row(rows,
-              is_news && is_top ? RANK_CHANGE
-              : is_top          ? RANK_VARIABLE
-                                : RANK_OUTER_VARIABLE,
-              is_news                             ? ROLE_CHANGED
-              : scope_value(lens, each->variable) ? ROLE_PLAIN
-                                                  : ROLE_ASIDE,
-              text);
+    bool is_news;
+    struct row row = {.sort = ROW_VARIABLE,
+                      .value = variable_list_value(lens, each->variable, &is_news)};
+    const struct change *change = scope_last_change(lens, each->variable);
+    is_news = is_news || is_result;
+    row.rank = !is_top || !value ? RANK_OUTER_VARIABLE : is_news ? RANK_CHANGE : RANK_VARIABLE;
+    row.style = is_news ? ROLE_CHANGED : value ? ROLE_PLAIN : ROLE_ASIDE;
+    row.moment = change ? change->moment : 0;
+    add_row(rows, loop_variable(loop, each->variable)->name, row);
   }
 }
 
 static void add_frames(GArray *rows, struct lens lens, uint32_t running) {
   const struct loop *loop = lens.loop;
-  unsigned role = style_of_queue(loop_occurrence(loop, running)->queue);
   uint32_t top = loop_own_frame(loop, lens_moment(lens)->frame);
   uint32_t scope = scope_of_top(lens);
   bool says_if_missing = scope_is_recorded(loop);
-  for (uint32_t frame = lens_moment(lens)->frame; frame; frame = loop_frame(loop, frame)->caller) {
+  uint32_t depth = 0;
+  for (uint32_t frame = lens_moment(lens)->frame; frame; frame = loop_frame(loop, frame)->caller)
+    depth++;
+  for (uint32_t frame = lens_moment(lens)->frame; frame;
+       frame = loop_frame(loop, frame)->caller, depth--) {
     bool is_call = loop_frame(loop, frame)->is_call;
-    add_row(rows, RANK_FRAME, is_call ? ROLE_PLAIN : role | STYLE_BOLD,
-            calls_label(lens, frame, scope).text);
+    add_row(rows, calls_name(lens, frame, scope).text,
+            (struct row){.sort = ROW_FRAME,
+                         .rank = RANK_FRAME,
+                         .style = is_call ? ROLE_SCRIPT | STYLE_REVERSE
+                                          : chips_role(lens, running) | STYLE_SOLID,
+                         .line = is_call ? 0 : site_shown_line(loop_site_of_frame(loop, frame)),
+                         .depth = depth});
     if (is_call)
       continue;
     add_variables(rows, lens, scope, frame == top);
     if (!scope_was_taken(loop, scope) && says_if_missing)
-      add_row(rows, frame == top ? RANK_VARIABLE : RANK_OUTER_VARIABLE, ROLE_ASIDE,
-              " values not taken");
+      add_row(rows, "values not taken",
+              (struct row){.sort = ROW_WORDS,
+                           .rank = frame == top ? RANK_VARIABLE : RANK_OUTER_VARIABLE,
+                           .style = ROLE_ASIDE});
     says_if_missing = scope != 0;
     scope = scope_of_caller(loop, scope);
   }
@@ -88,114 +101,182 @@ static void add_frames(GArray *rows, struct lens lens, uint32_t running) {
 
 static void add_stack(GArray *rows, struct lens lens) {
   uint32_t running = state_running(lens);
-  if (running && lens_moment(lens)->frame) {
+  if (running && lens_moment(lens)->frame)
     add_frames(rows, lens, running);
-  } else if (state_shows(lens, running)) {
-    add_row(rows, RANK_FRAME,
-            style_of_queue(loop_occurrence(lens.loop, running)->queue) | STYLE_BOLD,
-            label_at(lens, running).text);
-  } else {
-    g_autofree char *text =
-        g_strdup_printf("(%s)", running ? runtimes[lens.loop->runtime]->own_code : "empty");
-    add_row(rows, RANK_FRAME, running ? ROLE_INTERNAL : ROLE_ASIDE, text);
-  }
-}
-
-static void add_last_seen(GArray *rows, struct lens lens) {
-  struct lens last = variable_list_lens(lens);
-  if (last.at == lens.at)
-    return;
-  add_heading(rows, RANK_CHANGE, "last seen");
-  add_variables(rows, lens, scope_of_top(last), true);
+  else if (state_shows(lens, running))
+    add_row(rows, label_at(lens, running).text,
+            (struct row){.sort = ROW_FRAME,
+                         .rank = RANK_FRAME,
+                         .style = chips_role(lens, running) | STYLE_SOLID,
+                         .depth = 1});
+  else
+    add_row(rows,
+            label_format("(%s)", running ? runtimes[lens.loop->runtime]->own_code : "empty").text,
+            (struct row){.sort = ROW_WORDS, .rank = RANK_FRAME, .style = ROLE_ASIDE});
 }
 
 static void add_causes(GArray *rows, struct lens lens, guint most) {
   const struct loop *loop = lens.loop;
+  add_row(rows, "came from", (struct row){.sort = ROW_HEADING, .rank = RANK_CAUSE});
   guint first = rows->len;
   while ((lens.at = causes_of_moment(lens)) != 0 && rows->len - first < most) {
-    bool is_nearest = rows->len == first;
-    if (is_nearest)
-      add_heading(rows, RANK_CAUSE, "came from");
     uint32_t top = loop_own_frame(loop, lens_moment(lens)->frame);
     uint32_t scope = scope_of_top(lens);
     for (uint32_t frame = top; frame && rows->len - first < most;
          frame = loop_frame(loop, frame)->caller) {
       if (loop_frame(loop, frame)->is_call)
         continue;
-      g_autofree char *text = g_strconcat(frame == top ? "← " : "  ",
-                                          calls_label_with_line(lens, frame, scope).text, NULL);
-      add_row(rows, is_nearest && frame == top ? RANK_CAUSE : RANK_FAR_CAUSE, ROLE_ASIDE, text);
+      add_row(
+          rows,
+          label_format("%s%s", frame == top ? "" : "in ", calls_name(lens, frame, scope).text).text,
+          (struct row){.sort = ROW_CAUSE,
+                       .rank = rows->len == first ? RANK_CAUSE : RANK_FAR_CAUSE,
+                       .style = frame == top ? ROLE_PLAIN : ROLE_ASIDE,
+                       .line = site_shown_line(loop_site_of_frame(loop, frame)),
+                       .moment = lens.at});
       scope = scope_of_caller(loop, scope);
     }
   }
   if (lens.at)
-    add_row(rows, RANK_FAR_CAUSE, ROLE_ASIDE, "← …");
+    add_row(rows, "and earlier",
+            (struct row){.sort = ROW_WORDS, .rank = RANK_FAR_CAUSE, .style = ROLE_ASIDE});
 }
 
 static void drop_bare_headings(GArray *rows) {
   for (guint i = rows->len; i-- > 0;)
-    if (g_array_index(rows, struct row, i).is_heading &&
-        (i + 1 == rows->len || g_array_index(rows, struct row, i + 1).is_heading))
+    if (g_array_index(rows, struct row, i).sort == ROW_HEADING &&
+        (i + 1 == rows->len || g_array_index(rows, struct row, i + 1).sort == ROW_HEADING))
       g_array_remove_index(rows, i);
 }
 
-/* Returns whether it has dropped a variable. */
+static GArray *rows_at(struct lens lens, guint most_causes) {
+  GArray *rows = g_array_new(false, false, sizeof(struct row));
+  g_array_set_clear_func(rows, clear_row);
+  add_stack(rows, lens);
+  struct lens last = variable_list_lens(lens);
+  if (last.at != lens.at) {
+    add_row(rows, "last seen", (struct row){.sort = ROW_HEADING, .rank = RANK_CHANGE});
+    add_variables(rows, lens, scope_of_top(last), true);
+  }
+  add_causes(rows, lens, most_causes);
+  drop_bare_headings(rows);
+  return rows;
+}
+
+static int width_of_names(const GArray *rows) {
+  int widest = 0;
+  for (guint i = 0; i < rows->len; i++)
+    if (g_array_index(rows, struct row, i).sort == ROW_VARIABLE)
+      widest = MAX(widest, text_width(g_array_index(rows, struct row, i).name));
+  return MIN(widest, LONGEST_NAME);
+}
+
+static void measure(struct lens lens, struct needs *needs) {
+  g_autoptr(GArray) rows = rows_at(lens, CAUSES_MEASURED);
+  int names = width_of_names(rows);
+  for (guint i = 0; i < rows->len; i++) {
+    const struct row *row = &g_array_index(rows, struct row, i);
+    int width = row->value ? MAX(names, text_width(row->name)) + 3 + text_width(row->value)
+                           : text_width(row->name) + (row->line ? LINE_WIDTH : 0);
+    scene_need(&needs->panels[PANEL_STACK], MIN(width + 2, WIDEST_WANTED), (int)rows->len);
+  }
+}
+
+static struct extent width(const struct sizing *sizing) {
+  return share_extent(18, 26, MAX(sizing->needs->panels[PANEL_STACK].width + 2, 24));
+}
+
+static struct extent height(const struct sizing *sizing) {
+  int rows = sizing->needs->panels[PANEL_STACK].height;
+  return share_extent(3, 2 + MIN(rows, 10), 2 + MIN(rows, 40));
+}
+
+/* Returns whether it has dropped a variable that has a value. */
 static bool fit(GArray *rows, guint height) {
   bool has_dropped = false;
   for (enum rank rank = 0; rank < RANK_FRAME; rank++) {
     for (guint i = rows->len; i-- > 0 && rows->len > height;) {
-      if (g_array_index(rows, struct row, i).rank == rank) {
-        has_dropped = has_dropped || (rank != RANK_CAUSE && rank != RANK_FAR_CAUSE);
+      const struct row *row = &g_array_index(rows, struct row, i);
+      has_dropped = has_dropped ||
+                    (row->rank == rank && row->sort == ROW_VARIABLE && row->style != ROLE_ASIDE);
+      if (row->rank == rank)
         g_array_remove_index(rows, i);
-      }
     }
   }
   drop_bare_headings(rows);
   return has_dropped;
 }
 
-static void draw_rows(struct scene *scene, struct rectangle inside, const GArray *rows) {
-  int count = (int)rows->len;
-  int first = scene_scroll(scene, 0, count - inside.height);
-  int hidden_below = MAX(count - inside.height - first, 0);
-  int y = inside.y + MAX(inside.height - count, 0);
-  for (int i = first; i < count - hidden_below; i++, y++) {
-    const struct row *row = &g_array_index(rows, struct row, i);
-    bool stands_for_more = hidden_below > 0 && i == count - hidden_below - 1;
-    grid_text(scene->grid, inside.x + 1, y, inside.width - 1,
-              stands_for_more ? ROLE_PLAIN : row->style,
-              stands_for_more ? label_format("… %d more", hidden_below + 1).text : row->text);
-    if (row->rank == RANK_FRAME)
-      scene->landmarks.stack_bottom = (struct point){inside.x + 1, y};
+/* The moment at which the frame of this depth was put on the stack. */
+static uint32_t call_of(struct lens lens, uint32_t depth) {
+  const struct loop *loop = lens.loop;
+  uint32_t begun = loop_occurrence(loop, state_running(lens))->begun;
+  uint32_t earliest = lens.at;
+  for (uint32_t at = lens.at; at > begun && lens.at - at < STATE_LONGEST_WALK; at--) {
+    uint32_t count = 0;
+    for (uint32_t frame = loop_moment(loop, at)->frame; frame && count < depth;
+         frame = loop_frame(loop, frame)->caller)
+      count++;
+    if (count < depth)
+      break;
+    earliest = loop_moment(loop, at)->kind == MOMENT_LINE ? at : earliest;
+  }
+  return depth == 1 ? begun : earliest;
+}
+
+static void draw_row(struct scene *scene, const struct row *row, struct rectangle area, int names) {
+  struct grid *grid = scene->grid;
+  scene_link(scene, area, row->moment);
+  if (row->sort == ROW_FRAME) {
+    uint32_t key = row->depth == 1 ? state_running(scene->lens) : FRAME_KEY + row->depth;
+    struct chip chip = {key, area, row->style, label_format("%s", row->name),
+                        strstr(row->name, ", line ") ? 0 : row->line};
+    g_array_append_val(scene->chips, chip);
+    if (scene_is_pointed_at(scene, area))
+      scene->hit = call_of(scene->lens, row->depth);
+  } else if (row->sort == ROW_HEADING) {
+    grid_fill(grid, (struct rectangle){area.x + 1, area.y, area.width - 2, 1}, ROLE_BORDER, U'┄');
+    grid_text(grid, area.x + 2, area.y, area.width - 3, ROLE_ASIDE,
+              label_format(" %s ", row->name).text);
+  } else if (row->sort == ROW_VARIABLE) {
+    int used = 1 + grid_text(grid, area.x + 1, area.y, area.width - 6, ROLE_ASIDE, row->name);
+    int indent = MAX(used + 1, MIN(names + 3, area.width - text_width(row->value)));
+    grid_text(grid, area.x + indent, area.y, area.width - indent, row->style, row->value);
+  } else {
+    struct label line = label_format("line %u ", row->line);
+    int used = 1 + grid_text(grid, area.x + 1, area.y, area.width - 1, row->style, row->name);
+    if (row->line && !strstr(row->name, ", line ") &&
+        used + 1 + text_width(line.text) <= area.width)
+      grid_text_at_right(grid, area.x, area.y, area.width, ROLE_ASIDE, line.text);
   }
 }
 
-static char *title_of(const struct scene *scene) {
-  (void)scene;
-  return g_strdup("Call stack");
-}
-
-static void draw(struct scene *scene, struct rectangle area, struct rectangle inside) {
+static void draw(struct scene *scene, struct rectangle area) {
   struct lens lens = scene->lens;
-  g_autoptr(GArray) rows = g_array_new(false, false, sizeof(struct row));
-  g_array_set_clear_func(rows, clear_row);
-  bool shows_all = scene->view->is_enlarged;
-  add_stack(rows, lens);
-  add_last_seen(rows, lens);
-  add_causes(rows, lens, shows_all ? MOST_CAUSES : (guint)MAX(inside.height, 0));
-  drop_bare_headings(rows);
-  bool has_dropped = !shows_all && fit(rows, (guint)MAX(inside.height, 0));
-  scene->landmarks.stack_bottom = (struct point){inside.x + 1, inside.y + inside.height - 1};
-  draw_rows(scene, inside, rows);
+  struct rectangle inside = scene_box(scene, area, "Call stack");
+  bool shows_all = scene_is_enlarged(scene);
+  g_autoptr(GArray) rows = rows_at(lens, shows_all ? MOST_CAUSES : (guint)inside.height);
+  bool has_dropped = !shows_all && fit(rows, (guint)inside.height);
+  int count = (int)rows->len;
+  int first = scene_scroll(scene, 0, count - inside.height);
+  int shown = MIN(count - first, inside.height);
+  int names = width_of_names(rows);
+  scene->landmarks.stack_top = (struct point){inside.x, inside.y};
+  scene->landmarks.stack_bottom = (struct point){inside.x, inside.y + inside.height - 1};
+  for (int i = 0; i < shown; i++)
+    draw_row(scene, &g_array_index(rows, struct row, first + i),
+             rectangle_row(inside, inside.height - shown + i), names);
 
   const struct note *note =
       state_note(lens.loop, state_running_or_ending(lens), NOTE_LINES_USED_UP);
   if (note && note->moment <= lens.at)
-    grid_text(scene->grid, inside.x, area.y + area.height - 1, inside.width, STYLE_BOLD,
-              " line steps used up ");
+    scene_note(scene, area, area.height - 1, "line steps used up");
+  else if (first + shown < count)
+    scene_note(scene, area, area.height - 1, label_format("%d more", count - first - shown).text);
   else if (has_dropped)
-    grid_text(scene->grid, inside.x, area.y + area.height - 1, inside.width, ROLE_ASIDE,
-              " more variables ");
+    scene_note(scene, area, area.height - 1, "more variables");
 }
 
-const struct panel stack_panel = {.title = title_of, .draw = draw};
+const struct panel stack_panel = {
+    measure, AT_MOMENT(LINE) | AT_MOMENT(SCHEDULE) | AT_MOMENT(OUTPUT) | AT_MOMENT(END), width,
+    height, draw};

@@ -1,48 +1,48 @@
 #include "view/style.h"
 
-enum { BASIC_RED = 1, BASIC_GREEN = 2, BASIC_MAGENTA = 5, BASIC_CYAN = 6 };
+enum { NONE = DEFAULT_COLOUR, RED = 1, GREEN, BLUE = 4, MAGENTA, CYAN, BRIGHT = 8 };
 
-/* Each reads on both light and dark backgrounds. */
-const struct colour_numbers colours[COLOUR_COUNT] = {
-    [COLOUR_BLUE] = {33, BASIC_CYAN},
-    [COLOUR_ORANGE] = {166, BASIC_RED},
-    [COLOUR_GREEN] = {29, BASIC_GREEN},
-    [COLOUR_PURPLE] = {133, BASIC_MAGENTA},
+/* Each colour reads on both light and dark backgrounds. The bar brings its own. */
+static const struct {
+  short colours[PALETTE_NONE], background;
+  unsigned emphasis, instead; /* that, where the palette has no colour for it */
+} looks[ROLE_COUNT] = {
+    [ROLE_PLAIN] = {{NONE, NONE, NONE}},
+    [ROLE_BORDER] = {{244, NONE, NONE}, .instead = STYLE_DIM},
+    [ROLE_ASIDE] = {{244, NONE, NONE}, .instead = STYLE_DIM},
+    [ROLE_INTERNAL] = {{NONE, NONE, NONE}, .emphasis = STYLE_DIM},
+    [ROLE_SCRIPT] = {{245, NONE, NONE}},
+    [ROLE_TICK] = {{133, MAGENTA, MAGENTA}},
+    [ROLE_PROMISE] = {{33, BRIGHT + BLUE, BLUE}},
+    [ROLE_TIMER] = {{166, RED, RED}},
+    [ROLE_POLL] = {{29, GREEN, GREEN}},
+    [ROLE_CHECK] = {{37, CYAN, CYAN}},
+    [ROLE_OTHER_QUEUE] = {{103, NONE, NONE}},
+    [ROLE_KEYWORD] = {{67, NONE, NONE}, .instead = STYLE_BOLD},
+    [ROLE_LITERAL] = {{137, NONE, NONE}},
+    [ROLE_COMMENT] = {{244, NONE, NONE}, .instead = STYLE_DIM},
+    [ROLE_ERROR] = {{167, BRIGHT + RED, NONE}, .instead = STYLE_BOLD},
+    [ROLE_CHANGED] = {{NONE, NONE, NONE}, .emphasis = STYLE_BOLD | STYLE_UNDERLINE},
+    [ROLE_BAR] = {{231, NONE, NONE}, .background = 238, .instead = STYLE_REVERSE},
+    [ROLE_BAR_ASIDE] = {{252, NONE, NONE}, .background = 238, .instead = STYLE_REVERSE},
 };
 
-static const struct look looks[ROLE_COUNT] = {
-    [ROLE_BORDER] = {.emphasis = STYLE_DIM},
-    [ROLE_ASIDE] = {.emphasis = STYLE_DIM},
-    [ROLE_INTERNAL] = {.emphasis = STYLE_DIM},
-    [ROLE_TICK] = {.colour = COLOUR_PURPLE},
-    [ROLE_PROMISE] = {.colour = COLOUR_BLUE},
-    [ROLE_TIMER] = {.colour = COLOUR_ORANGE},
-    [ROLE_OTHER_QUEUE] = {.colour = COLOUR_GREEN},
-    [ROLE_KEYWORD] = {.colour = COLOUR_PURPLE},
-    [ROLE_LITERAL] = {.colour = COLOUR_GREEN},
-    [ROLE_COMMENT] = {.emphasis = STYLE_DIM},
-    [ROLE_CHANGED] = {.emphasis = STYLE_BOLD | STYLE_REVERSE},
-    [ROLE_ERROR_OUTPUT] = {.colour = COLOUR_ORANGE},
-};
-
-struct look style_look(unsigned style) {
-  struct look look = looks[style & STYLE_ROLE_MASK];
-  look.emphasis |= style & ~(unsigned)STYLE_ROLE_MASK;
+struct look style_look(unsigned style, enum palette palette) {
+  enum role role = style & STYLE_ROLE_MASK;
+  struct look look = {NONE, NONE, looks[role].emphasis | (style & ~(unsigned)STYLE_ROLE_MASK)};
+  if (palette != PALETTE_NONE)
+    look.colour = looks[role].colours[palette];
+  if (look.colour == NONE)
+    look.emphasis |= looks[role].instead;
+  else if (looks[role].background)
+    look.background = looks[role].background;
   return look;
 }
 
 enum role style_of_queue(enum queue queue) {
-  switch (queue) {
-  case QUEUE_MAIN:
-  case QUEUE_PROCESS:
-    return ROLE_PLAIN;
-  case QUEUE_NEXT_TICK:
-    return ROLE_TICK;
-  case QUEUE_PROMISE:
-    return ROLE_PROMISE;
-  case QUEUE_TIMERS:
-    return ROLE_TIMER;
-  default:
-    return ROLE_OTHER_QUEUE;
-  }
+  static const enum role roles[QUEUE_COUNT] = {
+      [QUEUE_MAIN] = ROLE_SCRIPT,     [QUEUE_PROCESS] = ROLE_SCRIPT, [QUEUE_NEXT_TICK] = ROLE_TICK,
+      [QUEUE_PROMISE] = ROLE_PROMISE, [QUEUE_TIMERS] = ROLE_TIMER,   [QUEUE_POLL] = ROLE_POLL,
+      [QUEUE_CHECK] = ROLE_CHECK};
+  return roles[queue] ? roles[queue] : ROLE_OTHER_QUEUE;
 }

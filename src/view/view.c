@@ -1,119 +1,140 @@
 #include "view/view.h"
 
 #include "view/animation.h"
+#include "view/error_card.h"
 #include "view/layout.h"
-#include "words/explain.h"
-#include "words/narration.h"
+#include "view/margins.h"
+#include "view/panels.h"
 #include "words/text.h"
 
 enum { WIDEST_OVERLAY = 100 };
 
-void view_draw_header(struct grid *grid, const char *left, const char *right) {
-  int right_width = MIN(text_width(right), grid->width - 2);
-  grid_text(grid, 1, 0, grid->width - right_width - 4, STYLE_BOLD, left);
-  grid_text(grid, grid->width - 1 - right_width, 0, right_width, ROLE_PLAIN, right);
-}
+#define SET_OF(panel) (1U << PANEL_##panel)
 
-void view_draw_footer(struct grid *grid, const char *text, bool is_message) {
-  grid_text(grid, 1, grid->height - 1, grid->width - 1, is_message ? STYLE_BOLD : ROLE_ASIDE, text);
-}
-
-static char *describe_position(struct lens lens, const struct view *view) {
-  const struct loop *loop = lens.loop;
-  GString *text = g_string_new(NULL);
-  if (view->is_held)
-    g_string_append(text, "held · ");
-  if (view->activity)
-    g_string_append_printf(text, "%s · ", view->activity);
-  if (loop->start_flags & START_NUDGED)
-    g_string_append(text, "nudged · ");
-  if (lens.internals)
-    g_string_append(text, "internals · ");
-  g_string_append_printf(text, "turn %u · %s · step %u", state_turn(lens),
-                         text_duration((int64_t)loop_time(loop, lens.at) + view->asleep_us).text,
-                         state_steps_begun(lens));
-  if (loop->has_ended && !view->hides_outcome)
-    g_string_append_printf(text, " of %u", state_steps(lens)->len);
-  return g_string_free(text, false);
-}
-
-static void draw_header(struct scene *scene) {
-  const struct loop *loop = scene->lens.loop;
-  g_autofree char *position = describe_position(scene->lens, scene->view);
-  g_autoptr(GString) left = g_string_new(narration_title(loop, ""));
-  uint32_t uv = loop->libuv_version;
-  g_autofree char *libuv = g_strdup_printf("libuv %u.%u.%u", uv >> 16, uv >> 8 & 0xff, uv & 0xff);
-  const char *details[] = {loop->runtime_version, libuv};
-  int room = scene->grid->width - MAX(text_width(position), 32) - 4;
-  for (size_t i = 0; loop->runtime_version && i < G_N_ELEMENTS(details) &&
-                     text_width(left->str) + text_width(details[i]) + 3 <= room;
-       i++)
-    g_string_append_printf(left, " · %s", details[i]);
-  view_draw_header(scene->grid, left->str, position);
-}
-
-static void draw_narration(struct scene *scene, struct rectangle area) {
-  if (scene->view->narration) {
-    grid_paragraph(scene->grid, area, 0, STYLE_BOLD, scene->view->narration);
-    return;
-  }
-  const char *caption = narration_caption(scene->lens);
-  g_autofree char *explanation = explain_moment(scene->lens);
-  g_autofree char *sentence = g_strjoin(" ", explanation, scene->view->hint, NULL);
-  int used = caption && scene->lens.at == 0
-                 ? 0
-                 : grid_paragraph(scene->grid, area, 0, ROLE_PLAIN, sentence);
-  area.y += used;
-  area.height -= used;
-  if (caption && area.height > 0)
-    grid_paragraph(scene->grid, area, 0, STYLE_BOLD, caption);
-}
-
-static void draw_overlay(struct scene *scene) {
+static void draw_overlay(struct scene *scene, const struct layout *layout) {
   struct grid *grid = scene->grid;
   const struct overlay *overlay = scene->view->overlay;
   int width = MIN(grid->width, WIDEST_OVERLAY);
-  g_autofree char *text = overlay->text(scene->lens, scene->view, width - 4);
+  g_autofree char *text = overlay->text(scene->goal, scene->view, width - 4);
   g_autoptr(GPtrArray) lines = text_wrap(text, width - 4);
-  int height = MIN((int)lines->len + 2, grid->height - 2);
   /* At the foot, it leaves the source in sight. */
-  struct rectangle area = {(grid->width - width) / 2, grid->height - 1 - height, width, height};
-  struct rectangle inside = grid_box(grid, area, overlay->title, true);
+  int foot = MIN(layout->key_bar.y, grid->height - 1);
+  int height = MIN((int)lines->len + 2, foot - !overlay->is_help);
+  struct rectangle inside =
+      grid_box(grid, (struct rectangle){(grid->width - width) / 2, foot - height, width, height},
+               overlay->title, (struct border){STYLE_BOLD, STYLE_SOLID, false});
   inside.x++;
   inside.width -= 2;
-  scene->scroll = &scene->view->scroll[NO_PANEL];
-  grid_paragraph(
-      grid, inside,
-      scene_scroll(scene, overlay->shows_end ? G_MAXINT : 0, (int)lines->len - inside.height),
-      ROLE_PLAIN, text);
+  scene->panel = NO_PANEL;
+  int skipped =
+      scene_scroll(scene, overlay->shows_end ? G_MAXINT : 0, (int)lines->len - inside.height);
+  grid_paragraph(grid, inside, skipped, ROLE_PLAIN, text);
+  for (int y = inside.y; overlay->is_help && y < inside.y + inside.height; y++)
+    for (int x = inside.x, is_heading = false; x < inside.x + inside.width; x++) {
+      struct cell *cell = grid_cell(grid, x, y);
+      is_heading = cell->character == U'▍' ||
+                   (is_heading && (cell->character != ' ' || cell[1].character != ' '));
+      cell->style |= is_heading ? STYLE_BOLD : 0;
+    }
 }
 
-static void draw_panel(struct scene *scene, int number, const struct place *place) {
-  scene->scroll = &scene->view->scroll[number];
-  g_autofree char *title = place->panel->title(scene);
-  struct rectangle inside = grid_box(scene->grid, place->area, title, scene->view->focus == number);
-  place->panel->draw(scene, place->area, inside);
+/* The panels that have least to say at the end give way to the recap, or to an error. */
+static unsigned stage_of(struct lens lens, const struct layout *layout, bool is_for_error) {
+  if (lens.level != LEVEL_PHASES && !layout->is_compact)
+    return SET_OF(STACK) | SET_OF(WAITING) | SET_OF(LOOP);
+  return is_for_error || layout->is_compact ? SET_OF(LOOP)
+                                            : SET_OF(SOURCE) | SET_OF(STACK) | SET_OF(PROMISES);
+}
+
+static bool wants_recap(struct lens lens, const struct layout *layout) {
+  if (lens_moment(lens)->kind != MOMENT_EXIT || layout->places[PANEL_TIMELINE].width > 0 ||
+      error_card_note(lens))
+    return false;
+  g_auto(listing_t) left = queues_keeping_alive(lens, 1);
+  g_auto(listing_t) ready = queues_ready(lens, QUEUES_MICRO, 1);
+  return !(stage_of(lens, layout, false) & SET_OF(LOOP)) || left.total + ready.total == 0;
+}
+
+static void draw_panels(struct scene *scene, const struct layout *layout) {
+  scene->chips = g_array_new(false, false, sizeof(struct chip));
+  for (scene->panel = NO_PANEL + 1; scene->panel < PANEL_COUNT; scene->panel++)
+    if (layout->places[scene->panel].width > 0)
+      panels[scene->panel]->draw(scene, layout->places[scene->panel]);
+}
+
+static void draw_in_motion(struct scene *scene, const struct layout *layout) {
+  struct instant instant = animation_instant(scene->goal, scene->view);
+  scene->lens.at = instant.moment;
+  scene->slept_us = instant.slept_us;
+  struct scene before = *scene;
+  struct view unscrolled = *scene->view;
+  if (instant.has_flight) {
+    struct layout moving = *layout;
+    layout_take(&moving, ~(SET_OF(STACK) | SET_OF(LOOP) | SET_OF(WAITING)));
+    before.lens.at--;
+    before.view = &unscrolled;
+    before.grid = grid_new(scene->grid->width, scene->grid->height);
+    draw_panels(&before, &moving);
+    g_free(before.grid);
+  }
+  draw_panels(scene, layout);
+  animation_draw_chips(scene, instant.has_flight ? &before : NULL, instant.progress);
+  g_array_unref(scene->chips);
+  if (instant.has_flight)
+    g_array_unref(before.chips);
+}
+
+static void draw_scene(struct scene *scene) {
+  struct view *view = scene->view;
+  struct grid *grid = scene->grid;
+  struct layout layout = layout_of(scene->goal, view, grid->width, grid->height);
+  if (layout.is_too_small) {
+    grid_paragraph(grid, (struct rectangle){0, 0, grid->width, grid->height}, 0, ROLE_PLAIN,
+                   "Too small: needs 24x6. q quits.");
+    return;
+  }
+  scene->needs = panels_needs(scene->goal);
+  scene->is_compact = layout.is_compact;
+  bool is_still = view->remaining <= 0 && !view->is_enlarged;
+  const struct note *error = is_still ? error_card_note(scene->goal) : NULL;
+  struct rectangle card = layout_take(&layout, error ? stage_of(scene->goal, &layout, true) : 0);
+  if (is_still && wants_recap(scene->goal, &layout))
+    layout.places[PANEL_TIMELINE] = layout_take(&layout, stage_of(scene->goal, &layout, false));
+
+  margins_draw_header(scene, layout.header);
+  margins_draw_narration(scene, layout.narration);
+  draw_in_motion(scene, &layout);
+  if (card.width > 0)
+    error_card_draw(scene, error, card, layout.header.y + 1);
+  if (view->overlay)
+    draw_overlay(scene, &layout);
+  if (view->status && !view->status_has_keys)
+    grid_text(grid, layout.key_bar.x, layout.key_bar.y, grid->width - layout.key_bar.x, STYLE_BOLD,
+              view->status);
+  else if (view->status || view->key_bar)
+    margins_draw_keys(grid, layout.key_bar, view->status ? view->status : view->key_bar);
 }
 
 struct grid *view_draw(struct lens lens, struct view *view, int width, int height) {
-  struct scene scene = {.lens = lens, .view = view, .grid = grid_new(width, height)};
-  struct layout layout = layout_of(view, width, height);
-  if (layout.is_too_small) {
-    grid_paragraph(scene.grid, (struct rectangle){0, 0, width, height}, 0, ROLE_PLAIN,
-                   "Too small: needs 24x6. q quits.");
-    return scene.grid;
-  }
-  draw_header(&scene);
-  for (int number = 1; number <= layout.panel_count; number++)
-    if (layout.places[number].area.width > 0)
-      draw_panel(&scene, number, &layout.places[number]);
-  draw_narration(&scene, layout.narration);
-  if (view->remaining > 0)
-    animation_draw(&scene);
-  if (view->overlay)
-    draw_overlay(&scene);
-  const char *footer = view->status ? view->status : view->key_bar;
-  if (layout.has_key_bar && footer)
-    view_draw_footer(scene.grid, footer, view->status != NULL);
+  struct scene scene = {.lens = lens,
+                        .goal = lens,
+                        .view = view,
+                        .grid = grid_new(width, height),
+                        .pointer = {-1, -1}};
+  draw_scene(&scene);
   return scene.grid;
+}
+
+uint32_t view_moment_at(struct lens lens, const struct view *view, int width, int height, int x,
+                        int y) {
+  struct view still = *view;
+  still.remaining = 0;
+  struct scene scene = {.lens = lens,
+                        .goal = lens,
+                        .view = &still,
+                        .grid = grid_new(width, height),
+                        .pointer = {x, y}};
+  draw_scene(&scene);
+  g_free(scene.grid);
+  return scene.hit;
 }

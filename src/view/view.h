@@ -7,8 +7,8 @@
 
 struct grid *view_draw(struct lens lens, struct view *view, int width, int height);
 
-/* The title row, and the bottom row of keys or a message, for any screen. */
-void view_draw_header(struct grid *grid, const char *left, const char *right);
-void view_draw_footer(struct grid *grid, const char *text, bool is_message);
+/* Where a click on that cell of the same grid leads, or 0. */
+uint32_t view_moment_at(struct lens lens, const struct view *view, int width, int height, int x,
+                        int y);
 
 #endif

@@ -32,7 +32,8 @@ static void describe_scheduling(GString *text, struct lens lens, uint32_t id) {
     g_string_append(text,
                     "When it became ready cannot be observed; by inference, just before it ran.\n");
   else
-    g_string_append_printf(text, "Ready in the %s queue %s %s%s.\n", queue_name(step->ready_queue),
+    g_string_append_printf(text, "Ready in the %s %s %s%s.\n",
+                           label_of_queue(lens, step->ready_queue).text,
                            step->ready == step->scheduled ? "at once, at" : "at",
                            state_is_timer(loop, id) ? text_duration(state_due_us(loop, id)).text
                                                     : time_of(loop, step->ready).text,
@@ -50,7 +51,7 @@ static const char *why_ahead(const struct loop *loop, uint32_t ahead, uint32_t i
     return "Node calls such a handler at once";
   if (!(QUEUE_SET(other->queue) & QUEUES_MICRO))
     return QUEUE_SET(step->queue) & QUEUES_MICRO ? "Node skipped the drain before it"
-                                                 : "the loop came to its phase first";
+                                                 : "the loop came to it first";
   if (!(QUEUE_SET(step->queue) & QUEUES_MICRO))
     return "microtasks go first";
   return other->queue == QUEUE_NEXT_TICK ? "ticks go before promise jobs"
@@ -83,9 +84,10 @@ char *answer_why(struct lens lens) {
   const struct loop *loop = lens.loop;
   const struct occurrence *step = loop_occurrence(loop, id);
   GString *text = g_string_new(NULL);
-  g_string_printf(text, "%s ran at %s, in phase %s, for %s.\n", label_of_step(loop, id).text,
-                  time_of(loop, step->begun).text,
-                  phase_name(loop_moment(loop, step->begun)->phase),
+  g_string_printf(text, "%s ran at %s%s%s, for %s.\n", label_of_step(loop, id).text,
+                  time_of(loop, step->begun).text, lens.level == LEVEL_PHASES ? ", in phase " : "",
+                  lens.level == LEVEL_PHASES ? phase_name(loop_moment(loop, step->begun)->phase)
+                                             : "",
                   text_duration((int64_t)state_duration_us(loop, id)).text);
   append_line(text, reason_for_step(lens, id));
   append_line(text, reason_for_lateness(loop, id));

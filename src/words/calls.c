@@ -8,101 +8,52 @@
 
 #include <string.h>
 
-enum { LONGEST_ARGUMENT = 12, LONGEST_ARGUMENTS = 28 };
-
-/* As it was passed. */
-static const char *first_value(struct lens lens, uint32_t variable) {
-  const GArray *changes = loop_variable(lens.loop, variable)->changes;
-  const struct change *first = changes ? &g_array_index(changes, struct change, 0) : NULL;
-  return first && first->value ? loop_value(lens.loop, first->value) : "…";
-}
-
-static void append_argument(GString *text, const char *value) {
-  if (g_utf8_strlen(value, -1) <= LONGEST_ARGUMENT)
-    g_string_append(text, value);
-  else if (strchr("'\"`", *value))
-    g_string_append_printf(text, "%.*s…%c",
-                           (int)(g_utf8_offset_to_pointer(value, LONGEST_ARGUMENT - 2) - value),
-                           value, *value);
-  else
-    g_string_append(text, g_str_has_prefix(value, "[ ") ? "[…]" : *value == '{' ? "{…}" : "…");
-}
-
-/* With their parentheses; "" if the function has no parameters, or they were not read. */
-static struct label arguments_of(struct lens lens, uint32_t scope) {
-  g_autoptr(GString) text = g_string_new(NULL);
-  size_t given = 0;
-  bool has_any = false;
-  for (const struct binding *each = scope_first(lens.loop, scope);
-       each && text->len <= LONGEST_ARGUMENTS; each = scope_next(lens.loop, each)) {
-    if (each->bound_as != BOUND_ARGUMENT)
-      continue;
-    const char *value = first_value(lens, each->variable);
-    append_argument(g_string_append(text, has_any ? ", " : ""), value);
-    g_string_append(text, text->len > LONGEST_ARGUMENTS && scope_next(lens.loop, each) &&
-                                  scope_next(lens.loop, each)->bound_as == BOUND_ARGUMENT
-                              ? ", …"
-                              : "");
-    given = g_str_equal(value, "undefined") && text->len <= LONGEST_ARGUMENTS ? given : text->len;
-    has_any = true;
-  }
-  return has_any ? label_format("(%.*s)", (int)given, text->str) : (struct label){""};
-}
-
 /* By where it starts, which stays the same as it runs. */
 static struct label name_anonymous(struct lens lens, uint32_t frame) {
   const struct site *site = loop_site_of_frame(lens.loop, frame);
   const struct frame *caller = loop_frame(lens.loop, loop_frame(lens.loop, frame)->caller);
   const struct site *call = loop_site(lens.loop, caller->site);
+  uint32_t id = state_running(lens);
   uint32_t start;
-  bool is_resumed = !call->source && loop_kind(lens.loop, state_running(lens)) == KIND_AWAIT;
-  if (!site->source || !(call->source || is_resumed))
-    return label_of_frame(lens.loop, frame, state_running(lens));
+  bool is_step = !call->source && id != 0;
+  if (is_step && loop_kind(lens.loop, id) != KIND_AWAIT)
+    return label_of_step(lens.loop, id);
   if (!syntax_enclosing_function(site->source, site_offset(site), &start))
-    return is_resumed ? label_format(MODULE_BODY) : label_of_frame(lens.loop, frame, 0);
+    return label_format("%s", is_step ? MODULE_BODY : site->source->name);
+  if (is_step)
+    return label_of_step(lens.loop, id);
   g_autofree char *callee = call->source ? syntax_callee(call->source, site_offset(call)) : NULL;
   if (g_strcmp0(callee, "Promise") == 0 && !caller->is_call)
-    return label_format("executor:%u", source_line_at(site->source, start));
-  return label_format("(anonymous):%u", source_line_at(site->source, start));
+    return label_format("executor");
+  return label_format("function, line %u",
+                      lesson_line_number(site->source, source_line_at(site->source, start)));
 }
 
-static struct label name_call(struct lens lens, uint32_t frame, uint32_t scope) {
-  const char *function = loop_site_of_frame(lens.loop, frame)->function;
-  struct label arguments = arguments_of(lens, scope);
-  bool is_like_script =
-      lens.loop->runtime == RUNTIME_NODE && g_str_equal(function, "main") && !*arguments.text;
-  return *function ? label_format("%.80s%s", function, is_like_script ? "()" : arguments.text)
-                   : name_anonymous(lens, frame);
-}
-
-struct label calls_label(struct lens lens, uint32_t frame, uint32_t scope) {
+struct label calls_name(struct lens lens, uint32_t frame, uint32_t scope) {
   const struct site *site = loop_site_of_frame(lens.loop, frame);
-  if (loop_frame(lens.loop, frame)->is_call)
-    return label_of_frame(lens.loop, frame, 0);
-  if (!*site->function)
-    return name_anonymous(lens, frame);
-  return label_format("%s:%u", name_call(lens, frame, scope).text, site->line);
-}
-
-struct label calls_label_with_line(struct lens lens, uint32_t frame, uint32_t scope) {
-  struct label label = calls_label(lens, frame, scope);
-  const struct site *site = loop_site_of_frame(lens.loop, frame);
-  char *line = strrchr(label.text, ':');
-  if (line && g_ascii_isdigit(line[1]))
-    *line = '\0';
-  return site->source ? label_format("%s:%u", label.text, site->line) : label;
+  if (!site->source)
+    return label_format("… deeper frames");
+  if (loop_frame(lens.loop, frame)->is_call) {
+    g_autofree char *call = syntax_call(site->source, site_offset(site));
+    return label_format("%s", call ? call : "(runtime)");
+  }
+  if (g_str_has_suffix(site->function, "_initializer>"))
+    return label_format("%s fields",
+                        g_str_has_prefix(site->function, "<static") ? "static" : "class");
+  return *site->function ? label_of_call(lens.loop, site->function, scope)
+                         : name_anonymous(lens, frame);
 }
 
 struct label calls_name_top(struct lens lens) {
   uint32_t frame = loop_own_frame(lens.loop, lens_moment(lens)->frame);
-  return frame ? name_call(lens, frame, scope_of_top(lens)) : label_at(lens, state_running(lens));
+  return frame ? calls_name(lens, frame, scope_of_top(lens)) : label_at(lens, state_running(lens));
 }
 
 struct label calls_name_leaving(struct lens lens, const struct departure *departure) {
   lens.at = departure->moment - 1;
   bool is_top = loop_frame(lens.loop, lens_moment(lens)->frame)->depth ==
                 loop_frame(lens.loop, departure->frame)->depth;
-  return name_call(lens, departure->frame, is_top ? scope_of_top(lens) : 0);
+  return calls_name(lens, departure->frame, is_top ? scope_of_top(lens) : 0);
 }
 
 struct label calls_tell_departure(const struct loop *loop, const struct departure *departure) {
@@ -205,7 +156,7 @@ static char *explain_resuming(struct lens lens, const char *name) {
       loop_value(loop, loop_promise(loop, promises_reaction_of(loop, id)->awaited)->value);
   if (loop_occurrence(loop, id)->is_rejected)
     g_string_append_printf(text, " carries on at line %u, after the throw",
-                           loop_site_of_frame(loop, lens_moment(lens)->frame)->line);
+                           site_shown_line(loop_site_of_frame(loop, lens_moment(lens)->frame)));
   else if (value && !g_str_equal(value, "undefined"))
     g_string_append_printf(text, " resumes after its await, which gives %s", value);
   else
@@ -238,11 +189,11 @@ char *calls_explain_line(struct lens lens) {
     return explain_resuming(lens, name.text);
   if (moment->detail == LINE_RETURNED)
     return g_strdup_printf("%s has %sleft the stack. %s carries on.",
-                           name_call(lens, loop_own_frame(lens.loop, moment->subject), 0).text,
+                           calls_name(lens, loop_own_frame(lens.loop, moment->subject), 0).text,
                            lens.loop->runtime == RUNTIME_ENGINE ? "returned and " : "", name.text);
   if (throws_caught_on(lens))
     return g_strdup_printf("%s catches the exception, with the catch on line %u.", name.text,
                            throws_caught_on(lens));
   return g_strdup_printf("%s is at line %u.", name.text,
-                         loop_site_of_frame(lens.loop, moment->frame)->line);
+                         site_shown_line(loop_site_of_frame(lens.loop, moment->frame)));
 }

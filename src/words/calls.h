@@ -4,11 +4,9 @@
 
 #include "words/label.h"
 
-/* `square(4):2`, for a row of the stack. `scope` is the frame's, or 0. */
-struct label calls_label(struct lens lens, uint32_t frame, uint32_t scope);
-/* The same, but `main:12` too. */
-struct label calls_label_with_line(struct lens lens, uint32_t frame, uint32_t scope);
-/* `square(4)`: the function on top of the stack, or else the running step. */
+/* `square(4)`. `scope` is the frame's, or 0. */
+struct label calls_name(struct lens lens, uint32_t frame, uint32_t scope);
+/* That of the function on top of the stack, or else the running step. */
 struct label calls_name_top(struct lens lens);
 /* The same, of the one that leaves. */
 struct label calls_name_leaving(struct lens lens, const struct departure *departure);

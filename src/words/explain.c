@@ -18,6 +18,30 @@ static struct label subject_label(struct lens lens) {
   return label_at(lens, lens_moment(lens)->subject);
 }
 
+static void append_stretch(GString *text, struct lens lens) {
+  struct stretch stretch = navigate_stretch_before(lens);
+  uint32_t turn = state_turn(lens);
+  if (stretch.is_long || stretch.count > PHASE_CLOSE) {
+    g_string_append(text,
+                    "The loop goes round and round without running any of your code. In turn ");
+    g_string_append_printf(text, "%u it", turn);
+    return;
+  }
+  if (turn > state_turn(lens_at(lens, (stretch.count ? stretch.first : lens.at) - 1)))
+    g_string_printf(text, "Turn %u begins. ", turn);
+  else if (turn == 0)
+    g_string_assign(text, "libuv looks at the timers once before its first turn. ");
+  g_string_append(text, "The loop");
+  if (stretch.count > 2)
+    g_string_append_printf(text, " passes %u phases with nothing of yours to run, and",
+                           stretch.count);
+  else if (stretch.count > 0)
+    g_string_append_printf(
+        text, " passes %s%s%s, and", phase_name(loop_moment(lens.loop, stretch.first)->phase),
+        stretch.count > 1 ? " and " : "",
+        stretch.count > 1 ? phase_name(loop_moment(lens.loop, lens.at - 1)->phase) : "");
+}
+
 static char *explain_phase(struct lens lens) {
   static const char *const purposes[PHASE_COUNT] = {
       [PHASE_MAIN] = "the script runs",
@@ -32,16 +56,16 @@ static char *explain_phase(struct lens lens) {
   const struct moment *moment = lens_moment(lens);
   if (moment->phase == PHASE_EXIT)
     return g_strdup("The loop has stopped turning.");
-  if (moment->detail && navigate_is_in_quiet_turn(lens))
-    return g_strdup_printf(
-        "Turn %u begins. The loop goes all the way round without running any of your code.",
-        state_turn(lens));
+  if (lens.level != LEVEL_PHASES)
+    return g_strdup("The loop looks for something to run.");
   GString *text = g_string_new(NULL);
-  if (moment->detail)
-    g_string_printf(text, "Turn %u begins. ", state_turn(lens));
-  else if (state_turn(lens) == 0)
-    g_string_assign(text, "libuv looks at the timers once before its first turn. ");
-  g_string_append_printf(text, "The loop enters %s, where %s", phase_name(moment->phase),
+  if (navigate_is_beat(lens))
+    append_stretch(text, lens);
+  else if (moment->detail)
+    g_string_printf(text, "Turn %u begins. The loop", state_turn(lens));
+  else
+    g_string_assign(text, "The loop");
+  g_string_append_printf(text, " enters %s, where %s", phase_name(moment->phase),
                          purposes[moment->phase]);
   g_auto(listing_t) ready = queues_ready(lens, QUEUE_SET(moment->phase), 1);
   if (ready.total > 0)
@@ -55,7 +79,8 @@ static char *explain_wait(struct lens lens) {
   uint32_t timeout_ms = lens_moment(lens)->subject;
   g_auto(listing_t) timers = queues_waiting(lens, QUEUE_SET(QUEUE_TIMERS), 1);
   g_auto(listing_t) io = queues_waiting(lens, QUEUE_SET(QUEUE_POLL), 1);
-  GString *text = g_string_new("Nothing is ready, so the loop sleeps in poll");
+  GString *text = g_string_new("Nothing is ready, so the loop sleeps");
+  g_string_append(text, lens.level == LEVEL_PHASES ? " in poll" : "");
   /* V8 has timers of its own, of which nothing else is shown. */
   uint32_t timer = timers.has_more_than_total ? 0 : listing_id(&timers, 0);
   if (timeout_ms && timers.total > 0)
@@ -66,7 +91,7 @@ static char *explain_wait(struct lens lens) {
     joint = " or for";
   }
   if (timer)
-    g_string_append_printf(text, "%s the timer %s", joint, label_at(lens, timer).text);
+    g_string_append_printf(text, "%s %s", joint, label_at(lens, timer).text);
   return g_string_free(g_string_append_c(text, '.'), false);
 }
 
@@ -92,29 +117,40 @@ static bool immediates_have_begun(struct lens lens) {
   return false;
 }
 
-static const char *explain_joining(struct lens lens, enum kind kind) {
+/* What follows `joins the … queue`; NULL if it joins none. */
+static const char *explain_place_in_queue(struct lens lens, enum kind kind) {
+  bool has_phases = lens.level == LEVEL_PHASES;
   bool in_promise_job = loop_occurrence(lens.loop, state_running(lens))->queue == QUEUE_PROMISE;
   switch (kind) {
   case KIND_TICK:
-    return in_promise_job ? "joins the nextTick queue, but waits until the promise queue is empty."
-                          : "joins the nextTick queue. It runs once the stack is empty, ahead of "
-                            "promise jobs.";
+    if (in_promise_job)
+      return has_phases ? ", but waits until the promise queue is empty."
+                        : ", but waits until the promise jobs have run out.";
+    return ". It runs once the stack is empty, ahead of promise jobs.";
   case KIND_MICROTASK:
-    return "joins the promise queue. It runs once the stack is empty.";
+    return ". It runs once the stack is empty.";
   case KIND_IMMEDIATE:
     if (lens_moment(lens)->phase != PHASE_CHECK)
-      return "joins the check queue, which runs just after poll.";
-    return immediates_have_begun(lens)
-               ? "joins the check queue. Set during check, it has to wait for the next turn."
-               : "joins the check queue, and runs in this same turn: the immediates have yet to "
-                 "start.";
+      return has_phases ? ", which runs just after poll."
+                        : " at once: an immediate has nothing to wait for but its turn.";
+    if (!immediates_have_begun(lens))
+      return ", and runs in this same turn: the immediates have yet to start.";
+    return has_phases ? ". Set during check, it has to wait for the next turn."
+                      : ". Set while immediates are running, it has to wait for the next turn.";
+  case KIND_CLOSE:
+    return ": libuv finishes closing a handle late in the turn.";
+  default:
+    return NULL;
+  }
+}
+
+static const char *explain_waiting(enum kind kind) {
+  switch (kind) {
   case KIND_POOL:
     return "waits while a thread of the pool does the work. The main thread carries on.";
-  case KIND_CLOSE:
-    return "joins the close queue: libuv finishes closing a handle late in the turn.";
   case KIND_IDLE:
   case KIND_PREPARE:
-    return "is set to run each time that the loop comes to its phase.";
+    return "is set to run in each turn of the loop.";
   case KIND_HANDLE:
     return "now waits for the system to report activity, and keeps the process alive.";
   default:
@@ -125,17 +161,22 @@ static const char *explain_joining(struct lens lens, enum kind kind) {
 static char *explain_schedule(struct lens lens) {
   uint32_t id = lens_moment(lens)->subject;
   const struct occurrence *occurrence = subject_of(lens);
+  struct label queue = label_of_queue(lens, kind_queue(loop_kind(lens.loop, id)));
   if (occurrence->is_module)
-    return g_strdup_printf("Node's loader will run the %s from one of its own jobs, which now %s.",
-                           MODULE_BODY,
-                           occurrence->ready == lens.at ? "joins the promise queue" : "waits");
+    return g_strdup_printf(
+        "Node's loader will run the %s from one of its own jobs, which now %s%s.", MODULE_BODY,
+        occurrence->ready == lens.at ? "joins the " : "waits",
+        occurrence->ready == lens.at ? queue.text : "");
   enum kind kind = loop_kind(lens.loop, id);
   if (kind_queue(kind) == QUEUE_PROMISE && kind != KIND_MICROTASK)
     return promise_story_scheduled(lens);
-  if (!state_is_timer(lens.loop, id))
-    return g_strdup_printf("%s %s%s", subject_label(lens).text, explain_joining(lens, kind),
+  const char *place = explain_place_in_queue(lens, kind);
+  if (place)
+    return g_strdup_printf("%s joins the %s%s%s", subject_label(lens).text, queue.text, place,
                            occurrence->is_inferred && occurrence->ready == lens.at ? " (Inferred.)"
                                                                                    : "");
+  if (!state_is_timer(lens.loop, id))
+    return g_strdup_printf("%s %s", subject_label(lens).text, explain_waiting(kind));
   int64_t left_us = state_due_us(lens.loop, id) - (int64_t)lens_moment(lens)->time_us;
   if (kind == KIND_INTERVAL && loop_occurrence(lens.loop, occurrence->previous)->begun)
     return g_strdup_printf(
@@ -143,29 +184,29 @@ static char *explain_schedule(struct lens lens) {
         subject_label(lens).text, occurrence->delay_ms,
         left_us > 0 ? "it is due in " : "it is due already",
         left_us > 0 ? text_duration(left_us).text : "");
-  return g_strdup_printf("%s %s for %u ms%s. It joins the timers queue only when that has passed.",
-                         subject_label(lens).text, occurrence->previous ? "waits again" : "waits",
-                         occurrence->delay_ms,
-                         occurrence->delay_ms == 1 ? ", the shortest delay there is" : "");
+  return g_strdup_printf(
+      "%s %s for %u ms%s. It joins the %s only when that has passed.", subject_label(lens).text,
+      occurrence->previous ? "waits again" : "waits", occurrence->delay_ms,
+      occurrence->delay_ms == 1 ? ", the shortest delay there is" : "", queue.text);
 }
 
 static char *explain_ready(struct lens lens) {
   uint32_t id = lens_moment(lens)->subject;
   const struct occurrence *occurrence = subject_of(lens);
   struct label label = subject_label(lens);
+  struct label queue = label_of_queue(lens, occurrence->ready_queue);
   if (occurrence->is_module && occurrence->ready_queue == QUEUE_PROMISE)
-    return g_strdup_printf("The loader's job that will run the %s joins the promise queue.",
-                           MODULE_BODY);
+    return g_strdup_printf("The loader's job that will run the %s joins the %s.", MODULE_BODY,
+                           queue.text);
   if (occurrence->ready_queue == QUEUE_PROMISE)
     return promise_story_ready(lens);
   const char *patience =
       state_running(lens) ? " It cannot interrupt the code that is running." : "";
   if (occurrence->ready_queue == QUEUE_TIMERS)
-    return g_strdup_printf("%s is due, and joins the timers queue.%s", label.text, patience);
+    return g_strdup_printf("%s is due, and joins the %s.%s", label.text, queue.text, patience);
   struct label result = label_of_result(lens.loop, id);
-  return g_strdup_printf("The I/O is done%s%s%s, so %s joins the %s queue.%s",
-                         *result.text ? " (" : "", result.text, *result.text ? ")" : "", label.text,
-                         queue_name(occurrence->ready_queue), patience);
+  return g_strdup_printf("The I/O is done%s%s%s, so %s joins the %s.%s", *result.text ? " (" : "",
+                         result.text, *result.text ? ")" : "", label.text, queue.text, patience);
 }
 
 static char *explain_drop(struct lens lens) {
@@ -196,8 +237,8 @@ static char *explain_begin(struct lens lens) {
   enum queue queue = subject_of(lens)->queue;
   if (queue == QUEUE_MAIN || queue == QUEUE_PROCESS)
     return g_strdup_printf("%s goes onto the stack. %s", subject_label(lens).text, reason);
-  return g_strdup_printf("%s moves from the %s queue onto the stack. %s", subject_label(lens).text,
-                         queue_name(queue), reason);
+  return g_strdup_printf("%s moves from the %s onto the stack. %s", subject_label(lens).text,
+                         label_of_queue(lens, queue).text, reason);
 }
 
 static char *explain_end(struct lens lens) {
@@ -211,18 +252,16 @@ static char *explain_end(struct lens lens) {
   if (subject_of(lens)->queue == QUEUE_MAIN) {
     g_auto(listing_t) microtasks = queues_ready(lens, QUEUES_MICRO, 1);
     return g_strdup_printf("%s has run to its end, and the stack is empty. %s", label.text,
-                           microtasks.total ? "Microtasks come next, before the loop gets a turn."
-                                            : "Only now can a callback run.");
+                           microtasks.total && lens.level != LEVEL_BASIC
+                               ? "Microtasks come next, before the loop gets a turn."
+                               : "Only now can a callback run.");
   }
   g_autofree char *reason = best_reason(lens, id);
   const struct departure *departure = state_departure(lens.loop, id);
   struct label how = departure ? calls_tell_departure(lens.loop, departure) : label;
   if (!departure || g_str_equal(how.text, "has returned"))
     return g_strdup_printf("%s has run. %s", label.text, reason);
-  bool was_resumed = loop_kind(lens.loop, id) == KIND_AWAIT;
-  return g_strdup_printf("%s %s. %s",
-                         was_resumed ? calls_name_leaving(lens, departure).text : label.text,
-                         how.text, reason);
+  return g_strdup_printf("%s %s. %s", label.text, how.text, reason);
 }
 
 static char *output_of(struct lens lens, uint32_t longest) {

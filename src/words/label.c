@@ -1,14 +1,16 @@
 #include "words/label.h"
 
 #include "model/promises.h"
+#include "model/scope.h"
 #include "runtime/runtimes.h"
 #include "source/expressions.h"
+#include "source/lesson.h"
 #include "source/syntax.h"
+#include "words/arguments.h"
 
 #include <string.h>
 
-/* Room is left in a label for its line and its repeat. */
-enum { LONGEST_NAME = 32 };
+enum { LONGEST_NAME = 32, MOST_ORIGINS_COMPARED = 2000 };
 
 struct label label_format(const char *format, ...) {
   struct label label;
@@ -71,22 +73,19 @@ bool label_is_passed_over(const struct loop *loop, uint32_t id) {
          promises_handler(loop, id, occurrence->is_rejected) < 0;
 }
 
-static char *name_reaction(const struct loop *loop, uint32_t id, bool is_settled) {
+/* By what it comes to, so that it has one name throughout and quotes nothing that is passed over.
+ */
+static char *name_reaction(const struct loop *loop, uint32_t id) {
   const struct site *site = site_of(loop, id);
   struct label method = label_of_scheduler(loop, id);
   if (!g_strv_contains((const char *[]){"then", "catch", "finally", NULL}, method.text))
     return g_strdup_printf("%s job", *method.text ? method.text : "promise");
-  int argument = promises_handler(loop, id, is_settled && loop_occurrence(loop, id)->is_rejected);
-  if (argument < 0 && !is_settled)
-    argument = promises_handler(loop, id, true);
+  int argument = promises_handler(loop, id, loop_occurrence(loop, id)->is_rejected);
   if (argument < 0)
-    return g_strdup_printf("skip %s", method.text);
-  return syntax_callback(site->source, site_offset(site), argument, gist_for(loop, id));
-}
-
-static char *name_await(const struct site *site) {
-  const char *word = syntax_is_word(site->source, site_offset(site), "yield") ? "yield" : "await";
-  return g_strdup_printf("%s%safter %s", site->function, *site->function ? " " : "", word);
+    return NULL;
+  return g_str_equal(method.text, "catch")
+             ? syntax_named_callback(site->source, site_offset(site), 0)
+             : syntax_callback(site->source, site_offset(site), argument, gist_for(loop, id));
 }
 
 static char *name_function(const struct site *start, enum gist gist) {
@@ -121,7 +120,7 @@ static char *name_request(const struct loop *loop, uint32_t id) {
   return named ? named : g_strconcat(callee, " callback", NULL);
 }
 
-static char *name_users_callback(const struct loop *loop, uint32_t id, bool is_settled) {
+static char *name_users_callback(const struct loop *loop, uint32_t id) {
   const struct origin *origin = loop_origin_of(loop, id);
   const struct site *site = site_of(loop, id);
   if (origin->body)
@@ -132,9 +131,9 @@ static char *name_users_callback(const struct loop *loop, uint32_t id, bool is_s
     return NULL;
   switch (origin->kind) {
   case KIND_THEN:
-    return name_reaction(loop, id, is_settled);
+    return name_reaction(loop, id);
   case KIND_AWAIT:
-    return name_await(site);
+    return g_strdup(site->function);
   case KIND_JOB:
     return g_str_equal(label_of_scheduler(loop, id).text, "finally") ? g_strdup("finally job")
                                                                      : NULL;
@@ -158,44 +157,72 @@ static bool is_named_by_entry(const struct loop *loop, uint32_t id) {
   return occurrence->entry_site && !(origin->kind == KIND_POOL && takes_callback(origin));
 }
 
+/* Whether a name that was read off the source would mean something to a person. */
+static bool is_telling(const char *name) {
+  static const char *const empty[] = {"noop", "resolve", "reject", "res", "rej", NULL};
+  size_t length = 0;
+  while (g_ascii_isalnum(name[length]) || (name[length] && strchr("_$.#", name[length])) ||
+         (name[length] & 0x80))
+    length++;
+  if (g_str_has_prefix(name, "new ") || (length > 0 && name[length] == '('))
+    return g_str_has_suffix(name, ")");
+  return length > 2 && !name[length] && !strchr(name, '.') && !g_ascii_isdigit(*name) &&
+         !g_strv_contains(empty, name) && !g_str_has_suffix(name, "…");
+}
+
+static bool is_declared(const struct loop *loop, uint32_t id, const char *name) {
+  const struct origin *origin = loop_origin_of(loop, id);
+  const struct site *call = site_of(loop, id);
+  bool is_own_word = g_str_equal(name, MODULE_BODY) || origin->kind == KIND_UNQUEUED ||
+                     origin->kind == KIND_POOL || g_str_has_suffix(name, " job");
+  if (is_own_word || origin->kind == KIND_AWAIT ||
+      g_str_equal(name, loop_site(loop, origin->body)->function) ||
+      g_str_equal(name, loop_site(loop, loop_occurrence(loop, id)->entry_site)->function))
+    return true;
+  /* A `then` is not seen with its function, and a short name may be all that a puzzle gives it. */
+  g_autofree char *passed =
+      origin->kind == KIND_THEN ? syntax_named_callback(call->source, site_offset(call), 0) : NULL;
+  return g_strcmp0(passed, name) == 0;
+}
+
+/* NULL if nothing better is known than what sort of callback it is. */
 static char *make_name(const struct loop *loop, uint32_t id, bool has_turn) {
   const struct occurrence *occurrence = loop_occurrence(loop, id);
   const struct origin *origin = loop_origin_of(loop, id);
-  char *name = NULL;
+  g_autofree char *name = NULL;
   if (has_turn && is_named_by_entry(loop, id))
     name = name_entry(loop_site(loop, occurrence->entry_site), gist_for(loop, id));
   else if (origin->body || origin->kind == KIND_UNQUEUED ||
            (occurrence->is_users && !occurrence->was_claimed))
-    name = name_users_callback(loop, id, has_turn);
+    name = name_users_callback(loop, id);
   else if (origin->kind == KIND_POOL)
     name = name_request(loop, id);
   else if (origin->kind == KIND_CLOSE && *origin->type)
-    name = g_strconcat("close ", label_of_resource(loop, id), NULL);
-  else if (*origin->name)
-    name = g_strdup(origin->name);
-  if (!name || !*name) {
-    g_free(name);
-    name = g_strdup(label_of_resource(loop, id));
-  }
-  if (g_utf8_strlen(name, -1) > LONGEST_NAME)
-    *g_utf8_offset_to_pointer(name, LONGEST_NAME) = '\0';
-  return name;
+    return g_strconcat("close ", label_of_resource(loop, id), NULL);
+  else
+    return g_utf8_substring(origin->name, 0, MIN(g_utf8_strlen(origin->name, -1), LONGEST_NAME));
+  if (!name || !*name || !(is_telling(name) || is_declared(loop, id, name)))
+    return NULL;
+  return g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), LONGEST_NAME));
 }
 
 /* Reading the source is too slow to do for each of a million steps. */
 struct cache {
-  GHashTable *names;          /* by all that decides one */
+  GHashTable *names;          /* by all that decides one; "" for none */
   GHashTable *function_lines; /* by site */
+  GHashTable *first_sites;    /* by name: where the first of that name was scheduled */
+  uint32_t origins_named;
 };
 
 static void free_cache(gpointer data) {
   struct cache *cache = data;
   g_hash_table_unref(cache->names);
   g_hash_table_unref(cache->function_lines);
+  g_hash_table_unref(cache->first_sites);
   g_free(cache);
 }
 
-static const struct cache *cache_for(const struct loop *loop) {
+static struct cache *cache_for(const struct loop *loop) {
   static GQuark key;
   key = key ? key : g_quark_from_static_string("labels");
   struct cache *cache = g_dataset_id_get_data(loop, key);
@@ -203,7 +230,8 @@ static const struct cache *cache_for(const struct loop *loop) {
     cache = g_new(struct cache, 1);
     *cache =
         (struct cache){.names = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
-                       .function_lines = g_hash_table_new(NULL, NULL)};
+                       .function_lines = g_hash_table_new(NULL, NULL),
+                       .first_sites = g_hash_table_new(g_str_hash, g_str_equal)};
     g_dataset_id_set_data_full(loop, key, cache, free_cache);
   }
   return cache;
@@ -228,6 +256,7 @@ static const char *name_of(const struct loop *loop, uint32_t id, bool has_turn) 
   char *name = g_hash_table_lookup(names, &key);
   if (!name) {
     name = make_name(loop, id, has_turn);
+    name = name ? name : g_strdup("");
     g_hash_table_insert(names, g_memdup2(&key, sizeof key), name);
   }
   return name;
@@ -290,23 +319,80 @@ uint32_t label_line(const struct loop *loop, uint32_t id) {
   return line;
 }
 
-static struct label compose(const char *name, uint32_t line, uint32_t repeat) {
-  if (line == 0)
-    return repeat > 1 ? label_format("%s#%u", name, repeat) : label_format("%s", name);
+/* Whether an earlier line has scheduled a callback of this name. */
+static bool is_taken(const struct loop *loop, uint32_t id, const char *name, uint32_t line) {
+  struct cache *cache = cache_for(loop);
+  while (cache->origins_named < MIN(loop_occurrence(loop, id)->origin, MOST_ORIGINS_COMPARED)) {
+    const struct origin *origin = loop_origin(loop, ++cache->origins_named);
+    const struct occurrence *first = loop_occurrence(loop, origin->first);
+    bool is_shown = (first->is_users && !first->was_claimed) ||
+                    (first->is_stand_in && origin->kind == KIND_POOL);
+    const char *each = is_shown && origin->site ? name_of(loop, origin->first, false) : NULL;
+    if (each && !g_hash_table_contains(cache->first_sites, each))
+      g_hash_table_insert(cache->first_sites, (gpointer)each, GUINT_TO_POINTER(origin->site));
+  }
+  uint32_t site = GPOINTER_TO_UINT(g_hash_table_lookup(cache->first_sites, name));
+  return site != 0 && loop_site(loop, site)->line != line;
+}
 
-  return repeat > 1 ? label_format("%s:%u#%u", name, line, repeat)
-                    : label_format("%s:%u", name, line);
+struct label label_of_call(const struct loop *loop, const char *function, uint32_t scope) {
+  g_autofree char *arguments = arguments_of(loop, scope);
+  bool is_like_script =
+      loop->runtime == RUNTIME_NODE && g_str_equal(function, "main") && !*arguments;
+  return label_format("%.80s%s", function, is_like_script ? "()" : arguments);
+}
+
+static struct label name_by_sort(const struct loop *loop, uint32_t id, uint32_t line) {
+  const struct occurrence *occurrence = loop_occurrence(loop, id);
+  struct label method = label_of_scheduler(loop, id);
+  const char *sort =
+      loop_kind(loop, id) == KIND_THEN && *method.text ? method.text : label_of_resource(loop, id);
+  if (state_is_timer(loop, id))
+    return label_format("%s %u ms", sort, occurrence->delay_ms);
+  bool needs_line =
+      line && loop_kind(loop, id) != KIND_ADOPT_CALL && loop_kind(loop, id) != KIND_ADOPT_SETTLE;
+  return needs_line ? label_format("%s, line %u", sort, line) : label_format("%s", sort);
+}
+
+/* A line or a number is added only to tell it from an earlier one. */
+static struct label compose(const struct loop *loop, uint32_t id, bool has_turn, uint32_t repeat) {
+  const char *name = name_of(loop, id, has_turn);
+  const struct site *site = has_turn ? loop_site(loop, label_site(loop, id)) : site_of(loop, id);
+  uint32_t line = has_turn ? label_line(loop, id) : site->line;
+  struct label label = label_format("%s", name);
+  if (!*name) {
+    label = name_by_sort(loop, id, lesson_line_number(site->source, line));
+  } else if (loop_kind(loop, id) == KIND_AWAIT && !loop_occurrence(loop, id)->was_claimed &&
+             loop_occurrence(loop, id)->is_users) {
+    label = label_of_call(
+        loop, name,
+        scope_of_top((struct lens){.loop = loop, .at = loop_occurrence(loop, id)->scheduled}));
+    repeat = strlen(label.text) > strlen(name) + strlen("()") ? 0 : repeat;
+  } else if (line && is_taken(loop, id, name, line)) {
+    label = label_format("%s, line %u", name, lesson_line_number(site->source, line));
+  }
+  return repeat > 1 ? label_format("%s #%u", label.text, repeat) : label;
 }
 
 struct label label_of_step(const struct loop *loop, uint32_t id) {
-  return compose(name_of(loop, id, true), label_line(loop, id), loop_occurrence(loop, id)->repeat);
+  return compose(loop, id, true, loop_occurrence(loop, id)->repeat);
+}
+
+static struct label place_of(const struct source *source, uint32_t line) {
+  if (!source)
+    return (struct label){""};
+  return lesson_is(source) ? label_format("line %u", lesson_line_number(source, line))
+                           : label_format("%.100s:%u", source->name, line);
+}
+
+struct label label_of_own_place(const struct loop *loop, uint32_t id) {
+  return place_of(loop_site(loop, label_site(loop, id))->source, label_line(loop, id));
 }
 
 struct label label_with_place(const struct loop *loop, uint32_t id) {
-  const struct source *source = loop_site(loop, label_site(loop, id))->source;
-  return source ? label_format("%s (%.100s:%u)", name_of(loop, id, true), source->name,
-                               label_line(loop, id))
-                : label_of_step(loop, id);
+  struct label place = label_of_own_place(loop, id);
+  struct label label = label_of_step(loop, id);
+  return *place.text ? label_format("%s (%s)", label.text, place.text) : label;
 }
 
 struct label label_at(struct lens lens, uint32_t id) {
@@ -317,32 +403,12 @@ struct label label_at(struct lens lens, uint32_t id) {
       (has_turn || (occurrence->was_claimed && !occurrence->is_stand_in)))
     return label_of_step(lens.loop, id);
   return compose(
-      name_of(lens.loop, id, false), site_of(lens.loop, id)->line,
+      lens.loop, id, false,
       occurrence->was_claimed && loop_kind(lens.loop, id) != KIND_POOL ? 0 : occurrence->repeat);
 }
 
-struct label label_of_frame(const struct loop *loop, uint32_t number, uint32_t id) {
-  const struct frame *frame = loop_frame(loop, number);
-  const struct site *site = loop_site(loop, frame->site);
-  if (!site->source)
-    return label_format("… deeper frames");
-  if (frame->is_call) {
-    g_autofree char *call = syntax_call(site->source, site_offset(site));
-    return label_format("%s", call ? call : "(runtime)");
-  }
-  if (*site->function)
-    return label_format("%.100s:%u", site->function, site->line);
-  if (frame->caller == 0 && id != 0)
-    return label_of_step(loop, id);
-  if (!syntax_enclosing_function(site->source, site_offset(site), &(uint32_t){0}))
-    return label_of_place(loop, frame->site);
-  return label_format("(anonymous):%u", site->line);
-}
-
-struct label label_of_place(const struct loop *loop, uint32_t number) {
-  const struct site *site = loop_site(loop, number);
-  return site->source ? label_format("%.100s:%u", site->source->name, site->line)
-                      : (struct label){""};
+struct label label_of_place(const struct loop *loop, uint32_t site) {
+  return place_of(loop_site(loop, site)->source, loop_site(loop, site)->line);
 }
 
 struct label label_of_result(const struct loop *loop, uint32_t id) {
@@ -362,4 +428,11 @@ struct label label_of_result(const struct loop *loop, uint32_t id) {
   g_autofree char *name = *subject ? g_path_get_basename(subject) : g_strdup("");
   return label_format("%s%s%.80s: %s", is_callback && *callee.text ? callee.text : own->text,
                       *name ? " " : "", name, outcome);
+}
+
+struct label label_of_queue(struct lens lens, enum queue queue) {
+  const char *sort = queue == QUEUE_NEXT_TICK || queue == QUEUE_PROMISE ? "microtask" : "task";
+  return label_format("%s queue", lens.level == LEVEL_PHASES  ? queue_name(queue)
+                                  : lens.level == LEVEL_TASKS ? sort
+                                                              : "callback");
 }

@@ -8,13 +8,13 @@
 
 /* By value, so that several can stand in one printf. */
 struct label {
-  char text[160];
+  char text[200];
 };
 
 /* Cut to fit. */
 struct label label_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* `log(3):4#2`: as the callback is called once it runs. */
+/* `log(3)`, `catch, line 5 #2`: as the callback is called once it runs. */
 struct label label_of_step(const struct loop *loop, uint32_t id);
 
 /* As it is known at the lens's moment: a server that waits is not yet its next listener. */
@@ -24,18 +24,23 @@ struct label label_at(struct lens lens, uint32_t id);
 uint32_t label_site(const struct loop *loop, uint32_t id);
 /* The site that the lens's moment is about, or 0. */
 uint32_t label_site_of_moment(struct lens lens);
-/* The line in its label: that of label_site, or that on which a listener starts. 0 if it has none.
+/* Its line in the file: that of label_site, or that on which a listener starts. 0 if it has none.
  */
 uint32_t label_line(const struct loop *loop, uint32_t id);
 
 /* `hash (server.js:4)`. */
 struct label label_with_place(const struct loop *loop, uint32_t id);
 
-/* `id` is the running step, whose name stands in for a callback that has none. */
-struct label label_of_frame(const struct loop *loop, uint32_t frame, uint32_t id);
+/* `square(4)`. `scope` is that of a frame of the function, or 0. */
+struct label label_of_call(const struct loop *loop, const char *function, uint32_t scope);
 
-/* `server.js:4`, or "" for no site. */
+/* `server.js:4`; in a lesson `line 4`, as it is shown; "" for no site. */
 struct label label_of_place(const struct loop *loop, uint32_t site);
+/* The same, for label_line. */
+struct label label_of_own_place(const struct loop *loop, uint32_t id);
+
+/* `timers queue` or `callback queue`, as the lens's view has it. */
+struct label label_of_queue(struct lens lens, enum queue queue);
 
 /* `readFile data.txt: ENOENT`, or "" if no result was seen. */
 struct label label_of_result(const struct loop *loop, uint32_t id);

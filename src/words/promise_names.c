@@ -5,7 +5,7 @@
 #include "source/statements.h"
 #include "source/syntax.h"
 
-enum { MOST_CALLERS = 8 };
+enum { MOST_CALLERS = 8, MOST_NUMBERED = 5000 }; /* numbering one means naming all before it */
 
 struct name {
   char *text;
@@ -58,11 +58,11 @@ static char *name_call(const struct site *site) {
   static const char *const combinators[] = {"all", "race", "any", "allSettled", NULL};
   g_autofree char *callee = syntax_callee(site->source, site_offset(site));
   if (callee && g_strv_contains(methods, callee))
-    return g_strdup_printf("%s, line %u", callee, site->line);
+    return g_strdup_printf("%s, line %u", callee, site_shown_line(site));
   if (callee && g_strv_contains(combinators, callee))
     return g_strconcat("Promise.", callee, NULL);
   if (callee && syntax_is_word(site->source, site_offset(site), "new"))
-    return g_strdup_printf("new %s, line %u", callee, site->line);
+    return g_strdup_printf("new %s, line %u", callee, site_shown_line(site));
   char *import = expressions_import(site->source, site_offset(site));
   return import ? import : syntax_call(site->source, site_offset(site));
 }
@@ -81,7 +81,7 @@ static char *name_own(const struct loop *loop, uint32_t *frame, bool is_async_ca
   const struct site *site = loop_site_of_frame(loop, *frame);
   if (is_async_call)
     return *site->function ? g_strconcat(site->function, "()", NULL)
-                           : g_strdup_printf("async function, line %u", site->line);
+                           : g_strdup_printf("async function, line %u", site_shown_line(site));
   char *variable = expressions_assigned_to(site->source, site_offset(site));
   return variable ? variable : name_call(site);
 }
@@ -106,10 +106,9 @@ struct promise_name promise_name(const struct loop *loop, uint32_t number) {
                           : promise->is_foreign
                               ? name_foreign(loop, promise)
                               : name_own(loop, &frame, promises_is_of_async_call(loop, number));
-  text = text ? text : g_strdup_printf("promise, line %u", loop_site_of_frame(loop, frame)->line);
-  char *arguments = g_str_has_suffix(text, "…") ? strchr(text, '(') : NULL;
-  if (arguments && strlen(arguments) >= strlen("(…)"))
-    g_stpcpy(arguments, "(…)");
+  text =
+      text ? text
+           : g_strdup_printf("promise, line %u", site_shown_line(loop_site_of_frame(loop, frame)));
   struct name *name = g_hash_table_lookup(cache->by_text, text);
   if (!name) {
     name = g_memdup2(&(struct name){g_steal_pointer(&text), 0}, sizeof *name);
@@ -136,11 +135,9 @@ static uint32_t repeat_of(const struct loop *loop, uint32_t promise) {
 struct label promise_label(const struct loop *loop, uint32_t promise) {
   if (!promises_is_shown(loop, promise))
     return label_format("its promise");
-  uint32_t repeat = repeat_of(loop, promise);
+  uint32_t repeat = promise <= MOST_NUMBERED ? repeat_of(loop, promise) : 0;
   const char *text = promise_name(loop, promise).text;
-  bool ends_in_line = g_ascii_isdigit(text[strlen(text) - 1]);
-  return repeat > 1 ? label_format("%s%s#%u", text, ends_in_line ? " " : "", repeat)
-                    : label_format("%s", text);
+  return repeat > 1 ? label_format("%s #%u", text, repeat) : label_format("%s", text);
 }
 
 struct label promise_outcome(const struct loop *loop, uint32_t number) {

@@ -11,7 +11,7 @@ struct promise_name {
 
 struct promise_name promise_name(const struct loop *loop, uint32_t promise);
 
-/* `sleep(10)#2` for the second of that name; "its promise" for one that is not shown, or for 0. */
+/* `sleep(10) #2` for the second of that name; "its promise" for one that is not shown, or for 0. */
 struct label promise_label(const struct loop *loop, uint32_t promise);
 
 /* `fulfilled with 70`, or only `fulfilled` without values. */

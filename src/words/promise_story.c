@@ -92,62 +92,62 @@ char *promise_story_settled(struct lens lens) {
                                                                         : "");
 }
 
-static char *explain_await(const struct occurrence *await, const char *label, const char *awaited) {
-  if (await->ready != await->scheduled)
-    return g_strdup_printf("%s waits: the function is suspended until %s settles.", label, awaited);
-  if (strstr(label, "after yield"))
-    return g_strdup_printf("%s joins the promise queue: an async generator awaits what it yields.",
-                           label);
-  if (await->is_rejected)
-    return g_strdup_printf("%s joins the promise queue: %s is already rejected, but await first "
-                           "suspends the function.",
-                           label, awaited);
-  return g_strdup_printf(
-      "%s joins the promise queue: await suspends the function even when the value is there.",
-      label);
+static bool is_yield(const struct loop *loop, uint32_t id) {
+  const struct site *site = loop_site(loop, loop_origin_of(loop, id)->site);
+  return site->source && syntax_is_word(site->source, site_offset(site), "yield");
+}
+
+/* What follows `joins the promise queue`. */
+static struct label why_at_once(const struct loop *loop, uint32_t id) {
+  const struct occurrence *occurrence = loop_occurrence(loop, id);
+  const struct reaction *reaction = promises_reaction_of(loop, id);
+  switch (loop_kind(loop, id)) {
+  case KIND_AWAIT:
+    if (is_yield(loop, id))
+      return label_format(": an async generator awaits what it yields.");
+    if (occurrence->is_rejected)
+      return label_format(": %s is already rejected, but await first suspends the function.",
+                          quoted(loop, reaction->awaited, "the awaited promise").text);
+    return label_format(": await suspends the function even when the value is there.");
+  case KIND_THEN:
+    return label_format(" at once, because %s is already %s.",
+                        quoted(loop, reaction->awaited, "its promise").text,
+                        occurrence->is_rejected ? "rejected" : "fulfilled");
+  case KIND_ADOPT_CALL:
+    return label_format(": %s was resolved with another promise or a thenable, and stays pending "
+                        "while it follows that.",
+                        quoted(loop, reaction->promise, "a promise").text);
+  default:
+    return label_format(": V8 needs a job to pass a result from promise to promise.%s",
+                        occurrence->is_inferred ? " (Inferred.)" : "");
+  }
 }
 
 char *promise_story_scheduled(struct lens lens) {
   const struct loop *loop = lens.loop;
   uint32_t id = lens_moment(lens)->subject;
-  const struct occurrence *occurrence = loop_occurrence(loop, id);
-  const struct reaction *reaction = promises_reaction_of(loop, id);
+  uint32_t awaited = promises_reaction_of(loop, id)->awaited;
   struct label label = label_at(lens, id);
-  struct label awaited = quoted(loop, reaction->awaited, "its promise");
-  bool is_ready = occurrence->ready == lens.at;
-  switch (loop_kind(loop, id)) {
-  case KIND_AWAIT:
-    return explain_await(occurrence, label.text,
-                         quoted(loop, reaction->awaited, "the awaited promise").text);
-  case KIND_THEN:
-    if (is_ready)
-      return g_strdup_printf("%s joins the promise queue at once, because %s is already %s.",
-                             label.text, awaited.text,
-                             occurrence->is_rejected ? "rejected" : "fulfilled");
+  if (loop_occurrence(loop, id)->ready == lens.at)
+    return g_strdup_printf("%s joins the %s%s", label.text,
+                           label_of_queue(lens, QUEUE_PROMISE).text, why_at_once(loop, id).text);
+  if (loop_kind(loop, id) == KIND_AWAIT)
+    return g_strdup_printf("%s waits: the function is suspended until %s settles.", label.text,
+                           quoted(loop, awaited, "the awaited promise").text);
+  if (loop_kind(loop, id) == KIND_THEN)
     return g_strdup_printf("%s waits: %s is still pending, so it is in no queue yet.", label.text,
-                           awaited.text);
-  case KIND_ADOPT_CALL:
-    return g_strdup_printf(
-        "%s joins the promise queue: %s was resolved with another promise or a thenable, "
-        "and stays pending while it follows that.",
-        label.text, quoted(loop, reaction->promise, "a promise").text);
-  default:
-    if (is_ready)
-      return g_strdup_printf(
-          "%s joins the promise queue: V8 needs a job to pass a result from promise to promise.%s",
-          label.text, occurrence->is_inferred ? " (Inferred.)" : "");
-    return g_strdup_printf("%s waits for %s to settle.", label.text,
-                           quoted(loop, reaction->awaited, "the inner promise").text);
-  }
+                           quoted(loop, awaited, "its promise").text);
+  return g_strdup_printf("%s waits for %s to settle.", label.text,
+                         quoted(loop, awaited, "the inner promise").text);
 }
 
 char *promise_story_ready(struct lens lens) {
   uint32_t id = lens_moment(lens)->subject;
   const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
-  return g_strdup_printf("%s is %s, so %s joins the promise queue.%s",
+  return g_strdup_printf("%s is %s, so %s joins the %s.%s",
                          the_promise(lens.loop, promises_reaction_of(lens.loop, id)->awaited).text,
                          occurrence->is_rejected ? "rejected" : "fulfilled",
-                         label_at(lens, id).text,
+                         label_at(lens, id).text, label_of_queue(lens, QUEUE_PROMISE).text,
                          occurrence->is_inferred ? " (Its place there is inferred.)" : "");
 }
 

@@ -52,6 +52,11 @@ static char *reason_for_microtask(struct lens lens, uint32_t id) {
         label_of_step(lens.loop, ahead).text);
   bool is_tick = loop_occurrence(lens.loop, id)->queue == QUEUE_NEXT_TICK;
   uint32_t other = first_ready(lens, QUEUE_SET(is_tick ? QUEUE_PROMISE : QUEUE_NEXT_TICK));
+  if (other && lens.level != LEVEL_PHASES)
+    return g_strdup_printf(
+        is_tick ? "Ticks go before promise jobs, so %s waits."
+                : "Once begun, the promise jobs all run; only then does the tick %s.",
+        label_at(lens, other).text);
   if (other && is_tick)
     return g_strdup_printf(
         "The nextTick queue is emptied before the promise queue, where %s waits.",
@@ -62,7 +67,11 @@ static char *reason_for_microtask(struct lens lens, uint32_t id) {
         label_at(lens, other).text);
   uint32_t task = first_ready(lens, QUEUES_MACRO);
   if (task)
-    return g_strdup_printf("Microtasks go first, even if %s is %s.", label_at(lens, task).text,
+    return g_strdup_printf("%s go first, even if %s is %s.",
+                           lens.level != LEVEL_BASIC ? "Microtasks"
+                           : is_tick                 ? "Ticks"
+                                                     : "Promise jobs",
+                           label_at(lens, task).text,
                            state_is_timer(lens.loop, task) ? "due" : "ready");
   return g_strdup_printf("%s run when the stack is empty, before the loop goes on.",
                          is_tick ? "Ticks" : "Promise jobs");
@@ -88,6 +97,21 @@ static char *reason_for_io(const struct loop *loop, uint32_t id, const char *rul
                       : g_strdup_printf("%s.", rule);
 }
 
+static char *reason_without_phases(const struct loop *loop, uint32_t id) {
+  enum kind kind = loop_kind(loop, id);
+  if (state_is_timer(loop, id))
+    return g_strdup("Its delay had passed, and the stack was empty.");
+  if (kind == KIND_IMMEDIATE)
+    return g_strdup("Immediates run once in each turn of the loop, in the order they were set.");
+  if (kind == KIND_IDLE || kind == KIND_PREPARE)
+    return g_strdup("Such a callback runs in every turn of the loop.");
+  if (loop_occurrence(loop, id)->queue == QUEUE_TIMERS)
+    return g_strdup("One of Node's own timers led to it.");
+  return reason_for_io(loop, id,
+                       kind == KIND_CLOSE ? "Its handle had been closed"
+                                          : "The system had reported on its I/O");
+}
+
 char *reason_for_step(struct lens lens, uint32_t id) {
   const struct loop *loop = lens.loop;
   const struct occurrence *step = loop_occurrence(loop, id);
@@ -102,6 +126,8 @@ char *reason_for_step(struct lens lens, uint32_t id) {
     return g_strdup(step->queue == QUEUE_PROMISE
                         ? "An ES module's body runs inside a promise job of Node's loader."
                         : "Node's loader runs the module's body.");
+  if (lens.level != LEVEL_PHASES && (QUEUE_SET(step->queue) & QUEUES_MACRO))
+    return reason_without_phases(loop, id);
   switch (step->queue) {
   case QUEUE_NEXT_TICK:
   case QUEUE_PROMISE:
@@ -224,8 +250,7 @@ char *reason_for_error(const struct loop *loop, const struct note *error) {
   return g_string_free(text, false);
 }
 
-/* The error that ended the process, which no step of the loop has followed. */
-static const struct note *fatal_error(const struct loop *loop) {
+const struct note *reason_fatal_error(const struct loop *loop) {
   if (!loop->last_error || loop->exit_status == 0)
     return NULL;
   const struct note *error = loop_note(loop, loop->last_error);
@@ -257,7 +282,7 @@ char *reason_for_end(const struct loop *loop) {
   if (loop->exit_signal)
     return g_strdup_printf("The process was killed by signal %u (%s).", loop->exit_signal,
                            g_strsignal((int)MIN(loop->exit_signal, 255)));
-  const struct note *error = fatal_error(loop);
+  const struct note *error = reason_fatal_error(loop);
   if (error) {
     g_autofree char *cause = reason_for_error(loop, error);
     return g_strdup_printf("%s The process exits with status %u.", cause, loop->exit_status);

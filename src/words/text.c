@@ -94,10 +94,16 @@ GPtrArray *text_wrap(const char *text, int width) {
   return lines;
 }
 
-bool text_is_function(const char *preview) {
+static bool is_function(const char *preview) {
   return preview[0] == '[' &&
          (g_str_has_prefix(preview, "[Function") || g_str_has_prefix(preview, "[class ") ||
           g_str_has_prefix(preview, "[Async") || g_str_has_prefix(preview, "[Generator"));
+}
+
+bool text_is_code(const char *preview) {
+  const char *first = g_str_has_prefix(preview, "{ ") ? strstr(preview, ": ") : NULL;
+  return is_function(first ? first + strlen(": ") : preview) ||
+         g_str_has_prefix(preview, "Module {");
 }
 
 struct duration_text text_duration(int64_t us) {

@@ -20,8 +20,8 @@ int text_width(const char *text);
 /* Breaks at spaces and newlines. The caller frees the array, which owns its lines. */
 GPtrArray *text_wrap(const char *text, int width);
 
-/* Whether a value's preview is that of a function or a class. */
-bool text_is_function(const char *preview);
+/* Whether a value's preview is that of a function, a class, or a module of them. */
+bool text_is_code(const char *preview);
 
 /* "0.3 ms", "190 ms" or "6.5 s". */
 struct duration_text {

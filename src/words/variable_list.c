@@ -24,7 +24,7 @@ char *variable_list_value(struct lens lens, uint32_t variable, bool *has_just_ch
   const struct change *change = fresh_change(lens, variable);
   const char *value = scope_value(lens, variable);
   const char *before = change ? loop_value(lens.loop, change[-1].value) : NULL;
-  *has_just_changed = change != NULL;
+  *has_just_changed = change && (before || lens_moment(lens)->kind != MOMENT_END);
   if (!value)
     return g_strdup("not initialized");
   return before && before != value && strlen(before) <= sizeof "undefined"
@@ -41,7 +41,7 @@ char *variable_list_change(struct lens lens, uint32_t variable, const struct cha
   GString *text = g_string_new(NULL);
   if (site->source)
     g_string_printf(text, "%s, line %u, %s %s", calls_name_top(lens_at(lens, change->cause)).text,
-                    site->line, before ? "changed" : "set", name);
+                    site_shown_line(site), before ? "changed" : "set", name);
   else
     g_string_printf(text, "Code that was not seen %s %s", before ? "changed" : "set", name);
   if (before && before != after)
@@ -77,7 +77,8 @@ static void list_frame(GArray *lines, struct lens lens, uint32_t scope, GHashTab
                                                           : "  not taken"));
     if (!each->variable || !g_hash_table_add(listed, GUINT_TO_POINTER(each->variable)))
       continue;
-    g_autofree char *value = variable_list_value(lens, each->variable, &(bool){false});
+    const char *value = scope_value(lens, each->variable);
+    value = value ? value : "not initialized";
     add_line(lines, each->variable,
              g_strdup_printf("%-9s%s = %s", sorts[each->bound_as] ? sorts[each->bound_as] : "",
                              loop_variable(lens.loop, each->variable)->name, value));
@@ -102,7 +103,7 @@ static GArray *list_lines(struct lens lens) {
       break;
     }
     add_line(lines, 0,
-             g_strconcat(calls_label(stack, frame, scope).text,
+             g_strconcat(calls_name(stack, frame, scope).text,
                          stack.at == lens.at ? "" : ", as last seen", NULL));
     list_frame(lines, lens, scope, listed);
     scope = scope_of_caller(loop, scope);
