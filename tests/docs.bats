@@ -22,7 +22,7 @@ options_in() {
   open_terminal "loopscope demo:c-stack" 50 50
   press '?'
   sees "previous turn"
-  screen | sed -n '/ Keys /,/^│  *│$/p' | sed '1d; $d; s/│//g' | tr -s ' ' >keys
+  screen | sed -n '/ Keys /,/^╰/p' | sed '1d; $d; /▍/d; s/│//g' | tr -s ' ' >keys
   [ "$(wc -l <keys)" -gt 30 ]
   while read -r line; do
     grep -qF -- " $line" manual || { echo "not in the manual: $line" && false; }

@@ -26,7 +26,7 @@ build() {
   build "$TESTS/cases/engine/buffered.c"
   loopscope record -o run.loop ./program >/dev/null
   for target in run.loop ./program; do
-    equal "$(steps 'map([.name, .stdout])' $target)" '[["main","first\n"],["later:14","second 2\nthird\n"]]'
+    equal "$(steps 'map([placed, .stdout])' $target)" '[["main","first\n"],["later:14","second 2\nthird\n"]]'
   done
 }
 
@@ -44,5 +44,5 @@ build() {
   mkdir -p src/engine
   cp "$TESTS/cases/engine/wide.c" src/engine/loop.c
   build src/engine/loop.c
-  equal "$(steps 'last | [.name, .max_depth]' ./program)" '["later:11",1]'
+  equal "$(steps 'last | [placed, .max_depth]' ./program)" '["later:11",1]'
 }

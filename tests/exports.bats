@@ -22,7 +22,7 @@ HOSTILE='console.log("\x1b]0;title\x07\x1b[2J\x9b31m <script>x</script> | `tick`
   equal "$(jq -n "$(tail -n 1 slow.cast | jq first) / $(tail -n 1 fast.cast | jq first) | round")" 4
   loopscope cast -o part.cast --steps 3-5 --view basic "$SAMPLE"
   equal "$(jq -cs '.[1:] | map(select(.[1] == "m") | .[2][:1])' part.cast)" '["3","4","5"]'
-  grep -q background part.cast
+  grep -q Callback part.cast
   run -1 loopscope cast -o none.cast --steps 9 "$SAMPLE"
 }
 
@@ -97,7 +97,7 @@ HOSTILE='console.log("\x1b]0;title\x07\x1b[2J\x9b31m <script>x</script> | `tick`
   for command in cast handout; do
     run -3 loopscope $command -o out --max-steps 5 -e 'setInterval(() => {}, 1)'
     contains "$output" "limit of steps"
-    grep -q "noop:1#4" out
+    grep -q "interval 1 ms #4" out
     cp out old
     rm -f started
     loopscope $command -o out -e 'require("fs").writeFileSync("started", ""); setInterval(() => {}, 1000)' 3>&- &

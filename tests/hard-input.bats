@@ -57,12 +57,12 @@ survives() {
 }
 
 @test "a program that ignores SIGTERM and has children" {
-  survives 'process.on("SIGTERM", () => {}); require("child_process").spawn("sleep", ["600"]);' "child process:2"
+  survives 'process.on("SIGTERM", () => {}); require("child_process").spawn("sleep", ["600"]);' "child process, line 2"
 }
 
 @test "a child that leaves the process group" {
   survives 'const { pid } = require("child_process").spawn("sleep", ["600"], { detached: true });
-    require("fs").writeFileSync("child", String(pid));' "child process:2"
+    require("fs").writeFileSync("child", String(pid));' "child process, line 2"
   eventually is_gone "$(cat child)"
 }
 
@@ -102,7 +102,7 @@ survives() {
 @test "print ends an endless program at --max-steps, and lists what kept it alive" {
   needs_node
   run -3 loopscope print --max-steps 4 -e 'setInterval(function beat() {}, 1)'
-  contains "$output" "interval beat:1#4"
+  contains "$output" "interval beat #4"
   equal "$(STATUS=3 steps length --max-steps 4 -e 'setInterval(() => {}, 1)')" 4
   run -0 loopscope print --max-steps 2 demo:timeout
 }
@@ -147,7 +147,7 @@ survives() {
   mkdir "a b%20"
   second='/* 漢字😀 */ setImmediate(() => console.log("é"));'
   check() {
-    equal "$(steps 'last | [.name, .file]' "$1")" "[\"log(\\\"é\\\"):2\",\"$(realpath "$1")\"]"
+    equal "$(steps 'last | [placed, .file]' "$1")" "[\"log(\\\"é\\\"):2\",\"$(realpath "$1")\"]"
   }
   for extension in js mjs; do
     printf '\xef\xbb\xbf1;\r\n\t%s\r\n' "$second" >"a b%20/bom.$extension"

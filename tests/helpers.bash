@@ -47,7 +47,7 @@ lacks() {
 
 # steps FILTER ARG…: applies a jq filter to the array of steps that `print --json ARG…` gives. That must
 # give some, and exit with $STATUS or else 0. A status is lost in "$(…)", so otherwise it prints a text
-# that equals no other.
+# that equals no other. In the filter, `placed` is a step's name and line.
 steps() {
   local filter=$1 json status=0
   shift
@@ -56,7 +56,7 @@ steps() {
     echo "loopscope ($BASHPID) gave status $status and ${#json} characters"
     return 1
   fi
-  jq -rcs "$filter" <<<"$json"
+  jq -rcs 'def placed: .name + (if .line then ":\(.line)" else "" end); '"$filter" <<<"$json"
 }
 
 OUTLINE='map(.queue + "/" + .phase) | join(" ")'

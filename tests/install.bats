@@ -34,7 +34,7 @@ installed() {
   cc my.c $(PKG_CONFIG_PATH=$PREFIX/lib/pkgconfig pkg-config --cflags --libs loopscope) -o my
   run -0 --separate-stderr installed print --json ./my
   equal "$(jq -cs 'map([.name, .max_depth, .stdout])' <<<"$output")" \
-    '[["main",1,""],["nested:20",2,"with printf\n"],["crash:22",1,""]]'
+    '[["main",1,""],["nested",2,"with printf\n"],["crash",1,""]]'
   contains "$(installed print ./my)" "killed by signal 11"
 }
 

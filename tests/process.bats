@@ -110,7 +110,7 @@ has_lines() {
   press "6 * 7" Enter
   sees "console.log(6 * 7)"
   press G
-  sees "│ 42"
+  sees "▍42"
 }
 
 @test "r gives a file on standard input again" {

@@ -4,8 +4,8 @@
 load helpers
 
 # One line a step: its name, then each queue that is not empty, by the names of its callbacks.
-QUEUES='(map({key: (.id | tostring), value: .name}) | from_entries) as $names | .[]
-  | [.name + " ->", ((.queues + {waiting}) | to_entries[] | select(.value != [])
+QUEUES='(map({key: (.id | tostring), value: placed}) | from_entries) as $names | .[]
+  | [placed + " ->", ((.queues + {waiting}) | to_entries[] | select(.value != [])
       | .key + "=" + (.value | map($names[tostring] // "never") | join(",")))] | join(" ")'
 
 @test "random programs agree with plain Node and with the reference model" {
@@ -57,10 +57,10 @@ const acts = [() => moved.refresh(), () => clearTimeout(+cleared), () => interva
 const interval = setInterval(function act() { acts.shift()(); }, 1000);
 END
   equal "$(steps "$QUEUES" --queues --skip-waits timers.js)" "main -> waiting=act:5,never,never
-act:5 -> waiting=act:5#2,moved:1#2,never
-act:5#2 -> waiting=act:5#3,moved:1#2
-act:5#3 -> waiting=moved:1#2
-moved:1#2 ->"
+act:5 -> waiting=act #2:5,moved #2:1,never
+act #2:5 -> waiting=act #3:5,moved #2:1
+act #3:5 -> waiting=moved #2:1
+moved #2:1 ->"
 }
 
 @test "what never runs is still shown in its queue" {
@@ -147,7 +147,7 @@ END
 
 @test "a late timer names its culprit" {
   needs_node
-  contains "$(loopscope print demo:blocked)" "hash (blocked.js:12) blocked for"
+  contains "$(loopscope print demo:blocked)" "hash (line 5) blocked for"
   equal "$(steps 'last.late_ms > 140' demo:blocked)" true
 }
 
@@ -155,7 +155,7 @@ END
   needs_node
   code='require("child_process").spawn("echo").stdout.on("data", function silent() {})'
   contains "$(loopscope print -e "$code")" silent
-  equal "$(steps 'map(.name)' -e "$code")" '["main","silent:1"]'
+  equal "$(steps 'map(placed)' -e "$code")" '["main","silent:1"]'
 }
 
 @test "--internal adds steps, and changes none of the others" {
@@ -169,7 +169,7 @@ END
 @test "a stream's listener is named for itself, not for the request behind it" {
   needs_node
   echo "require('fs').createReadStream(__filename).on('data', function chunk() {});" >stream.js
-  equal "$(steps 'map(.name)' stream.js)" '["main","chunk:1"]'
+  equal "$(steps 'map(placed)' stream.js)" '["main","chunk:1"]'
 }
 
 @test "an express server shows only the user's callbacks" {
@@ -188,8 +188,8 @@ const test = require('node:test');
 test('waits', async function waits() { await null; });
 test('calls back', function calls(t, done) { setImmediate(function back() { done(); }); });
 END
-  equal "$(steps 'map(select(.stdout == "") | .name | split(":")[0]) - ["main", "waits", "calls"]' sum.test.js)" \
-    '["waits after await","back"]'
+  equal "$(steps 'map(select(.stdout == "") | select(.queue != "promise" or .line == 2) | .name) - ["main", "calls"] | unique' sum.test.js)" \
+    '["back","waits"]'
   contains "$(steps "$PRINTED" sum.test.js)" "pass 2"
 }
 
@@ -212,14 +212,14 @@ END
 
 # Text is printed without line steps for as long as they could tell nothing.
 names_in_text_and_json() {
-  equal "$(steps 'map(.name) | join(" ")' "$1")" "$2"
-  equal "$(loopscope print "$1" | sed -nE 's/^ *[0-9]+ +[0-9]+  \w+ +\w+ +//p' | paste -sd' ')" "$2"
+  equal "$(steps 'map(placed) | join(" ")' "$1")" "$2"
+  equal "$(loopscope print "$1" | sed -nE 's/^ *[0-9]+ +[0-9]+  \w+ +\w+ +//p' | sed -E 's/  \(.*(:[0-9]+)\)$/\1/' | paste -sd' ')" "$2"
 }
 
 @test "a sourceURL comment hides nothing" {
   needs_node
   equal "$(steps 'map(.max_depth)' "$TESTS/cases/watched/source-url.js")" "[1,2,2]"
-  equal "$(steps 'map(.name) | sort' "$TESTS/cases/watched/source-url.js")" '["later:3","main","quiet:4"]'
+  equal "$(steps 'map(placed) | sort' "$TESTS/cases/watched/source-url.js")" '["later:3","main","quiet:4"]'
 }
 
 @test "steps are not named after the program's own hooks" {
@@ -239,7 +239,7 @@ names_in_text_and_json() {
 
 @test "each call of a domain's handler is a handler of the process" {
   needs_node
-  equal "$(steps 'map(select(.stdout != "") | [.queue, (.name | split("#")[0])]) | [length, unique]' \
+  equal "$(steps 'map(select(.stdout != "") | [.queue, (placed | sub(" #[0-9]+"; ""))]) | [length, unique]' \
     "$TESTS/cases/watched/domain-error.js")" '[6,[["process","onError:2"]]]'
 }
 
@@ -260,7 +260,7 @@ names_in_text_and_json() {
     echo "require('${scope}foo-util'); setImmediate(function own() {});" >"node_modules/${scope}foo/cli.js"
     ln -sf "../${scope}foo/cli.js" node_modules/.bin/foo
     for script in "node_modules/${scope}foo/cli.js" node_modules/.bin/foo; do
-      equal "$(steps 'map(.name)' "$script")" '["main","own:1"]'
+      equal "$(steps 'map(placed)' "$script")" '["main","own:1"]'
     done
   done
 }

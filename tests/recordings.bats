@@ -43,11 +43,12 @@ version_of() {
 @test "version 1 gives the steps that 1.0.0 printed for it, and does so when saved as version 2" {
   loopscope record -o saved-again.loop "$TESTS/recordings/version-1.loop"
   equal "$(version_of "$TESTS/recordings/version-1.loop") $(version_of saved-again.loop)" "1 2"
+  stem='.name |= sub("(:|, line | #|#)[0-9]+.*"; "")'
   for sample in "$TESTS/recordings/version-1.loop" saved-again.loop; do
     loopscope print --json --queues --internal "$sample" >steps.json
-    # Fields may be added.
+    # Fields may be added. A name no longer ends in its line.
     jq -cs --slurpfile old "$TESTS/recordings/version-1.jsonl" \
-      '.[] | with_entries(select(.key | in($old[0])))' steps.json | diff - <(jq -c . "$TESTS/recordings/version-1.jsonl")
+      ".[] | with_entries(select(.key | in(\$old[0]))) | $stem" steps.json | diff - <(jq -c "$stem" "$TESTS/recordings/version-1.jsonl")
   done
 }
 

@@ -110,7 +110,7 @@ static void phases_and_turns_are_walked(void) {
 static void empty_phases_are_one_beat(void) {
   struct viewer *viewer = driver_open("demo:c-timers", 80, 24);
   press_until(viewer, "Enter", "has run to its end");
-  expect(viewer, "Enter", "passes \\d phases with nothing of yours to run, and enters\\s+poll");
+  expect(viewer, "Enter", "passes \\d phases with nothing of yours to run, and\\s+enters\\s+poll");
   expect(viewer, "Enter", "sleeps in poll");
   expect(viewer, "Backspace", "enters\\s+poll");
   expect(viewer, "[", "enters prepare");
@@ -195,7 +195,7 @@ static void a_click_goes_to_its_moment(void) {
 static void the_timeline_zooms_and_sums_up(void) {
   NEEDS_NODE();
   struct viewer *viewer = driver_open("demo:phases", 80, 24);
-  expect(viewer, "→ → T", "nextTick +log\\(3\\)(.|\n)*░░░");
+  expect(viewer, "→ → T", "nextTick\\W+log\\(3\\)(.|\n)*░░░");
   check_screen(viewer, "log\\(2\\)", true); /* in the sentence alone: what lies ahead has no lane */
   check_screen(viewer, "│ promise +│", true);
   expect(viewer, "T G", "Timeline: the whole run(.|\n)*poll\\W+readFile callback(.|\n)*╭ nextTick");
@@ -252,10 +252,10 @@ static void why_search_slowest_and_alive(void) {
   NEEDS_NODE();
   struct viewer *viewer = driver_open("demo:blocked", 100, 30);
   expect(viewer, "s", "hash  has run(.|\n)*The slowest step");
-  expect(viewer, "a", "timer alarm, due at \\d\\d ms, created at line 1");
+  expect(viewer, "a", "timer alarm, due at \\d\\d ms, created at line 2");
   expect(viewer, "Esc g / i s space l a t e Enter w",
-         "due at \\d\\d ms, ran at \\d{3} ms; hash \\(line 4\\) blocked for \\d{3} ms");
-  check_screen(viewer, "Scheduled by main from line 1(.|\n)*hash: it was running", true);
+         "due at \\d\\d ms, ran at \\d{3} ms; hash \\(line 5\\) blocked for \\d{3} ms");
+  check_screen(viewer, "Scheduled by main from line 2(.|\n)*hash: it was running", true);
   expect(viewer, "Esc / z z Enter", "No label or output has “zz”");
   driver_close(viewer);
 }

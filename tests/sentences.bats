@@ -98,22 +98,22 @@ EOF
 }
 
 @test "a callback is named from code that ran" {
-  tells "$CASES/label-never-ran.js" "work():1 has run"
+  tells "$CASES/label-never-ran.js" "work() has run"
   echo 'const fail = () => { throw 1; }; setImmediate(() => { fail(); console.log("never"); });' >cut.js
-  equal "$(steps '.[1].name' cut.js)" "fail():1"
+  equal "$(steps '.[1].name' cut.js)" "fail()"
 }
 
 @test "each caption comes at its own line" {
-  tells "$CASES/captions.js" "prints “1”." $'is fulfilled with 2, by executor:4. LOST' $'carries on.\nlog(v):10 joins' EARLY
+  tells "$CASES/captions.js" "prints “1”." $'is fulfilled with 2, by executor. LOST' $'carries on.\nlog(v) joins' EARLY
   printf '/// Title: Quiet\n\nlet a = 1;\n/// Nothing else happens here.\na++;\na++;\n' >quiet.js
-  tells quiet.js "main is at line 5. Nothing else happens here."
+  tells quiet.js "main is at line 2. Nothing else happens here."
 }
 
 @test "an interval's period runs from the start of its callback, and clearing it is told" {
   tells "$CASES/interval.js" "Its period of 100 ms runs from the start of its last callback" "is cleared by its own callback"
   lacks "$beats" "waits again for 100"
   echo 'clearInterval(setInterval(function never() {}, 5));' >cleared.js
-  tells cleared.js "never:1 is cleared, and will never run."
+  tells cleared.js "never is cleared, and will never run."
 }
 
 @test "where Node skips the drain of the microtasks, that is said" {
@@ -153,7 +153,7 @@ class Own extends Promise {}
 new Own(() => {}).then(function later() {});
 (async () => { for await (const item of [new Promise(() => {})]); })();
 EOF
-  tells waits.js "later:2 waits"
+  tells waits.js "later waits"
   equal "$(steps '.[0].waiting | length' --queues waits.js)" 3
 }
 
@@ -164,6 +164,10 @@ EOF
   tells document.js "Only a browser has document"
 }
 
+shows_squeezed() {
+  contains "$(screen | tr -s ' \n' ' ')" "$1"
+}
+
 @test "the beats are the viewer's, in each view" {
   needs_node
   loopscope record --values -o run.loop "$CASES/who-prints.js" >/dev/null
@@ -172,7 +176,7 @@ EOF
   lacks "$(cat beats)" "The loop has stopped turning."
   open_terminal "loopscope --view basic run.loop" 200 24
   while read -r beat; do
-    sees "$beat"
+    eventually shows_squeezed "$beat"
     press NPage
   done <beats
 }

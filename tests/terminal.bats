@@ -31,11 +31,11 @@ is_restored() {
   open_terminal "echo 'console.log(6 * 7)' | loopscope -; echo piped | loopscope -e 'process.stdin.pipe(process.stdout)'"
   sees "step 0"
   press G
-  sees "│ 42"
+  sees "▍42"
   press q
   sees "process.stdin.pipe"
   press G
-  sees "│ piped"
+  sees "▍piped"
 }
 
 @test "follows a resize, down to one cell and back" {
@@ -152,7 +152,7 @@ equal_width() {
   press Right
   sees "has curly"
   press t G
-  sees "│ it’s late"
+  sees "▍it’s late"
   press q
   sees "is kept in"
 }
@@ -169,10 +169,10 @@ equal_width() {
   press q
   sees "own.js ·"
   press e G
-  sees "│ 667"
+  sees "▍667"
   echo 'console.log("changed")' >own.js
   press r G
-  sees "│ changed"
+  sees "▍changed"
 }
 
 @test "G follows a live server, stepping back works, and S saves the run" {
@@ -193,9 +193,9 @@ END
   press a
   sees "server, created at server.js:4"
   press Escape
-  sees "→ next"
+  sees "Enter next"
   press Left Left
-  sees "serve:1 has run"
+  sees "serve  has run"
   lacks "$(screen)" "for /two"
   press S Enter
   sees "Saved as server.loop"
@@ -209,5 +209,6 @@ END
   open_terminal "loopscope -e 'setTimeout(function later() {}, 600000)'"
   press Right Right
   sees asleep
-  sees "later:1 in 59"
+  counts_down() { screen | grep -qE 'later [░▒█]+ +59[0-9]\.[0-9] s'; }
+  eventually counts_down
 }

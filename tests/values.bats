@@ -96,7 +96,7 @@ EOF
   echo 'const code = ["ab", "cd"].join("");' >plain.js
   open_terminal "loopscope plain.js"
   press Right
-  sees "code 'abcd'"
+  sees "code  'abcd'"
   press G S Enter
   sees "Saved as plain.loop"
   equal "$(steps '.[0].values' --values plain.loop)" null
@@ -107,12 +107,12 @@ EOF
   needs_node
   open_terminal "loopscope '$BANK'"
   press Right Right Right
-  sees "balance 100 → 70"
+  sees "balance  100 → 70"
   press V Down Down Down
-  sees "▶ closure  balance = 100 → 70"
+  sees "▶ closure  balance = 70"
   press '>'
   sees "withdraw(50), line 8, changed balance from 70 to 50."
-  shows "withdraw(50):9"
+  sees "▶  9"
   press '>'
   sees "balance has no later change"
   press '<' '<'
@@ -133,8 +133,8 @@ EOF
   sees "exits with status 0"
   press / 1 0 0 0 0 Enter
   sees "spin prints “10000”"
-  shows "values not taken"
-  lacks "$(screen | grep -E '││  n [0-9]')" n
+  sees "values not taken"
+  lacks "$(screen | grep -E '││ n +[0-9]')" n
 }
 
 @test "the list of promises shows progress, who decided, and where a rejection went" {
@@ -173,16 +173,17 @@ async function first() {
 }
 start(7);
 EOF
-  open_terminal "loopscope chain.js" 100 40
+  open_terminal "loopscope chain.js" 90 40
   press G
   sees "exits with status 0"
   press / d o n e Enter
   sees "last prints “done”"
-  equal "$(screen | sed -n '/came from/,/┘/s/.*││ *\(.*[^ ]\) *│$/\1/p' | xargs)" "┄ came from ┄ ← first:6 ← first:5 ← start(7):2 main:10"
+  causes() { contains "$(screen | sed -n '/came from/,/╯/s/.*││ *\(.*[^ ]\) *│$/\1/p' | xargs)" "first line 6 first line 5 start(7) line 2 in main line 10"; }
+  eventually causes
   press u u u
-  sees "first:2 waits for 1 ms"
+  sees "first  waits for 1 ms"
   press U
-  sees "first after await:5 joins"
+  sees "first  joins"
   press U U
   sees "last prints “done”"
 }

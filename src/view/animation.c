@@ -173,7 +173,7 @@ void animation_draw_chips(struct scene *scene, const struct scene *before, doubl
   g_autoptr(GArray) drawn = g_array_new(false, false, sizeof(struct rectangle));
   for (guint i = 0; i < scene->chips->len; i++) {
     struct chip chip = g_array_index(scene->chips, struct chip, i);
-    const struct chip *was = flies ? find_chip(before, chip.key) : NULL;
+    const struct chip *was = flies && chip.key ? find_chip(before, chip.key) : NULL;
     if (flies && chip.key == key)
       continue;
     /* The queue closes up behind it. */

@@ -104,6 +104,14 @@ static void draw_box(struct scene *scene, enum queue queue, struct rectangle are
   grid_box(scene->grid, area, queue_name(queue),
            (struct border){is_present || is_running || head.total ? role : ROLE_BORDER,
                            role | (is_present ? STYLE_SOLID : STYLE_BOLD), is_present});
+  /* The solid title is placed too, so that no chip flies over it. */
+  struct chip title = {.area = {inside.x, area.y,
+                                MIN((int)strlen(queue_name(queue)) + CHIP_PADDING, inside.width),
+                                1},
+                       .style = role | STYLE_SOLID,
+                       .name = label_format("%s", queue_name(queue))};
+  if (is_present)
+    g_array_append_val(scene->chips, title);
   if (chips_flow_queue(scene, queues, inside) == 0 && words) {
     int indent = inside.width > (int)strlen(words);
     grid_text(scene->grid, inside.x + indent, inside.y, inside.width - indent,

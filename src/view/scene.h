@@ -33,7 +33,7 @@ struct needs {
 
 /* A callback or a frame. Panels place these, and they are drawn last, wherever they have got to. */
 struct chip {
-  uint32_t key; /* the occurrence, or FRAME_KEY plus a depth */
+  uint32_t key; /* the occurrence, FRAME_KEY plus a depth, or 0 for what never moves */
   struct rectangle area;
   unsigned style;
   struct label name;

@@ -56,13 +56,12 @@ static struct extent height(const struct sizing *sizing) {
   return share_extent(3, 2 + MIN(rows, 2), 2 + MIN(rows, 16));
 }
 
-/* Eighths of a cell, so that it moves smoothly. */
 static void draw_bar(struct grid *grid, struct rectangle area, unsigned style, double fraction) {
-  int eighths = (int)(CLAMP(fraction, 0, 1) * area.width * 8);
+  int halves = (int)(CLAMP(fraction, 0, 1) * area.width * 2);
   grid_fill(grid, area, style, U'░');
-  grid_fill(grid, (struct rectangle){area.x, area.y, eighths / 8, 1}, style, U'█');
-  if (eighths % 8 >= 4)
-    grid_put(grid, area.x + eighths / 8, area.y, style, U'▒');
+  grid_fill(grid, (struct rectangle){area.x, area.y, halves / 2, 1}, style, U'█');
+  if (halves % 2)
+    grid_put(grid, area.x + halves / 2, area.y, style, U'▒');
 }
 
 static void draw_timer(struct scene *scene, uint32_t id, struct rectangle row, int name_width) {
@@ -75,8 +74,9 @@ static void draw_timer(struct scene *scene, uint32_t id, struct rectangle row, i
   if (room >= text_width(left.text))
     grid_text_at_right(scene->grid, row.x + name_width, row.y, room, ROLE_PLAIN, left.text);
   double delay_us = MAX(loop_occurrence(loop, id)->delay_ms, 1) * 1000.0;
-  if (room - TIME_WIDTH >= 2)
-    draw_bar(scene->grid, (struct rectangle){row.x + name_width, row.y, room - TIME_WIDTH, 1},
+  int bar = room - MAX(text_width(left.text) + 1, TIME_WIDTH);
+  if (bar >= 2)
+    draw_bar(scene->grid, (struct rectangle){row.x + name_width, row.y, bar, 1},
              chips_role(scene->lens, id), 1 - (double)left_us / delay_us);
 }
 
@@ -99,7 +99,7 @@ static void draw_pool_job(struct scene *scene, uint32_t id, struct rectangle row
   count_pool_jobs(scene->lens, id, &ahead);
   int threads = (int)scene->lens.loop->pool_threads;
   bool has_thread = ahead >= 0 && ahead < threads;
-  const char *words = has_thread ? "● works" : ahead < 0 ? "back" : "queued";
+  const char *words = has_thread ? "● works" : ahead < 0 ? "" : "queued";
   int room = row.width - 1 - name_width;
   unsigned style = has_thread ? ROLE_POLL : ROLE_ASIDE;
   if (threads > 0 && room >= text_width(words))

@@ -348,7 +348,8 @@ static struct label name_by_sort(const struct loop *loop, uint32_t id, uint32_t 
   const char *sort =
       loop_kind(loop, id) == KIND_THEN && *method.text ? method.text : label_of_resource(loop, id);
   if (state_is_timer(loop, id))
-    return label_format("%s %u ms", sort, occurrence->delay_ms);
+    return occurrence->delay_ms % 1000 ? label_format("%s %u ms", sort, occurrence->delay_ms)
+                                       : label_format("%s %u s", sort, occurrence->delay_ms / 1000);
   bool needs_line =
       line && loop_kind(loop, id) != KIND_ADOPT_CALL && loop_kind(loop, id) != KIND_ADOPT_SETTLE;
   return needs_line ? label_format("%s, line %u", sort, line) : label_format("%s", sort);

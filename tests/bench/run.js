@@ -132,6 +132,8 @@ function benchViewer(program, shape) {
   const slowest = Math.max(...Object.values(large.keys));
   row(`The key that slows most (\`${worst}\`) among 1,000,000 ${shape}`, `${ms(large.keys[worst])}; slowest key ${ms(slowest)}`,
     `among 100: ${ms(small.keys[worst])}`, `${times(ratio(worst))} as long`, 'at most 2×, and 16 ms');
+  const whole = viewer('terminal', ' of 1000', loopscope, `${program}-1000000.loop`);
+  row('From a key to its screen on a 200×50 terminal, for the same', `${ms(whole.median)}; slowest press ${ms(whole.slowest)}`, '', '', '16 ms');
   row('Memory for the same', `${round((large.bytes - small.bytes) / 1e6)} bytes a callback`, '', '', 'at most 300');
 }
 

@@ -1,10 +1,12 @@
 /* The viewer's side of `make bench`. It writes its measurements as JSON.
  *   bench-viewer keys RECORDING      the time from a key to its grid, and the memory in use
+ *   bench-viewer terminal WORD COMMAND…      once WORD is there, from a key until its screen is
  *   bench-viewer first-frame WORD COMMAND…   the time until WORD is on the command's terminal */
 #include "driver.h"
 
 #include "export/json.h"
 
+#include <poll.h>
 #include <pty.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -40,8 +42,32 @@ static double time_keys(struct viewer *viewer, const char *keys, int rounds) {
 }
 
 static json_t *measure_keys(const char *recording) {
-  static const char *const keys[] = {"→", "←", "PgDn", "PgUp", "↓", "↑", "]", "[", "}", "{",
-                                     "g", "G", "s",    "w",    "a", "z", "v", "i", "?", "space"};
+  static const char *const keys[] = {"→",
+                                     "←",
+                                     "Enter",
+                                     "Backspace",
+                                     "↓",
+                                     "↑",
+                                     "]",
+                                     "[",
+                                     "}",
+                                     "{",
+                                     "g",
+                                     "G",
+                                     "s",
+                                     "w",
+                                     "a",
+                                     "z",
+                                     "v",
+                                     "i",
+                                     "?",
+                                     "space",
+                                     "T",
+                                     "T ,",
+                                     "T , , , , , , , ,",
+                                     "p",
+                                     "V",
+                                     "u"};
   int64_t start = g_get_monotonic_time();
   struct viewer *viewer = driver_open(recording, 80, 24);
   double open_ms = ms_since(start);
@@ -56,12 +82,12 @@ static json_t *measure_keys(const char *recording) {
                    (json_int_t)usage.ru_maxrss * 1024);
 }
 
-static json_t *measure_first_frame(const char *word, char **command) {
+/* Returns the terminal, once the word has appeared on it. */
+static int start_on_terminal(const char *word, char **command, struct winsize size) {
   int terminal;
-  int64_t start = g_get_monotonic_time();
-  pid_t child = forkpty(&terminal, NULL, NULL, &(struct winsize){.ws_row = 24, .ws_col = 80});
-  if (child == 0) {
+  if (forkpty(&terminal, NULL, NULL, &size) == 0) {
     setenv("TERM", "xterm-256color", true);
+    setenv("LC_ALL", "C.UTF-8", true);
     execv(command[0], command);
     _exit(EXIT_FAILURE);
   }
@@ -70,18 +96,65 @@ static json_t *measure_first_frame(const char *word, char **command) {
   for (ssize_t length; !strstr(seen->str, word); g_string_append_len(seen, bytes, length))
     if ((length = read(terminal, bytes, sizeof bytes)) <= 0)
       g_error("the viewer ended without showing %s", word);
-  double elapsed = ms_since(start);
+  return terminal;
+}
+
+static void hang_up(int terminal) {
   close(terminal);
-  waitpid(child, NULL, 0);
+  wait(NULL);
+}
+
+static json_t *measure_first_frame(const char *word, char **command) {
+  int64_t start = g_get_monotonic_time();
+  int terminal = start_on_terminal(word, command, (struct winsize){.ws_row = 24, .ws_col = 80});
+  double elapsed = ms_since(start);
+  hang_up(terminal);
   return json_pack("{sf}", "ms", elapsed);
+}
+
+/* Until the last byte before a lull; 0 if nothing comes. */
+static double time_output(int terminal, int patience_ms, int lull_ms) {
+  int64_t start = g_get_monotonic_time();
+  double elapsed = 0;
+  char bytes[BUFSIZ];
+  while (poll(&(struct pollfd){terminal, POLLIN, 0}, 1, elapsed > 0 ? lull_ms : patience_ms) > 0 &&
+         read(terminal, bytes, sizeof bytes) > 0)
+    elapsed = ms_since(start);
+  return elapsed;
+}
+
+/* Every press counts, the first of each key too, near both ends of the run. */
+static json_t *measure_terminal(const char *word, char **command) {
+  enum { LULL_MS = 5, SETTLING_MS = 2 * ANIMATION_FRAME_MS };
+  static const char *const places[] = {"g", "G"};
+  static const char keys[] = "ll\n\n\177hjk][}{,,,,,,,,........TTppVVwwaavvviiuUs";
+  int terminal = start_on_terminal(word, command, (struct winsize){.ws_row = 50, .ws_col = 200});
+  g_autoptr(GArray) times = g_array_new(false, false, sizeof(double));
+  for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+    g_autofree char *all = g_strconcat(places[i], keys, NULL);
+    for (const char *key = all; *key; key++) {
+      time_output(terminal, SETTLING_MS, SETTLING_MS);
+      if (write(terminal, key, 1) < 0)
+        g_error("the viewer has ended");
+      double ms = time_output(terminal, 200, LULL_MS);
+      g_array_append_vals(times, &ms, ms > 0);
+    }
+  }
+  hang_up(terminal);
+  g_array_sort(times, compare_times);
+  return json_pack("{sf sf}", "median", g_array_index(times, double, times->len / 2), "slowest",
+                   g_array_index(times, double, times->len - 1));
 }
 
 int main(int argc, char **argv) {
   if (argc < 3)
     return EXIT_FAILURE;
   g_autoptr(GString) out = g_string_new(NULL);
-  json_write_line(out, strcmp(argv[1], "keys") == 0 ? measure_keys(argv[2])
-                                                    : measure_first_frame(argv[2], argv + 3));
+  json_write_line(out, strcmp(argv[1], "keys") == 0
+                           ? measure_keys(argv[2])
+                           : (strcmp(argv[1], "terminal") == 0
+                                  ? measure_terminal
+                                  : measure_first_frame)(argv[2], argv + 3));
   fputs(out->str, stdout);
   return EXIT_SUCCESS;
 }
