@@ -3,7 +3,7 @@
 /// set does not matter; the order in which they fall due does.
 /// Prints: 1 | 2 | boo | foo
 /// Steps: main/main timers/timers timers/timers
-/// Moral: While it waits for a timer, the loop sleeps in poll.
+/// Moral: While it waits for a timer, the loop sleeps.
 
 function foo() { console.log('foo'); }
 function boo() { console.log('boo'); }

@@ -82,6 +82,29 @@ static void silent_functions_are_on_the_stack(void) {
   driver_close(viewer);
 }
 
+/* The loop begins to wait for this socket long after the call that made it has returned. */
+static void a_returned_call_is_not_on_the_stack(void) {
+  NEEDS_NODE();
+  struct viewer *viewer = driver_open("demo:http", 100, 30);
+  press_until(viewer, "Enter", "line 10  now waits");
+  check_screen(viewer, "▷.10 ", true);
+  check_screen(viewer, "│ (ask|http.get\\(…\\)) ", false);
+  driver_close(viewer);
+}
+
+static void spare_rows_hold_what_is_too_wide(void) {
+  NEEDS_NODE();
+  struct viewer *viewer =
+      driver_open_code("const list = ['alpha', 'beta', 'gamma', 'delta'];\n"
+                       "setTimeout(function aRatherLongName() {}, 50);\nconsole.log(list.length);",
+                       80, 30);
+  driver_press(viewer, "v");
+  press_until(viewer, "↓", "prints");
+  check_screen(viewer, "│ list +│(.|\n)*'delta' \\] *│", true);
+  check_screen(viewer, "│ aRatherLongName +│\n.*│ [█▒░]+ +[0-9.]+ ms │", true);
+  driver_close(viewer);
+}
+
 static void column_is_marked_after_wide_text(void) {
   NEEDS_NODE();
   struct viewer *viewer = driver_open_code("\t'漢😀'; console.log(1);", 80, 24);
@@ -362,6 +385,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/screen/lanes", ready_and_waiting_are_apart);
   g_test_add_func("/screen/merged-queue", merged_queue_is_in_run_order);
   g_test_add_func("/screen/stack", silent_functions_are_on_the_stack);
+  g_test_add_func("/screen/returned-call", a_returned_call_is_not_on_the_stack);
+  g_test_add_func("/screen/spare-rows", spare_rows_hold_what_is_too_wide);
   g_test_add_func("/screen/class", a_class_is_stepped_through);
   g_test_add_func("/screen/column", column_is_marked_after_wide_text);
   g_test_add_func("/screen/errors", errors_and_lost_detail_are_shown);

@@ -39,6 +39,13 @@ uint32_t state_running(struct lens lens) {
   return ended == 0 || ended > lens.at ? id : 0;
 }
 
+bool state_frame_is_past(struct lens lens) {
+  const struct moment *moment = lens_moment(lens);
+  return moment->kind == MOMENT_END ||
+         (moment->kind == MOMENT_SCHEDULE && loop_kind(lens.loop, moment->subject) == KIND_HANDLE &&
+          loop_occurrence(lens.loop, moment->subject)->is_stand_in);
+}
+
 uint32_t state_running_or_ending(struct lens lens) {
   return lens_moment(lens)->kind == MOMENT_END ? lens_moment(lens)->subject : state_running(lens);
 }

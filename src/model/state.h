@@ -53,6 +53,9 @@ uint32_t state_next_users_step(const struct loop *loop, uint32_t id);
 uint32_t state_running(struct lens lens);
 /* The same, or the one that ends at this very moment. */
 uint32_t state_running_or_ending(struct lens lens);
+/* Whether the moment's frame is no longer on the stack: it is where a callback ended, or where a
+ * handle was made that the loop has only now begun to wait for. */
+bool state_frame_is_past(struct lens lens);
 /* The shown step that is on the stack, or else the latest that has run; 0 before the first. */
 uint32_t state_present_step(struct lens lens);
 uint32_t state_turn(struct lens lens);

@@ -148,7 +148,7 @@ const struct action actions[] = {
      .description = "edit and run, or just run",
      .run = editing_edit},
     {.keys = {"r"}, .run = runs_again},
-    {.keys = {"t"}, .description = "run with typography put right", .run = editing_straighten},
+    {.keys = {"t"}, .description = "run with typography mended", .run = editing_straighten},
     {.keys = {"S"}, .description = "save a recording", .run = save_ask},
     {.keys = {"n"}, .description = "next lesson, list of lessons", .run = lessons_next},
     {.keys = {"L"}, .run = lessons_show_list},

@@ -41,13 +41,14 @@ static const struct region wide_ring = {
                  {.panel = PANEL_OUTPUT})},
           TIMELINE)};
 
-static const struct region classic = {
-    PARTS(DOWN,
-          {PARTS(ACROSS, {PARTS(DOWN, {.panel = PANEL_SOURCE}, {.panel = PANEL_OUTPUT})},
-                 {PARTS(DOWN, {PARTS(ACROSS, {.panel = PANEL_STACK}, {.panel = PANEL_WAITING})},
-                        {.panel = PANEL_LOOP, .is_fixed = true})},
-                 PROMISES)},
-          TIMELINE)};
+static const struct region classic = {PARTS(
+    DOWN,
+    {PARTS(
+        ACROSS,
+        {PARTS(DOWN, {.panel = PANEL_SOURCE}, {PARTS(ACROSS, {.panel = PANEL_OUTPUT}, PROMISES)})},
+        {PARTS(DOWN, {PARTS(ACROSS, {.panel = PANEL_STACK}, {.panel = PANEL_WAITING})},
+               {.panel = PANEL_LOOP, .is_fixed = true})})},
+    TIMELINE)};
 
 static const struct region compact = {
     PARTS(DOWN,
@@ -117,8 +118,8 @@ static void share_among_parts(struct planner *planner, const struct region *regi
   }
   for (int i = 0; i < count; i++) {
     enum presence presence = region->parts[i].presence;
-    if (extents[i].least == 0 ||
-        (presence != ALWAYS && (presence == IF_IT_FITS ? sum.least : sum.fair) > room)) {
+    int needed = presence == IF_IT_FITS ? sum.least : sum.fair - extents[i].fair + extents[i].least;
+    if (extents[i].least == 0 || (presence != ALWAYS && needed > room)) {
       leave_out(planner, &region->parts[i]);
       extents[i] = (struct extent){0};
     }

@@ -98,7 +98,7 @@ static void measure(struct lens lens, struct needs *needs) {
 
 static struct extent width(const struct sizing *sizing) {
   struct size size = sizing->needs->panels[PANEL_PROMISES];
-  return size.height ? share_extent(26, 34, size.width + 2) : (struct extent){0};
+  return size.height ? share_extent(30, 46, size.width + 2) : (struct extent){0};
 }
 
 static struct extent height(const struct sizing *sizing) {

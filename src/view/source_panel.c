@@ -110,7 +110,7 @@ static gunichar mark_of_position(struct lens lens) {
   const struct note *error = loop_note(lens.loop, lens.loop->last_error);
   if (error->site == label_site_of_moment(lens) && lens.at >= error->moment)
     return U'✗';
-  return lens_moment(lens)->kind == MOMENT_END ? U'▷' : U'▶';
+  return state_frame_is_past(lens) ? U'▷' : U'▶';
 }
 
 static void draw_line(struct scene *scene, const struct page *page, guint index,

@@ -21,12 +21,14 @@ enum {
   MOST_CAUSES = 200,
   CAUSES_MEASURED = 5,
   LONGEST_NAME = 12,
-  WIDEST_WANTED = 140,
+  WIDEST_WANTED = 64,
+  WRAP_INDENT = 3,
+  MOST_WRAPPED_WANTED = 6,
   LINE_WIDTH = 10
 };
 
 struct row {
-  enum { ROW_FRAME, ROW_VARIABLE, ROW_CAUSE, ROW_HEADING, ROW_WORDS } sort;
+  enum { ROW_FRAME, ROW_VARIABLE, ROW_WRAPPED, ROW_CAUSE, ROW_HEADING, ROW_WORDS } sort;
   enum rank rank;
   unsigned style;
   char *name, *value;
@@ -46,7 +48,8 @@ static void add_row(GArray *rows, const char *name, struct row row) {
   g_array_append_val(rows, row);
 }
 
-/* Functions, and what this one never uses, are left to the full list. */
+/* Functions, what this one never uses, and what its callers have yet to initialize are left to the
+ * full list. */
 static void add_variables(GArray *rows, struct lens lens, uint32_t scope, bool is_top) {
   const struct loop *loop = lens.loop;
   for (const struct binding *each = scope_first(loop, scope); each; each = scope_next(loop, each)) {
@@ -54,7 +57,7 @@ static void add_variables(GArray *rows, struct lens lens, uint32_t scope, bool i
     bool is_result = each->bound_as == BOUND_RESULT;
     bool is_dull = is_result ? g_strcmp0(value, "undefined") == 0
                              : value && each->bound_as != BOUND_ARGUMENT && text_is_code(value);
-    if (!each->variable || each->bound_as == BOUND_UNUSED || is_dull)
+    if (!each->variable || each->bound_as == BOUND_UNUSED || is_dull || (!value && !is_top))
       continue;
     bool is_news;
     struct row row = {.sort = ROW_VARIABLE,
@@ -101,7 +104,7 @@ static void add_frames(GArray *rows, struct lens lens, uint32_t running) {
 
 static void add_stack(GArray *rows, struct lens lens) {
   uint32_t running = state_running(lens);
-  if (running && lens_moment(lens)->frame)
+  if (running && lens_moment(lens)->frame && !state_frame_is_past(lens))
     add_frames(rows, lens, running);
   else if (state_shows(lens, running))
     add_row(rows, label_at(lens, running).text,
@@ -171,8 +174,27 @@ static int width_of_names(const GArray *rows) {
   return MIN(widest, LONGEST_NAME);
 }
 
+/* A value that would be cut goes under its name, where there are rows to spare. */
+static void wrap_values(GArray *rows, int width, guint height) {
+  for (guint i = 0; i < rows->len && rows->len < height; i++) {
+    struct row *row = &g_array_index(rows, struct row, i);
+    if (row->sort != ROW_VARIABLE || text_width(row->name) + 2 + text_width(row->value) <= width)
+      continue;
+    g_autoptr(GPtrArray) pieces = text_wrap(row->value, MAX(width - WRAP_INDENT, 1));
+    if (rows->len + pieces->len > height)
+      continue;
+    *row->value = '\0';
+    struct row wrapped = {.sort = ROW_WRAPPED, .style = row->style, .moment = row->moment};
+    while (pieces->len > 0) {
+      wrapped.name = g_ptr_array_steal_index(pieces, 0);
+      g_array_insert_val(rows, ++i, wrapped);
+    }
+  }
+}
+
 static void measure(struct lens lens, struct needs *needs) {
   g_autoptr(GArray) rows = rows_at(lens, CAUSES_MEASURED);
+  wrap_values(rows, WIDEST_WANTED, rows->len + MOST_WRAPPED_WANTED);
   int names = width_of_names(rows);
   for (guint i = 0; i < rows->len; i++) {
     const struct row *row = &g_array_index(rows, struct row, i);
@@ -242,6 +264,8 @@ static void draw_row(struct scene *scene, const struct row *row, struct rectangl
     int used = 1 + grid_text(grid, area.x + 1, area.y, area.width - 6, ROLE_ASIDE, row->name);
     int indent = MAX(used + 1, MIN(names + 3, area.width - text_width(row->value)));
     grid_text(grid, area.x + indent, area.y, area.width - indent, row->style, row->value);
+  } else if (row->sort == ROW_WRAPPED) {
+    grid_text(grid, area.x + WRAP_INDENT, area.y, area.width - WRAP_INDENT, row->style, row->name);
   } else {
     struct label line = label_format("line %u ", row->line);
     int used = 1 + grid_text(grid, area.x + 1, area.y, area.width - 1, row->style, row->name);
@@ -257,6 +281,7 @@ static void draw(struct scene *scene, struct rectangle area) {
   bool shows_all = scene_is_enlarged(scene);
   g_autoptr(GArray) rows = rows_at(lens, shows_all ? MOST_CAUSES : (guint)inside.height);
   bool has_dropped = !shows_all && fit(rows, (guint)inside.height);
+  wrap_values(rows, inside.width, shows_all ? G_MAXUINT : (guint)inside.height);
   int count = (int)rows->len;
   int first = scene_scroll(scene, 0, count - inside.height);
   int shown = MIN(count - first, inside.height);

@@ -85,7 +85,9 @@ static struct extent width(const struct sizing *sizing) {
 
 static struct extent height(const struct sizing *sizing) {
   int lanes = sizing->needs->panels[PANEL_TIMELINE].height;
-  lanes = MAX(sizing->lens.level == LEVEL_PHASES ? lanes : MIN(lanes, 3), 2);
+  if (sizing->lens.level != LEVEL_PHASES)
+    lanes = sizing->needs->is_guessed ? 3 : lanes_of(sizing->lens, QUEUE_COUNT).count;
+  lanes = MAX(lanes, 2);
   return share_extent(lanes + 3, lanes + 3, lanes + 3);
 }
 
@@ -153,12 +155,16 @@ static void draw_item(struct scene *scene, const struct lanes *lanes, struct ban
                       chips_role(scene->goal, item->id) | STYLE_SOLID,
                       item->name,
                       0};
+  /* Squeezed chips of one lane would read as one. */
+  int gap = band->used > 0 && (grid_cell(scene->grid, at.x - 1, at.y)->style & STYLE_SOLID) != 0;
+  chip.area.x += gap;
+  chip.area.width -= gap;
   draw_wait(scene, band, item, at);
   chips_draw(scene->grid, &chip);
   draw_turn(scene, band, index, at.x);
   scene_link(scene, chip.area, step->ended ? step->ended : step->begun);
   band->used += item->width + item->after;
-  band->ends[band->count++] = at.x + chip.area.width;
+  band->ends[band->count++] = chip.area.x + chip.area.width;
 }
 
 static void draw_ahead(struct scene *scene, const struct band *band) {

@@ -11,14 +11,15 @@ enum { WIDEST_OVERLAY = 100 };
 
 #define SET_OF(panel) (1U << PANEL_##panel)
 
-static void draw_overlay(struct scene *scene, const struct layout *layout) {
+static void draw_overlay(struct scene *scene, struct layout *layout) {
   struct grid *grid = scene->grid;
   const struct overlay *overlay = scene->view->overlay;
   int width = MIN(grid->width, WIDEST_OVERLAY);
   g_autofree char *text = overlay->text(scene->goal, scene->view, width - 4);
   g_autoptr(GPtrArray) lines = text_wrap(text, width - 4);
-  /* At the foot, it leaves the source in sight. */
-  int foot = MIN(layout->key_bar.y, grid->height - 1);
+  /* At the foot, it leaves the source in sight. A long one takes the margin too. */
+  int foot = MIN(MAX(layout->key_bar.y, (int)lines->len + 3), grid->height - 1);
+  layout->key_bar.y = foot;
   int height = MIN((int)lines->len + 2, foot - !overlay->is_help);
   struct rectangle inside =
       grid_box(grid, (struct rectangle){(grid->width - width) / 2, foot - height, width, height},

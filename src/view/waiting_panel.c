@@ -135,10 +135,10 @@ static int width_of_names(struct lens lens, const struct listing *waiting, enum 
 
 /* Returns how many it has passed. `y` is -1 for each row that is scrolled away. */
 static uint32_t draw_group(struct scene *scene, const struct listing *waiting, enum group group,
-                           struct rectangle inside, int *y, bool has_heading) {
+                           struct rectangle inside, int *y, bool has_heading, bool has_bar_below) {
   int names = width_of_names(scene->lens, waiting, group,
                              inside.width - (group == GROUP_POOL) -
-                                 (group == GROUP_TIMERS ? TIME_WIDTH : 0));
+                                 (group == GROUP_TIMERS && !has_bar_below ? TIME_WIDTH : 0));
   uint32_t passed = 0;
   for (uint32_t i = 0; i < waiting->ids->len && *y < inside.height; i++) {
     uint32_t id = listing_id(waiting, i);
@@ -150,7 +150,9 @@ static uint32_t draw_group(struct scene *scene, const struct listing *waiting, e
       continue;
     struct rectangle row = rectangle_row(inside, *y - 1);
     chips_place(scene, id, (struct rectangle){row.x, row.y, names, 1}, STYLE_BOLD);
-    if (group == GROUP_TIMERS || group == GROUP_POOL)
+    if (group == GROUP_TIMERS && has_bar_below)
+      draw_timer(scene, id, rectangle_row(inside, (*y)++), 1);
+    else if (group == GROUP_TIMERS || group == GROUP_POOL)
       (group == GROUP_TIMERS ? draw_timer : draw_pool_job)(scene, id, row, names);
   }
   return passed;
@@ -168,12 +170,17 @@ static void draw(struct scene *scene, struct rectangle area) {
   scene->landmarks.waiting = (struct point){inside.x, inside.y + MAX(inside.height - 1, 0)};
   int most = MAX(scene->view->scroll[scene->panel], 0) + inside.height + 1;
   g_auto(listing_t) waiting = queues_waiting(scene->lens, QUEUES_ALL, (uint32_t)most);
-  bool has_headings =
-      (int)waiting.total + count_headings(scene->lens.loop, &waiting) <= inside.height;
+  int rows = (int)waiting.total + count_headings(scene->lens.loop, &waiting);
+  bool has_headings = rows <= inside.height;
+  /* In a tall, narrow panel a timer's bar goes under its name. */
+  struct size size = scene->needs->panels[PANEL_WAITING];
+  bool has_bars_below = 2 * MAX(size.height, rows) <= inside.height &&
+                        size.width + WANTED_BAR - FAIR_BAR > inside.width;
   int y = -scene_scroll(scene, 0, (int)waiting.total - inside.height);
   uint32_t passed = 0;
   for (enum group group = 0; group < GROUP_COUNT; group++)
-    passed += draw_group(scene, &waiting, group, inside, &y, has_headings && group != GROUP_TIMERS);
+    passed += draw_group(scene, &waiting, group, inside, &y, has_headings && group != GROUP_TIMERS,
+                         has_bars_below);
   if (passed < waiting.total)
     scene_note(
         scene, area, area.height - 1,

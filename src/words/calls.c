@@ -194,6 +194,9 @@ char *calls_explain_line(struct lens lens) {
   if (throws_caught_on(lens))
     return g_strdup_printf("%s catches the exception, with the catch on line %u.", name.text,
                            throws_caught_on(lens));
-  return g_strdup_printf("%s is at line %u.", name.text,
-                         site_shown_line(loop_site_of_frame(lens.loop, moment->frame)));
+  struct label line =
+      label_format("line %u", site_shown_line(loop_site_of_frame(lens.loop, moment->frame)));
+  return g_str_has_suffix(name.text, line.text)
+             ? g_strdup_printf("%s is at that line.", name.text)
+             : g_strdup_printf("%s is at %s.", name.text, line.text);
 }
