@@ -23,7 +23,7 @@ enum {
   LONGEST_NAME = 12,
   WIDEST_WANTED = 64,
   WRAP_INDENT = 3,
-  MOST_WRAPPED_WANTED = 6,
+  MOST_WRAPPED = 4,
   LINE_WIDTH = 10
 };
 
@@ -174,14 +174,15 @@ static int width_of_names(const GArray *rows) {
   return MIN(widest, LONGEST_NAME);
 }
 
-/* A value that would be cut goes under its name, where there are rows to spare. */
+/* A value that would be cut goes under its name, where there are rows to spare. A long one would
+ * bury the frames, and is left to the full list. */
 static void wrap_values(GArray *rows, int width, guint height) {
   for (guint i = 0; i < rows->len && rows->len < height; i++) {
     struct row *row = &g_array_index(rows, struct row, i);
     if (row->sort != ROW_VARIABLE || text_width(row->name) + 2 + text_width(row->value) <= width)
       continue;
     g_autoptr(GPtrArray) pieces = text_wrap(row->value, MAX(width - WRAP_INDENT, 1));
-    if (rows->len + pieces->len > height)
+    if (rows->len + pieces->len > height || pieces->len > MOST_WRAPPED)
       continue;
     *row->value = '\0';
     struct row wrapped = {.sort = ROW_WRAPPED, .style = row->style, .moment = row->moment};
@@ -194,7 +195,7 @@ static void wrap_values(GArray *rows, int width, guint height) {
 
 static void measure(struct lens lens, struct needs *needs) {
   g_autoptr(GArray) rows = rows_at(lens, CAUSES_MEASURED);
-  wrap_values(rows, WIDEST_WANTED, rows->len + MOST_WRAPPED_WANTED);
+  wrap_values(rows, WIDEST_WANTED, rows->len + MOST_WRAPPED);
   int names = width_of_names(rows);
   for (guint i = 0; i < rows->len; i++) {
     const struct row *row = &g_array_index(rows, struct row, i);
