@@ -210,6 +210,7 @@ static char *make_name(const struct loop *loop, uint32_t id, bool has_turn) {
 struct cache {
   GHashTable *names;          /* by all that decides one; "" for none */
   GHashTable *function_lines; /* by site */
+  GHashTable *methods;        /* `then` and the like, by site */
   GHashTable *first_sites;    /* by name: where the first of that name was scheduled */
   uint32_t origins_named;
 };
@@ -218,6 +219,7 @@ static void free_cache(gpointer data) {
   struct cache *cache = data;
   g_hash_table_unref(cache->names);
   g_hash_table_unref(cache->function_lines);
+  g_hash_table_unref(cache->methods);
   g_hash_table_unref(cache->first_sites);
   g_free(cache);
 }
@@ -231,6 +233,7 @@ static struct cache *cache_for(const struct loop *loop) {
     *cache =
         (struct cache){.names = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
                        .function_lines = g_hash_table_new(NULL, NULL),
+                       .methods = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                        .first_sites = g_hash_table_new(g_str_hash, g_str_equal)};
     g_dataset_id_set_data_full(loop, key, cache, free_cache);
   }
@@ -342,11 +345,19 @@ struct label label_of_call(const struct loop *loop, const char *function, uint32
   return label_format("%.80s%s", function, is_like_script ? "()" : arguments);
 }
 
+static const char *method_of(const struct loop *loop, uint32_t id) {
+  GHashTable *methods = cache_for(loop)->methods;
+  gpointer site = GUINT_TO_POINTER(loop_origin_of(loop, id)->site);
+  char *method = g_hash_table_lookup(methods, site);
+  if (!method)
+    g_hash_table_insert(methods, site, method = g_strdup(label_of_scheduler(loop, id).text));
+  return method;
+}
+
 static struct label name_by_sort(const struct loop *loop, uint32_t id, uint32_t line) {
   const struct occurrence *occurrence = loop_occurrence(loop, id);
-  struct label method = label_of_scheduler(loop, id);
-  const char *sort =
-      loop_kind(loop, id) == KIND_THEN && *method.text ? method.text : label_of_resource(loop, id);
+  const char *method = loop_kind(loop, id) == KIND_THEN ? method_of(loop, id) : "";
+  const char *sort = *method ? method : label_of_resource(loop, id);
   if (state_is_timer(loop, id))
     return occurrence->delay_ms % 1000 ? label_format("%s %u ms", sort, occurrence->delay_ms)
                                        : label_format("%s %u s", sort, occurrence->delay_ms / 1000);
@@ -360,7 +371,8 @@ static struct label compose(const struct loop *loop, uint32_t id, bool has_turn,
   const char *name = name_of(loop, id, has_turn);
   const struct site *site = has_turn ? loop_site(loop, label_site(loop, id)) : site_of(loop, id);
   uint32_t line = has_turn ? label_line(loop, id) : site->line;
-  struct label label = label_format("%s", name);
+  struct label label;
+  g_strlcpy(label.text, name, sizeof label.text);
   if (!*name) {
     label = name_by_sort(loop, id, lesson_line_number(site->source, line));
   } else if (loop_kind(loop, id) == KIND_AWAIT && !loop_occurrence(loop, id)->was_claimed &&

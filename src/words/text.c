@@ -35,7 +35,14 @@ char *text_printable(const char *bytes, gssize length) {
   GString *text = g_string_new(NULL);
   int column = 0;
   for (const char *at = valid; *at;) {
-    size_t skipped = at[0] == '\r' && at[1] == '\n' ? 1 : colour_sequence_length(at);
+    int plain = 0;
+    while (at[plain] >= ' ' && at[plain] <= '~')
+      plain++;
+    g_string_append_len(text, at, plain);
+    column += plain;
+    size_t skipped = plain                            ? (size_t)plain
+                     : at[0] == '\r' && at[1] == '\n' ? 1
+                                                      : colour_sequence_length(at);
     if (skipped > 0) {
       at += skipped;
       continue;
