@@ -25,7 +25,9 @@ function compareFrame(actual, expected, lines, place) {
   if (MISLEADS_INSPECTOR.test(lines[expected.line - 1] ?? '')) return 0;
   assert.ok(actual, `the variables were not taken ${place}`);
   // The inspector leaves out the inner scopes where a function returns, and all for a class's fields.
-  const isListed = (name) => (expected.hasScopes && expected.return === undefined) || Object.hasOwn(expected.variables, name);
+  // It also leaves out a function's own name, if only an inner namesake's declaration mentions that.
+  const isListed = (name) => (expected.hasScopes && expected.return === undefined && name !== expected.name)
+    || Object.hasOwn(expected.variables, name);
   const names = Object.keys(actual).filter((name) => name !== 'this' && name !== 'return' && isListed(name));
   assert.deepStrictEqual(names.sort(), Object.keys(expected.variables).sort(), `other variables are in scope ${place}`);
   const compared = [...names, ...expected.this === 'undefined' ? [] : ['this'], 'return'].filter((name) => Object.hasOwn(actual, name));

@@ -12,6 +12,7 @@ struct activation {
   frame_pointer frame;
   napi_value function, generator; /* held */
   struct users_frame place;       /* where it was last seen */
+  const struct layout *last_stop;
   GHashTable *store;
   bool is_returning, is_unwound;
   uint32_t result;
@@ -145,15 +146,17 @@ static uint32_t push(frame_pointer frame, uint32_t depth) {
 }
 
 /* A frame that is not followed, such as a constructor before its first statement, leaves a gap. */
-static void read_variables(napi_value result) {
+static void read_variables(bool is_at_stop, napi_value result) {
   struct frame_to_read frames[MOST_FRAMES_READ] = {0};
   uint32_t count = 0;
-  const struct activation *each;
+  struct activation *each;
   for (guint i = 0; (each = from_top(i)) && from_top(0)->depth - each->depth < MOST_FRAMES_READ;
        i++) {
     if (i > 0 && !is_on_stack(each))
       break;
-    const struct layout *layout = layouts_at(each->frame, &each->place, each->is_returning);
+    struct standpoint at = {each->frame, &each->place, is_at_stop && i == 0, each->is_returning, each->last_stop};
+    const struct layout *layout = layouts_at(&at);
+    each->last_stop = at.is_stopped ? layout : each->last_stop;
     count = from_top(0)->depth - each->depth + 1;
     frames[count - 1] = (struct frame_to_read){each->frame, layout, each->store, i ? NULL : result};
   }
@@ -186,7 +189,7 @@ void activations_step(const struct stop *stop, const GArray *frames, uint32_t de
   /* What an async function or a generator hands back is not what its `return` was given. */
   napi_value result = top->is_returning && !top->generator ? (napi_value)stop->accumulator : NULL;
   if (isolate->values)
-    read_variables(result);
+    read_variables(true, result);
   if (result && values_can_be_taken())
     top->result = values_record(result, NULL);
   isolate->activations->has_seen_throw = false;
@@ -198,6 +201,6 @@ napi_value activations_note_await(uint32_t depth) {
   if (!top || top->depth != depth || !top->generator || !is_on_stack(top))
     return NULL;
   if (isolate->values)
-    read_variables(NULL);
+    read_variables(false, NULL);
   return frames_promise_of_async_call(top->generator);
 }

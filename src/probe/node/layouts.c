@@ -114,43 +114,50 @@ static GArray *ask_v8(frame_pointer frame, struct function_layout *function,
 }
 
 /* Where a function returns, its position need not agree with its contexts, and V8 would read the
- * wrong ones. So it is asked there only if nothing of the function has run before. */
-static void find_variables(struct layout *layout, frame_pointer frame,
-                           struct function_layout *function, const struct source *source,
-                           uint32_t position, bool is_returning) {
+ * wrong ones. So it is asked there only if nothing of the function has run before. Between stops
+ * the position may be left over from a scope that has ended, and asking can crash it. */
+static void find_variables(struct layout *layout, const struct standpoint *at,
+                           struct function_layout *function, uint32_t position) {
+  const struct source *source = scripts_source(at->place->script);
   struct region region = declarations_region(source, function->start, position);
   struct tuple key = {{(uintptr_t)function, (uintptr_t)region.block,
-                       region.is_apart && !is_returning ? position : 0}};
+                       region.is_apart && !at->is_returning ? position : 0}};
+  layout->block = region.block;
   layout->variables = g_hash_table_lookup(isolate->layouts->regions, &key);
   if (layout->variables)
     return;
-  layout->is_outermost_only = is_returning && function->first_variables;
+  if (!at->is_stopped) {
+    if (at->last_stop && at->last_stop->block == region.block)
+      layout->variables = at->last_stop->variables;
+    return;
+  }
+  layout->is_outermost_only = at->is_returning && function->first_variables;
   if (layout->is_outermost_only) {
     layout->variables = function->first_variables;
     return;
   }
-  layout->variables = ask_v8(frame, function, source);
+  layout->variables = ask_v8(at->frame, function, source);
   if (layout->variables)
     tuples_insert(isolate->layouts->regions, &key, (gpointer)layout->variables);
 }
 
-const struct layout *layouts_at(frame_pointer frame, const struct users_frame *place,
-                                bool is_returning) {
+const struct layout *layouts_at(const struct standpoint *at) {
+  const struct users_frame *place = at->place;
   /* From Node 22, V8 may crash if it is asked about one of these. */
   if (scripts_site_sets_fields(place->site))
     return NULL;
-  struct function_layout *function = function_in(frame, place->script);
-  struct tuple key = {{(uintptr_t)function, place->site, is_returning}};
+  struct function_layout *function = function_in(at->frame, place->script);
+  struct tuple key = {{(uintptr_t)function, place->site, at->is_returning}};
   struct layout *layout = g_hash_table_lookup(isolate->layouts->positions, &key);
   if (layout)
     return layout;
   const struct source *source = scripts_source(place->script);
   /* A script returns from its last character, whichever block that closes. */
-  uint32_t position = is_returning && function->common.is_top_level
+  uint32_t position = at->is_returning && function->common.is_top_level
                           ? source->length
                           : scripts_offset(place->script, place->location);
   struct layout found = function->common;
-  find_variables(&found, frame, function, source, position, is_returning);
+  find_variables(&found, at, function, position);
   if (!found.variables)
     return NULL;
   found.pending = g_ptr_array_new();

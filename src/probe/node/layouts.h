@@ -17,15 +17,23 @@ struct layout {
   /* V8 marks these only where the program could tell. Elsewhere they hold what they last did. */
   GPtrArray *pending;
   GPtrArray *misplaced; /* for these V8 names the registers of stand-ins, which are never set */
+  int32_t block; /* the token that opens the innermost one */
   bool has_own_this, has_outer_this; /* which it uses */
   bool is_top_level;
   bool is_outermost_only; /* the variables of its inner scopes do not apply */
 };
 
+struct standpoint {
+  frame_pointer frame;
+  const struct users_frame *place;
+  bool is_stopped; /* at a line step, rather than in a call or at an `await` */
+  bool is_returning;
+  const struct layout *last_stop; /* of this call; or NULL */
+};
+
 void layouts_start(void);
 
 /* NULL if it cannot be known, or the run has spent enough on finding out. */
-const struct layout *layouts_at(frame_pointer frame, const struct users_frame *place,
-                                bool is_returning);
+const struct layout *layouts_at(const struct standpoint *at);
 
 #endif
