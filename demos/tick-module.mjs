@@ -9,3 +9,4 @@ queueMicrotask(() => console.log('microtask'));
 /// The tick waits until the promise queue has run out.
 process.nextTick(() => console.log('tick'));
 console.log('script');
+await null; // without an await, the newest Nodes run a module as a script

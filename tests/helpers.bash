@@ -71,6 +71,16 @@ eventually() {
   done
 }
 
+node_is_18() {
+  [[ $(node --version) == v18.* ]]
+}
+
+# The newest Nodes run a main module that has no `await` as they run a script.
+needs_modules_in_jobs() {
+  echo 'process.nextTick(() => console.log("tick")); queueMicrotask(() => console.log("job"));' >order.mjs
+  [ "$(node order.mjs | xargs)" = "job tick" ] || skip "this Node runs a module outside any job"
+}
+
 is_gone() {
   [[ $(ps -o stat= -p "$1") != [^Z]* ]]
 }

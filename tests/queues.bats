@@ -97,6 +97,7 @@ END
 
 @test "a module's body has the queue in which it really ran" {
   needs_node
+  needs_modules_in_jobs
   equal "$(steps 'map(.queue) | join(" ")' "$TESTS/cases/order/tick-vs-promise-esm.mjs")" \
     "promise promise promise nextTick check"
 }
@@ -229,6 +230,7 @@ names_in_text_and_json() {
 
 @test "text shows a silent module, and a silent callback of a package's promise" {
   needs_node
+  needs_modules_in_jobs
   echo 'export const answer = 42;' >silent.mjs
   names_in_text_and_json silent.mjs "module body"
   mkdir node_modules

@@ -68,7 +68,7 @@ static void ready_and_waiting_are_apart(void) {
 static void merged_queue_is_in_run_order(void) {
   NEEDS_NODE();
   struct viewer *viewer = driver_open("demo:tick-module", 200, 40);
-  expect(viewer, "→ v", "log\\('then'\\)   log\\('microtask'\\)   log\\('tick'\\)");
+  expect(viewer, "→ v", "log\\('then'\\)   log\\('microtask'\\)   await, line 5   log\\('tick'\\)");
   driver_close(viewer);
 }
 

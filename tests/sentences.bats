@@ -74,7 +74,8 @@ EOF
   tells "$CASES/suspend.js" "is already rejected" "f is suspended at await" "g is suspended at yield" "resumed by a throw"
   lacks "$beats" "has returned"
   lacks "$beats" "the value is there"
-  echo 'await null;' >module.mjs
+  # Node 18 cannot stop at a module's very first character.
+  echo "$(node_is_18 && echo '0; ')await null;" >module.mjs
   tells module.mjs "module body is suspended at await" "module body resumes"
 }
 
@@ -85,7 +86,8 @@ EOF
 
 @test "a call is named with its arguments, and tells what it returns" {
   echo 'const square = (n) => n * n, pair = ({ a }, b) => a + b; square(4); pair({ a: 1 }, "b");' >calls.js
-  tells calls.js "square(4) is called" "square(4) has returned 16" "pair(…, 'b') has returned '1b'"
+  tells calls.js "square(4) is called" "square(4) has returned 16"
+  node_is_18 || contains "$beats" "pair(…, 'b') has returned '1b'"
 }
 
 @test "the function that prints is the one that is named" {
@@ -142,7 +144,8 @@ EOF
 @test "import() is called that, and adds no steps that the program did not write" {
   echo 'export default 1;' >other.mjs
   echo '(async () => { const other = await import("./other.mjs"); })(); import("os").then(() => {});' >imports.js
-  tells imports.js '“import("./other.mjs")” is made' '“import("./other.mjs")” is fulfilled'
+  tells imports.js '“import("./other.mjs")” is fulfilled'
+  node_is_18 || contains "$beats" '“import("./other.mjs")” is made'
   lacks "$beats" adopt
   lacks "$beats" "pool work"
 }

@@ -155,7 +155,7 @@ END
   needs_node
   printf 'const n: number = 1;\nsetImmediate((): void => console.log(n));\n' >typed.ts
   node typed.ts 2>/dev/null || skip "this Node does not run TypeScript"
-  equal "$(steps 'last | [.name, .stdout]' typed.ts)" '["log(n):2","1\n"]'
+  equal "$(steps 'last | [.name, .line, .stdout]' typed.ts)" '["log(n)",2,"1\n"]'
 }
 
 @test "a function too long to be watched whole runs at full speed beyond what is" {

@@ -117,8 +117,10 @@ EOF
   sees "balance has no later change"
   press '<' '<'
   sees "main, line 3, set balance to 100."
-  terminal kill-server
+}
 
+@test "a long value is opened in full where the window has room" {
+  needs_node
   echo 'const long = Array.from({ length: 40 }, (_, i) => `item ${i}`);' >long.js
   open_terminal "loopscope long.js" 80 60
   press Right V

@@ -21,8 +21,10 @@ function mayBeUninitialized(name, { line, variables }, lines) {
 // While a class is being defined, and in the pattern of a loop, the inspector reads the wrong scopes.
 const MISLEADS_INSPECTOR = /\bclass\b|^\s*static \w+ =|for \((let|const) [[{]|\] in \{/;
 
-function compareFrame(actual, expected, lines, place) {
+function compareFrame(actual, expected, lines, place, isCaller) {
   if (MISLEADS_INSPECTOR.test(lines[expected.line - 1] ?? '')) return 0;
+  // A caller in a loop's head is read as it was at its last line step, before the loop's own variable.
+  if (isCaller && /^for \(/.test(lines[expected.line - 1] ?? '')) return 0;
   assert.ok(actual, `the variables were not taken ${place}`);
   // The inspector leaves out the inner scopes where a function returns, and all for a class's fields.
   // It also leaves out a function's own name, if only an inner namesake's declaration mentions that.
@@ -67,7 +69,7 @@ async function checkVariables(loopscope, program) {
       frames.slice(0, MOST_FRAMES_READ).forEach((frame, depth) => {
         // Fields are set while their class is being defined, or before a constructor's first line step.
         const awaitsFields = [frame, frames[depth - 1]].some((each) => /^<.*_initializer>$/.test(each?.name));
-        count += awaitsFields ? 0 : compareFrame(step.frames[depth], frame, lines, `${place}, frame ${depth}`);
+        count += awaitsFields ? 0 : compareFrame(step.frames[depth], frame, lines, `${place}, frame ${depth}`, depth > 0);
       });
     });
     return count;
