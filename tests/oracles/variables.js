@@ -21,17 +21,17 @@ function mayBeUninitialized(name, { line, variables }, lines) {
 // While a class is being defined, and in the pattern of a loop, the inspector reads the wrong scopes.
 const MISLEADS_INSPECTOR = /\bclass\b|^\s*static \w+ =|for \((let|const) [[{]|\] in \{/;
 
-function compareFrame(actual, expected, lines, place, isCaller) {
+function compareFrame(actual, expected, lines, place) {
   if (MISLEADS_INSPECTOR.test(lines[expected.line - 1] ?? '')) return 0;
-  // A caller in a loop's head is read as it was at its last line step, before the loop's own variable.
-  if (isCaller && /^for \(/.test(lines[expected.line - 1] ?? '')) return 0;
   assert.ok(actual, `the variables were not taken ${place}`);
   // The inspector leaves out the inner scopes where a function returns, and all for a class's fields.
   // It also leaves out a function's own name, if only an inner namesake's declaration mentions that.
   const isListed = (name) => (expected.hasScopes && expected.return === undefined && name !== expected.name)
     || Object.hasOwn(expected.variables, name);
   const names = Object.keys(actual).filter((name) => name !== 'this' && name !== 'return' && isListed(name));
-  assert.deepStrictEqual(names.sort(), Object.keys(expected.variables).sort(), `other variables are in scope ${place}`);
+  // Node 26's also lists a loop's variable in its head, between two passes.
+  const isBetweenPasses = (name) => !Object.hasOwn(actual, name) && lines[expected.line - 1]?.includes(`(const ${name} of `);
+  assert.deepStrictEqual(names.sort(), Object.keys(expected.variables).filter((name) => !isBetweenPasses(name)).sort(), `other variables are in scope ${place}`);
   const compared = [...names, ...expected.this === 'undefined' ? [] : ['this'], 'return'].filter((name) => Object.hasOwn(actual, name));
   for (const name of compared) {
     const preview = actual[name];
@@ -69,7 +69,7 @@ async function checkVariables(loopscope, program) {
       frames.slice(0, MOST_FRAMES_READ).forEach((frame, depth) => {
         // Fields are set while their class is being defined, or before a constructor's first line step.
         const awaitsFields = [frame, frames[depth - 1]].some((each) => /^<.*_initializer>$/.test(each?.name));
-        count += awaitsFields ? 0 : compareFrame(step.frames[depth], frame, lines, `${place}, frame ${depth}`, depth > 0);
+        count += awaitsFields ? 0 : compareFrame(step.frames[depth], frame, lines, `${place}, frame ${depth}`);
       });
     });
     return count;
