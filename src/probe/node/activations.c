@@ -154,7 +154,8 @@ static void read_variables(bool is_at_stop, napi_value result) {
        i++) {
     if (i > 0 && !is_on_stack(each))
       break;
-    struct standpoint at = {each->frame, &each->place, is_at_stop && i == 0, each->is_returning, each->last_stop};
+    struct standpoint at = {each->frame, &each->place, is_at_stop && i == 0, each->is_returning,
+                            each->last_stop};
     const struct layout *layout = layouts_at(&at);
     each->last_stop = at.is_stopped ? layout : each->last_stop;
     count = from_top(0)->depth - each->depth + 1;

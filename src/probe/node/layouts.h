@@ -17,7 +17,7 @@ struct layout {
   /* V8 marks these only where the program could tell. Elsewhere they hold what they last did. */
   GPtrArray *pending;
   GPtrArray *misplaced; /* for these V8 names the registers of stand-ins, which are never set */
-  int32_t block; /* the token that opens the innermost one */
+  int32_t block;        /* the token that opens the innermost one */
   bool has_own_this, has_outer_this; /* which it uses */
   bool is_top_level;
   bool is_outermost_only; /* the variables of its inner scopes do not apply */
