@@ -179,19 +179,26 @@ static struct parts entries_of(napi_value collection) {
   return parts;
 }
 
-static bool holds(napi_status (*test)(napi_env, napi_value, bool *), napi_value object) {
-  bool result = false;
-  test(isolate->env, object, &result);
-  return result;
-}
+/* A function's address is bound as the probe loads, even into a shell, which has no Node-API. A
+ * call is bound only when it is made. */
+#define DEFINE_TEST(name)                                                                          \
+  static bool name(napi_value object) {                                                            \
+    bool answer = false;                                                                           \
+    napi_##name(isolate->env, object, &answer);                                                    \
+    return answer;                                                                                 \
+  }
+DEFINE_TEST(is_array)
+DEFINE_TEST(is_typedarray)
+DEFINE_TEST(is_date)
+DEFINE_TEST(is_buffer)
 
 static struct parts parts_of(napi_value object, bool *is_counted) {
   struct parts parts = {.object = object, .list = object, .write = write_listed, .brackets = "[]"};
   *is_counted = true;
-  if (holds(napi_is_array, object)) {
+  if (is_array(object)) {
     parts.count = js_length(object);
     parts.write = write_element;
-  } else if (holds(napi_is_typedarray, object)) {
+  } else if (is_typedarray(object)) {
     napi_get_typedarray_info(isolate->env, object, NULL, &parts.count, NULL, NULL, NULL);
   } else if (v8.is_map(object) || v8.is_set(object)) {
     parts = entries_of(object);
@@ -376,13 +383,13 @@ static void write_object(struct writer *writer, napi_value object) {
     put(writer, "Object [global] { ... }");
   else if (v8.is_error(object) || g_str_equal(class, "DOMException"))
     write_error(writer, object);
-  else if (holds(napi_is_date, object))
+  else if (is_date(object))
     write_date(writer, object);
   else if (v8.is_boxed_string(object) || v8.is_boxed_number(object) || v8.is_boxed_boolean(object))
     write_boxed(writer, object);
   else if (v8.is_regexp(object))
     write_regexp(writer, object);
-  else if (holds(napi_is_buffer, object) && g_str_equal(class, "Buffer"))
+  else if (is_buffer(object) && g_str_equal(class, "Buffer"))
     write_buffer(writer, object);
   else
     write_container(writer, object, name, class);
