@@ -119,7 +119,7 @@ EOF
 }
 
 @test "where Node skips the drain of the microtasks, that is said" {
-  tells "$CASES/throw-timer.js" "Node skips the drain of the microtask queues here, after a callback that threw" "It comes late"
+  tells "$CASES/throw-timer.js" "b prints" "It comes late: Node skipped the drain of the microtask queues before b"
   lacks "$beats" "before the loop moves on"
   tells "$CASES/pipelined.js" "request /a" "Node skips the drain of the microtask queues here, within one batch" "request /b" "tick /a"
 }
