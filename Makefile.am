@@ -8,75 +8,84 @@ bin_PROGRAMS = loopscope
 noinst_LIBRARIES = libviewer.a
 
 viewer_cppflags = $(AM_CPPFLAGS) $(VIEWER_CFLAGS) \
-  -DPKGLIBDIR='"$(pkglibdir)"' -DPKGDATADIR='"$(pkgdatadir)"'
+  -DPKGLIBDIR='"$(pkglibdir)"' -DPKGDATADIR='"$(pkgdatadir)"' \
+  -DLIBDIR='"$(libdir)"' -DINCLUDEDIR='"$(includedir)"' \
+  -DENGINE_FLAGS='"$(WATCHABLE_CFLAGS) $(UV_CFLAGS) $(UV_LIBS) $(DL_LIBS)"'
 viewer_cflags = $(COMMON_CFLAGS) $(SANITIZERS)
 viewer_libs = libviewer.a $(UV_LIBS) $(GLIB_LIBS) $(VIEWER_LIBS)
 
 model_sources = \
-  src/source/declarations.c src/source/declarations.h src/source/expressions.c \
-  src/source/expressions.h src/source/lesson.c src/source/lesson.h src/source/lexer.c \
-  src/source/lexer.h src/source/scan.h src/source/source.c src/source/source.h \
-  src/source/statements.c src/source/statements.h src/source/syntax.c src/source/syntax.h \
-  src/source/typography.c src/source/typography.h src/model/build_calls.c src/model/build_calls.h \
+  src/base/diff.c src/base/diff.h src/source/declarations.c src/source/declarations.h \
+  src/source/expressions.c src/source/expressions.h src/source/lesson.c src/source/lesson.h \
+  src/source/lexer.c src/source/lexer.h src/source/revision.c src/source/revision.h \
+  src/source/scan.h src/source/source.c src/source/source.h src/source/statements.c \
+  src/source/statements.h src/source/syntax.c src/source/syntax.h src/source/typography.c \
+  src/source/typography.h src/model/build_calls.c src/model/build_calls.h \
   src/model/build_promises.c src/model/build_promises.h src/model/build_variables.c \
   src/model/build_variables.h src/model/builder.c src/model/builder.h src/model/building.c \
   src/model/building.h src/model/causes.c src/model/causes.h src/model/loop.h src/model/model.c \
   src/model/model.h src/model/navigate.c src/model/navigate.h src/model/news.c src/model/news.h \
-  src/model/promises.c src/model/promises.h src/model/queues.c src/model/queues.h \
-  src/model/race.c src/model/race.h src/model/scope.c src/model/scope.h src/model/shown.c \
-  src/model/shown.h src/model/spans.c src/model/spans.h src/model/state.c src/model/state.h \
-  src/model/texts.c src/model/texts.h src/model/throws.c src/model/throws.h
+  src/model/order.c src/model/order.h src/model/promises.c src/model/promises.h \
+  src/model/queues.c src/model/queues.h src/model/race.c src/model/race.h src/model/scope.c \
+  src/model/scope.h src/model/shown.c src/model/shown.h src/model/spans.c src/model/spans.h \
+  src/model/state.c src/model/state.h src/model/texts.c src/model/texts.h src/model/throws.c \
+  src/model/throws.h
 run_sources = $(model_sources) \
-  src/base/failure.c src/base/failure.h src/base/faults.h src/base/files.h src/base/sorted.h \
-  src/trace/channel.c src/trace/channel.h src/trace/codec.c src/trace/codec.h src/trace/event.c \
-  src/trace/event.h src/trace/reader.c src/trace/reader.h src/trace/recording.c \
+  src/base/failure.c src/base/failure.h src/base/faults.h src/base/files.h src/base/level.h \
+  src/base/sorted.h src/trace/channel.c src/trace/channel.h src/trace/codec.c src/trace/codec.h \
+  src/trace/event.c src/trace/event.h src/trace/reader.c src/trace/reader.h src/trace/recording.c \
   src/trace/recording.h src/trace/version1.c src/trace/version1.h src/trace/writer.c \
   src/trace/writer.h src/runtime/command.c src/runtime/command.h src/runtime/engine.c \
-  src/runtime/installation.c src/runtime/installation.h src/runtime/node.c src/runtime/runtime.h \
-  src/runtime/runtimes.c src/runtime/runtimes.h src/session/bounds.h src/session/course.c \
+  src/runtime/installation.c src/runtime/installation.h src/runtime/jsdom.c src/runtime/jsdom.h \
+  src/runtime/node.c src/runtime/runtime.h src/runtime/runtimes.c src/runtime/runtimes.h \
+  src/session/bounds.h src/session/build.c src/session/build.h src/session/course.c \
   src/session/course.h src/session/cursor.c src/session/cursor.h src/session/forward.c \
   src/session/forward.h src/session/launch.c src/session/launch.h src/session/loader.c \
   src/session/loader.h src/session/outlet.c src/session/outlet.h src/session/privacy.c \
-  src/session/privacy.h src/session/program.c src/session/program.h src/session/session.c \
-  src/session/session.h src/session/tally.c src/session/tally.h src/session/target.c \
-  src/session/target.h src/session/warden.c src/session/warden.h src/warden/family.c \
+  src/session/privacy.h src/session/program.c src/session/program.h src/session/progress.c \
+  src/session/progress.h src/session/session.c src/session/session.h src/session/tally.c \
+  src/session/tally.h src/session/target.c src/session/target.h src/session/text_file.c \
+  src/session/text_file.h src/session/warden.c src/session/warden.h src/warden/family.c \
   src/warden/family.h src/words/answers.c src/words/answers.h src/words/arguments.c \
-  src/words/arguments.h src/words/calls.c src/words/calls.h src/words/explain.c \
-  src/words/explain.h src/words/label.c src/words/label.h src/words/narration.c \
-  src/words/narration.h src/words/promise_list.c src/words/promise_list.h \
-  src/words/promise_names.c src/words/promise_names.h src/words/promise_story.c \
-  src/words/promise_story.h src/words/reason.c src/words/reason.h src/words/text.c \
-  src/words/text.h src/words/variable_list.c src/words/variable_list.h src/view/animation.c \
-  src/view/animation.h src/view/chips.c src/view/chips.h src/view/classic.c src/view/classic.h \
-  src/view/code.c src/view/code.h src/view/error_card.c src/view/error_card.h src/view/grid.c \
-  src/view/grid.h src/view/lanes.c src/view/lanes.h src/view/layout.c src/view/layout.h \
-  src/view/loop_panel.c src/view/margins.c src/view/margins.h src/view/output_panel.c \
-  src/view/overview.c src/view/overview.h src/view/panels.c src/view/panels.h \
-  src/view/promise_panel.c src/view/ring.c src/view/ring.h src/view/scene.c src/view/scene.h \
-  src/view/settings.h src/view/share.c src/view/share.h src/view/source_panel.c \
-  src/view/stack_panel.c src/view/style.c src/view/style.h src/view/timeline_panel.c \
-  src/view/view.c src/view/view.h src/view/waiting_panel.c src/export/beats.c src/export/cast.c \
-  src/export/export.c src/export/export.h src/export/handout.c src/export/json.c \
-  src/export/json.h src/export/text.c
+  src/words/arguments.h src/words/calls.c src/words/calls.h src/words/comparison.c \
+  src/words/comparison.h src/words/explain.c src/words/explain.h src/words/label.c \
+  src/words/label.h src/words/narration.c src/words/narration.h src/words/promise_list.c \
+  src/words/promise_list.h src/words/promise_names.c src/words/promise_names.h \
+  src/words/promise_story.c src/words/promise_story.h src/words/reason.c src/words/reason.h \
+  src/words/text.c src/words/text.h src/words/variable_list.c src/words/variable_list.h \
+  src/view/animation.c src/view/animation.h src/view/card.c src/view/card.h src/view/chips.c \
+  src/view/chips.h src/view/classic.c src/view/classic.h src/view/code.c src/view/code.h \
+  src/view/error_card.c src/view/error_card.h src/view/grid.c src/view/grid.h src/view/lanes.c \
+  src/view/lanes.h src/view/layout.c src/view/layout.h src/view/loop_panel.c src/view/margins.c \
+  src/view/margins.h src/view/output_panel.c src/view/overview.c src/view/overview.h \
+  src/view/panels.c src/view/panels.h src/view/promise_panel.c src/view/ring.c src/view/ring.h \
+  src/view/scene.c src/view/scene.h src/view/settings.h src/view/share.c src/view/share.h \
+  src/view/sheet.c src/view/sheet.h src/view/source_panel.c src/view/stack_panel.c \
+  src/view/style.c src/view/style.h src/view/timeline_panel.c src/view/view.c src/view/view.h \
+  src/view/waiting_panel.c src/export/beats.c src/export/cast.c src/export/export.c \
+  src/export/export.h src/export/film.c src/export/film.h src/export/handout.c \
+  src/export/handout_calls.c src/export/handout_calls.h src/export/json.c src/export/json.h \
+  src/export/markdown.c src/export/markdown.h src/export/page.c src/export/text.c
 
 libviewer_a_SOURCES = $(run_sources) \
   src/tui/action.c src/tui/action.h src/tui/actions.c src/tui/actions.h src/tui/app.c \
-  src/tui/app.h src/tui/control.c src/tui/control.h src/tui/display.c src/tui/display.h \
-  src/tui/editing.c src/tui/editing.h src/tui/lessons.c src/tui/lessons.h src/tui/menu.c \
-  src/tui/menu.h src/tui/moves.c src/tui/moves.h src/tui/other_side.c src/tui/other_side.h \
-  src/tui/play.c src/tui/play.h src/tui/quiz.c src/tui/quiz.h src/tui/runs.c src/tui/runs.h \
-  src/tui/save.c src/tui/save.h src/tui/scratch.c src/tui/scratch.h src/tui/screen.c \
-  src/tui/screen.h src/tui/search.c src/tui/search.h src/tui/suspend.c src/tui/suspend.h \
-  src/tui/terminal.c src/tui/terminal.h src/tui/variables.c src/tui/variables.h src/tui/viewer.c \
-  src/tui/viewer.h
+  src/tui/app.h src/tui/build_errors.c src/tui/build_errors.h src/tui/control.c src/tui/control.h \
+  src/tui/display.c src/tui/display.h src/tui/editing.c src/tui/editing.h src/tui/guess.c \
+  src/tui/guess.h src/tui/lessons.c src/tui/lessons.h src/tui/menu.c src/tui/menu.h \
+  src/tui/moves.c src/tui/moves.h src/tui/other_side.c src/tui/other_side.h src/tui/play.c \
+  src/tui/play.h src/tui/predict.c src/tui/predict.h src/tui/quiz.c src/tui/quiz.h src/tui/runs.c \
+  src/tui/runs.h src/tui/save.c src/tui/save.h src/tui/scratch.c src/tui/scratch.h \
+  src/tui/screen.c src/tui/screen.h src/tui/search.c src/tui/search.h src/tui/suspend.c \
+  src/tui/suspend.h src/tui/terminal.c src/tui/terminal.h src/tui/variables.c src/tui/variables.h \
+  src/tui/viewer.c src/tui/viewer.h src/tui/what_if.c src/tui/what_if.h
 libviewer_a_CPPFLAGS = $(viewer_cppflags)
 libviewer_a_CFLAGS = $(viewer_cflags)
 
 loopscope_SOURCES = \
   src/cli/batch.c src/cli/batch.h src/cli/cast.c src/cli/commands.h src/cli/demos.c \
   src/cli/destination.c src/cli/destination.h src/cli/document.c src/cli/document.h \
-  src/cli/handout.c src/cli/main.c src/cli/options.c src/cli/options.h src/cli/print.c \
-  src/cli/record.c src/cli/status.c src/cli/status.h src/cli/view.c
+  src/cli/handout.c src/cli/main.c src/cli/options.c src/cli/options.h src/cli/page.c \
+  src/cli/print.c src/cli/record.c src/cli/status.c src/cli/status.h src/cli/view.c
 loopscope_CPPFLAGS = $(viewer_cppflags)
 loopscope_CFLAGS = $(viewer_cflags)
 loopscope_LDADD = $(viewer_libs)
@@ -154,7 +163,8 @@ probe_node_so_SOURCES = $(probe_sources) \
 probe_node_so_CFLAGS = $(probe_cflags) -idirafter $(NODE_HEADERS)
 probe_node_so_LINK = $(probe_link)
 probe_node_so_LDADD = $(GLIB_LIBS) $(DL_LIBS) -lm
-dist_pkgdata_DATA = src/probe/node/preload.cjs
+dist_pkgdata_DATA = src/probe/node/preload.cjs src/probe/node/dom.cjs \
+  src/export/page.html src/export/page.js
 
 # The engine. It is static, so that a program finds it under any prefix.
 
@@ -171,10 +181,12 @@ libloopscope_a_CFLAGS = $(COMMON_CFLAGS) -fPIC
 
 demodir = $(pkgdatadir)/demos
 dist_demo_DATA = \
-  demos/alive.js demos/await.js demos/between-timers.js demos/blocked.js demos/c-microtasks.c \
-  demos/c-mixed.c demos/c-phases.c demos/c-stack.c demos/c-timeout.c demos/c-timers.c \
-  demos/c-tour.c demos/course demos/http.js demos/intervals.js demos/microtasks.js \
-  demos/mixed.js demos/no-race.js demos/package.json demos/phases.js demos/race.js \
+  demos/alive.js demos/all.js demos/async-pair.js demos/await-catch.js demos/await.js \
+  demos/between-timers.js demos/blocked.js demos/c-microtasks.c demos/c-mixed.c demos/c-phases.c \
+  demos/c-stack.c demos/c-timeout.c demos/c-timers.c demos/c-tour.c demos/catch.js demos/chain.js \
+  demos/closures.js demos/course demos/executor.js demos/for-each.js demos/http.js \
+  demos/intervals.js demos/lost-update.js demos/microtasks.js demos/mixed.js demos/no-race.js \
+  demos/package.json demos/parallel.js demos/phases.js demos/promise-race.js demos/race.js \
   demos/read-file.js demos/rejection.js demos/return-promise.js demos/sockets.js demos/stack.js \
   demos/starve-awaits.js demos/starve-ticks.js demos/thread-pool.js demos/tick-first.js \
   demos/tick-in-job.js demos/tick-module.mjs demos/timeout.js demos/timers.js
@@ -211,7 +223,7 @@ dist_fishcompletion_DATA = completions/loopscope.fish
 # Tests. The programs are built beside loopscope, so that they find the demos as it does.
 
 test_programs = unit-test trace-test model-test probe-test screen-test picture-test \
-  engine-test
+  learning-test engine-test
 check_PROGRAMS = $(test_programs) line-values
 line_values_SOURCES = tests/line-values.c
 line_values_CPPFLAGS = $(viewer_cppflags)
@@ -234,7 +246,12 @@ probe_test_SOURCES = tests/probe-test.c src/probe/node/async_ids.c $(probe_sourc
 probe_test_CFLAGS = $(COMMON_CFLAGS) $(PROBE_SANITIZERS)
 probe_test_LDFLAGS = -rdynamic
 probe_test_LDADD = $(UV_LIBS) $(GLIB_LIBS) $(DL_LIBS)
-screen_test_SOURCES = tests/screen-test.c tests/driver.c tests/driver.h
+screen_helpers = tests/driver.c tests/driver.h tests/expect.c tests/expect.h
+learning_test_SOURCES = tests/learning-test.c $(screen_helpers)
+learning_test_CPPFLAGS = $(viewer_cppflags)
+learning_test_CFLAGS = $(viewer_cflags)
+learning_test_LDADD = $(viewer_libs)
+screen_test_SOURCES = tests/screen-test.c $(screen_helpers)
 screen_test_CPPFLAGS = $(viewer_cppflags)
 screen_test_CFLAGS = $(viewer_cflags)
 screen_test_LDADD = $(viewer_libs)
@@ -247,20 +264,21 @@ engine_test_CFLAGS = $(viewer_cflags)
 engine_test_LDADD = $(UV_LIBS) $(GLIB_LIBS) $(DL_LIBS)
 
 bats_tests = \
-  tests/cli.bats tests/docs.bats tests/engine.bats tests/exports.bats tests/files.bats \
-  tests/hard-input.bats tests/install.bats tests/lessons.bats tests/process.bats \
-  tests/queues.bats tests/recordings.bats tests/sentences.bats tests/terminal.bats \
-  tests/unchanged.bats tests/values.bats
+  tests/cli.bats tests/course.bats tests/docs.bats tests/dom.bats tests/engine.bats \
+  tests/exports.bats tests/files.bats tests/hard-input.bats tests/install.bats tests/lessons.bats \
+  tests/page.bats tests/process.bats tests/queues.bats tests/recordings.bats tests/sentences.bats \
+  tests/terminal.bats tests/unchanged.bats tests/values.bats
 TESTS = $(test_programs) $(bats_tests)
 TEST_EXTENSIONS = .bats
-AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)';
+AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)' XDG_STATE_HOME='$(abs_builddir)/test-state';
 tap_driver = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 LOG_DRIVER = $(tap_driver)
 BATS_LOG_DRIVER = $(tap_driver)
 BATS_LOG_COMPILER = bats --tap
 
 # make check-nodes NODES='/path/to/node …'
-node_tests = screen-test picture-test tests/cli.bats tests/lessons.bats tests/process.bats tests/queues.bats \
+node_tests = screen-test picture-test learning-test tests/cli.bats tests/dom.bats \
+  tests/lessons.bats tests/process.bats tests/queues.bats \
   tests/sentences.bats tests/unchanged.bats tests/values.bats
 check-nodes: all
 	for node in $(NODES); do \
@@ -285,7 +303,7 @@ fuzz: fuzz-recording
 
 CLEANFILES += bench-viewer fuzz-recording
 clean-local:
-	rm -rf fuzz-corpus
+	rm -rf fuzz-corpus test-state
 .PHONY: bench check-nodes fuzz
 
 EXTRA_DIST = bootstrap docs/make-picture src/probe/README.md $(bats_tests) tests/bench/run.js tests/cases tests/fuzz \

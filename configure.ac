@@ -14,7 +14,7 @@ AC_PROG_LN_S
 PKG_INSTALLDIR
 
 PKG_CHECK_MODULES([UV], [libuv >= 1.43])
-PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.70])
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.72])
 PKG_CHECK_MODULES([VIEWER], [ncursesw jansson zlib])
 PKG_CHECK_MODULES([DW], [libdw])
 AC_SEARCH_LIBS([sem_init], [pthread])

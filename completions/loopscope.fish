@@ -1,10 +1,11 @@
-complete -c loopscope -n __fish_use_subcommand -a 'print record cast handout demos'
+complete -c loopscope -n __fish_use_subcommand -a 'print record cast handout page demos'
 complete -c loopscope -a '(loopscope demos | string replace -r "^" demo:)'
 complete -c loopscope -s e -l eval -x -d 'Run this code in place of a target'
 complete -c loopscope -s o -l output -r -d 'The file to write'
 complete -c loopscope -l force -d 'Replace a file of another format'
 complete -c loopscope -l node -r -d 'The Node to run'
 complete -c loopscope -l node-option -x -d 'An option for Node'
+complete -c loopscope -l dom -d "Run a browser's snippet with jsdom"
 complete -c loopscope -l lines -x -d 'Line steps for each function'
 complete -c loopscope -l max-steps -x -d 'End the run after so many steps'
 complete -c loopscope -l skip-waits -d 'Jump over waits for nothing but a timer'

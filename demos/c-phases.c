@@ -1,6 +1,7 @@
 /// Title: The phases of the loop, in C
 /// The phases are libuv's, so a C program that schedules the same things takes
 /// the same steps as the JavaScript did.
+/// View: phases
 /// Prints: 8 | 3 | 2 | 1 | 4 | 7 | 6 | 5
 /// Moral: From poll, the ring reaches check before it reaches timers.
 

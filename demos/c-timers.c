@@ -1,6 +1,7 @@
 /// Title: Two timers, in C
 /// libuv keeps its timers in the order in which they fall due, and sleeps in
 /// poll until the first.
+/// View: phases
 /// Prints: 1 | 2 | boo | foo
 /// Moral: The order of falling due decides, not the order of setting.
 

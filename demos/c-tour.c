@@ -1,6 +1,7 @@
 /// Title: A tour of all seven phases, in C
 /// JavaScript cannot reach idle and prepare, but C can. Here each phase runs a
 /// callback, which sets up the one for the next.
+/// View: phases
 /// Prints: timers | pending | idle | prepare | poll | check | close
 /// Steps: main/main timers/timers pending/pending idle/idle prepare/prepare
 /// Steps: poll/poll check/check close/close

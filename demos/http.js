@@ -1,6 +1,7 @@
 /// Title: A small HTTP exchange
 /// A server and its client share one loop. Each waits in poll for the other's
 /// bytes, and Node's own ticks carry them the last of the way.
+/// View: phases
 /// Prints: listening | request for /hello | status 200 | body hi
 /// Moral: Between requests, a server is just a loop asleep in poll.
 

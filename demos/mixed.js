@@ -1,19 +1,33 @@
 /// Title: Timers, a loop and a call
-/// baz is due almost at once, but the script still has a loop to run and a
-/// function to call. Does baz get in between?
+/// baz falls due while the script is still at work, with a loop to run and a line
+/// to print. Does baz get in between?
+/// View: basic
 /// Prints: 1 | A | B | 2 | baz | boo | foo
 /// Steps: main/main timers/timers timers/timers timers/timers
 /// Moral: All of the script runs before any callback.
-
-function foo() { console.log('foo'); }
-function boo() { console.log('boo'); }
-function baz() { console.log('baz'); }
-function two() { console.log(2); }
 
 console.log(1);
 setTimeout(foo, 6500);
 setTimeout(boo, 2500);
 /// Even when it is due, baz has to wait for an empty stack.
 setTimeout(baz, 0);
-for (const letter of ['A', 'B']) console.log(letter);
-two();
+/// This keeps the script busy for 5 ms, which is more than baz's delay.
+work(5);
+for (const c of 'AB') {
+  console.log(c);
+}
+console.log(2);
+
+function foo() {
+  console.log('foo');
+}
+function boo() {
+  console.log('boo');
+}
+function baz() {
+  console.log('baz');
+}
+function work(ms) {
+  const t = Date.now() + ms;
+  while (Date.now() < t);
+}

@@ -1,6 +1,7 @@
 /// Title: The phases of the loop
 /// The loop goes round a ring of phases, each with a queue. Both microtask
 /// queues are emptied after every callback. Can you order the eight numbers?
+/// View: phases
 /// Prints: 8 | 3 | 2 | 1 | 4 | 7 | 6 | 5
 /// Steps: main/main nextTick/main promise/main check/check poll/poll
 /// Steps: nextTick/poll check/check timers/timers

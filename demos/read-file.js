@@ -1,6 +1,7 @@
 /// Title: readFile's four trips
 /// readFile opens, measures, reads and closes: four trips to the thread pool,
 /// each reported in a poll of its own. Press i to see Node's own steps.
+/// View: phases
 /// Prints: turn 1 | turn 2 | turn 3 | read
 /// Steps: main/main check/check check/check check/check poll/poll
 /// Moral: However fast the disk, the callback cannot come before the fourth turn.

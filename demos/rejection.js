@@ -1,16 +1,23 @@
 /// Title: An unhandled rejection
 /// A rejected promise has until the microtasks run out to be given a handler.
 /// One of these two is in time.
+/// View: tasks
 /// Prints: caught early | unhandled: late | caught late
 /// Steps: main/main promise/main promise/main process/main timers/timers
 /// Steps: promise/timers process/timers
-/// Moral: Without the first line, the report would have ended the process.
+/// Moral: With no listener for it, an unhandled rejection ends the process.
 
-process.on('unhandledRejection', (why) => console.log('unhandled:', why));
-process.on('rejectionHandled', () => {});
-const report = (why) => console.log('caught', why);
-const early = Promise.reject('early');
-const late = Promise.reject('late');
-queueMicrotask(() => early.catch(report));
+const { log } = console;
+process.on('unhandledRejection',
+  (e) => log('unhandled:', e));
+process.on('rejectionHandled',
+  () => {});
+const report = (e) =>
+  log('caught', e);
+const a = Promise.reject('early');
+const b = Promise.reject('late');
+queueMicrotask(() =>
+  a.catch(report));
 /// By the time that a timer runs, Node has made its report.
-setTimeout(() => late.catch(report), 10);
+setTimeout(() =>
+  b.catch(report), 10);

@@ -1,6 +1,7 @@
 /// Title: Pending and close, on real sockets
 /// Two phases are seldom seen. libuv reports the end of a socket's writing in
 /// pending, and a socket that has been closed in close.
+/// View: phases
 /// Prints: connected | ended | closed
 /// Steps: main/main nextTick/main poll/poll poll/poll nextTick/pending close/close
 /// Moral: server.close() is not in the close phase; a socket's close event is.

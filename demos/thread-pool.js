@@ -1,6 +1,7 @@
 /// Title: A full thread pool
 /// File access and hashing share a pool of four threads. Four slow hashes fill
 /// it, so a quick stat has to wait for a thread, though the loop is free.
+/// View: phases
 /// Prints: the loop is free | stat waited for a hash: true
 /// Moral: Slow pool work delays all other pool work, but not the loop.
 

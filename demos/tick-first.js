@@ -1,6 +1,7 @@
 /// Title: nextTick against promises
 /// Node has two microtask queues. After a script or a callback it empties the
 /// nextTick queue first, and then the promise queue.
+/// View: phases
 /// Prints: script | tick | then | microtask
 /// Steps: main/main nextTick/main promise/main promise/main
 /// Moral: In CommonJS, ticks come first. The next lesson runs this as a module.

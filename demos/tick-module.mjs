@@ -1,6 +1,7 @@
 /// Title: The same, in an ES module
 /// It is often said that nextTick always beats promises. But a module's body
 /// runs inside a promise job, so that queue is already being emptied.
+/// View: phases
 /// Prints: script | then | microtask | tick
 /// Moral: The same lines give another order in a .mjs file.
 

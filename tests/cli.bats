@@ -26,7 +26,7 @@ print --max-steps 0 x|above 0
 cast -o x --size 80 x|a size from 24x6
 cast -o x --steps 5-2 x|a range of steps
 print --blank x|print does not take --blank
-demos x|takes no arguments
+demos x y|one folder at most
 END
 }
 
@@ -43,7 +43,7 @@ missing.js|cannot open missing.js: No such file
 folder|is a directory
 wide.js|UTF-16
 huge.js|larger than 16 MiB
-source.c|is C source
+source.c|does not compile
 demo:nothing|no demo named 'nothing'
 /bin/ls|not built on loopscope's engine
 END

@@ -32,6 +32,11 @@ options_in() {
 @test "every loopscope command in the documentation runs" {
   needs_node
   echo 'setImmediate(() => console.log(1));' >app.js
+  mkdir mine
+  block() { sed -n "/^\`\`\`$1$/,/^\`\`\`$/p" "$ROOT/docs/teaching.md" | sed '1d; $d'; }
+  block js >mine/ticks.js
+  block text >mine/course
+  cp "$ROOT/demos/c-stack.c" my.c
   grep -hE '^(\$ |\.Dl )?loopscope( [a-z-]|$)' "$ROOT/README.md" "$ROOT"/docs/*.md "$MANUAL" |
     sed -E 's/^(\$ |\.Dl )//; s/ +#.*//; s/\\-/-/g' | grep -vE '^loopscope (is|runs|records|never|has|can) ' >commands
   [ "$(wc -l <commands)" -gt 15 ]

@@ -17,7 +17,7 @@ static void await_whole_run(struct viewer *viewer) {
 static struct viewer *open_target(struct target *target, int width, int height) {
   struct viewer *viewer = g_new(struct viewer, 1);
   *viewer = (struct viewer){.uv = uv_default_loop(),
-                            .options = {.animates = true, .speed = 1},
+                            .options = {.keeps_level = true, .animates = true, .speed = 1},
                             .on_change = ignore_change,
                             .width = width,
                             .height = height};

@@ -46,3 +46,34 @@ build() {
   build src/engine/loop.c
   equal "$(steps 'last | [placed, .max_depth]' ./program)" '["later:11",1]'
 }
+
+@test "a C source is built and run, and leaves nothing behind" {
+  mkdir temporary
+  cp "$ROOT/demos/c-phases.c" ./-my.prog.c
+  export TMPDIR=$PWD/temporary
+  equal "$(steps 'map([.queue, .line, .stdout])' ./-my.prog.c)" "$(steps 'map([.queue, .line, .stdout])' demo:c-phases)"
+  equal "$(steps 'last.file' ./-my.prog.c)" "$(realpath ./-my.prog.c)"
+  run -139 loopscope record -o run.loop "$TESTS/programs/crashes.c"
+  equal "$(ls temporary)" ""
+  CC=/nowhere run -1 loopscope print ./-my.prog.c
+  contains "$output" "cannot find the C compiler"
+  echo 'int main(void) { return 0; }' >plain.c
+  run -1 loopscope print plain.c
+  contains "$output" "plain.c is not built on loopscope's engine"
+}
+
+@test "a compiler's error is shown at its line, and e mends it" {
+  sed 's/ls_print("3")/ls_prnt("3")/' "$ROOT/demos/c-timeout.c" >bad.c
+  run -1 loopscope print bad.c
+  contains "$output" "bad.c:$(grep -n ls_prnt bad.c | cut -d: -f1):"
+  open_terminal "EDITOR='sed -i s/ls_prnt/ls_print/' loopscope bad.c; EDITOR='sed -i s/3/4/' loopscope demo:c-timeout"
+  sees "does not compile"
+  screen | grep -A1 '✗10 *ls_prnt' | tail -n 1 | grep -q "'ls_prnt'"
+  press e G
+  sees "▍2"
+  press q
+  sees "c-timeout.c"
+  press e
+  sees "main prints something else"
+  shows "▍4"
+}

@@ -114,3 +114,19 @@ HOSTILE='console.log("\x1b]0;title\x07\x1b[2J\x9b31m <script>x</script> | `tick`
   open_terminal "loopscope handout -o out.md -e 'setInterval(() => {}, 20)'"
   sees "Running: "
 }
+
+@test "a handout has the narration, the words of its view, and the calls of a lesson on the stack" {
+  needs_node
+  loopscope handout -o sheet.md demo:microtasks
+  grep -q '^- Line 2: A timer is a task' sheet.md
+  grep -q '| microtask queue |' sheet.md
+  loopscope handout -o sheet.md --view basic demo:microtasks
+  run -1 grep -i -e phase -e 'timers queue' sheet.md
+  loopscope handout -o sheet.md demo:stack
+  # shellcheck disable=SC2016
+  grep -qF '| `double(1)`<br>`count(1)`<br>`main` |' sheet.md
+  loopscope handout -o sheet.md --blank demo:microtasks
+  # shellcheck disable=SC2016
+  grep -qF 'Choose from `boo`, `foo`, `main`.' sheet.md
+  lacks "$(cat sheet.md)" "A timer is a task"
+}

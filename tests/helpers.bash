@@ -12,7 +12,7 @@ unset NO_COLOR FORCE_COLOR NODE_OPTIONS NODE_EXTRA_CA_CERTS VISUAL
 
 setup() {
   cd "$BATS_TEST_TMPDIR" || return
-  export TMPDIR=$BATS_TEST_TMPDIR
+  export TMPDIR=$BATS_TEST_TMPDIR XDG_STATE_HOME=$BATS_TEST_TMPDIR/state
 }
 
 teardown() {
@@ -27,6 +27,10 @@ needs_node() {
 
 needs() {
   command -v "$1" >/dev/null || skip "needs $1"
+}
+
+needs_package() {
+  node -e "require.resolve('$1')" 2>/dev/null || skip "needs the package $1"
 }
 
 is_sanitized() {

@@ -46,6 +46,11 @@ installed() {
   equal "$(installed print --json ./my | jq -j .stdout | xargs)" "main tick timer"
 }
 
+@test "an installed loopscope builds a C source, and writes a page" {
+  equal "$(installed print --json "$ROOT/demos/c-timeout.c" | jq -j .stdout | xargs)" "1 3 2"
+  contains "$(installed page -o - demo:c-stack)" "function drawRow"
+}
+
 @test "bash completes commands, options and demos" {
   complete_line() {
     PATH=$PREFIX/bin:$PATH bash -c '. "$1"; COMP_LINE=$2; COMP_POINT=${#2}; _loopscope; echo "${COMPREPLY[*]}"' - \

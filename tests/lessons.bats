@@ -48,7 +48,7 @@ check_expectations() {
 
 @test "each JavaScript lesson's expectations hold, under plain Node and under loopscope" {
   needs_node
-  mapfile -t files < <(grep 'js$' "$ROOT/demos/course")
+  mapfile -t files < <(grep '\.m\?js$' "$ROOT/demos/course")
   for file in "${files[@]}"; do
     node "$ROOT/demos/$file" >"$file.out" &
     # Only the two that wait for seconds run side by side.

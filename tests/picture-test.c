@@ -89,13 +89,12 @@ static void walk_there_and_back(struct viewer *viewer) {
 }
 
 static void lesson_keeps_the_rules(gconstpointer data) {
-  const struct demo *demo = data;
-  if (demo->runtime->runs_source && !driver_has_node()) {
+  const struct unit *demo = data;
+  if (!demo->runtime->compose_build && !driver_has_node()) {
     g_test_skip("needs Node and its headers");
     return;
   }
-  g_autofree char *name = g_strconcat("demo:", demo->name, NULL);
-  struct viewer *viewer = driver_open(name, 80, 24);
+  struct viewer *viewer = driver_open(demo->target, 80, 24);
   for (size_t i = 0; i < G_N_ELEMENTS(sizes) * LEVEL_COUNT; i++, driver_press(viewer, "v")) {
     viewer->width = sizes[i / LEVEL_COUNT].width;
     viewer->height = sizes[i / LEVEL_COUNT].height;
@@ -173,10 +172,10 @@ int main(int argc, char **argv) {
   setlocale(LC_CTYPE, "C.UTF-8");
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/motion/chips", chips_are_in_one_place);
-  g_autoptr(GPtrArray) course = course_load(NULL);
-  for (guint i = 0; i < course->len; i++) {
-    g_autofree char *path = g_strconcat("/lesson/", ((struct demo *)course->pdata[i])->name, NULL);
-    g_test_add_data_func(path, course->pdata[i], lesson_keeps_the_rules);
+  g_autoptr(course_t) course = course_load(NULL, NULL);
+  for (int i = 0; i < (int)course->units->len; i++) {
+    g_autofree char *path = g_strconcat("/lesson/", course_unit(course, i)->name, NULL);
+    g_test_add_data_func(path, course_unit(course, i), lesson_keeps_the_rules);
   }
   return g_test_run();
 }

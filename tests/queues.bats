@@ -148,7 +148,7 @@ END
 
 @test "a late timer names its culprit" {
   needs_node
-  contains "$(loopscope print demo:blocked)" "hash (line 5) blocked for"
+  contains "$(loopscope print demo:blocked)" "hash (line 3) blocked for"
   equal "$(steps 'last.late_ms > 140' demo:blocked)" true
 }
 

@@ -1,5 +1,5 @@
 /* The viewer's screens, as grids. */
-#include "driver.h"
+#include "expect.h"
 
 #include "tui/actions.h"
 #include "view/layout.h"
@@ -7,33 +7,6 @@
 
 #include <locale.h>
 #include <string.h>
-
-#define NEEDS_NODE()                                                                               \
-  if (!driver_has_node()) {                                                                        \
-    g_test_skip("needs Node and its headers");                                                     \
-    return;                                                                                        \
-  }
-
-static void check_screen(struct viewer *viewer, const char *pattern, bool is_expected) {
-  g_autofree char *text = driver_text(viewer);
-  if (g_regex_match_simple(pattern, text, G_REGEX_MULTILINE, 0) != is_expected)
-    g_error("the screen %s /%s/:\n%s", is_expected ? "lacks" : "has", pattern, text);
-}
-
-/* Presses the keys, and expects the regular expression on the screen. */
-static void expect(struct viewer *viewer, const char *keys, const char *pattern) {
-  driver_press(viewer, keys);
-  check_screen(viewer, pattern, true);
-}
-
-static void press_until(struct viewer *viewer, const char *key, const char *words) {
-  for (bool is_found = false; !is_found;) {
-    g_assert_false(cursor_is_at_end(&viewer->cursor));
-    driver_press(viewer, key);
-    g_autofree char *text = driver_text(viewer);
-    is_found = strstr(text, words) != NULL;
-  }
-}
 
 static void first_frame_needs_no_event(void) {
   NEEDS_NODE();
@@ -179,18 +152,6 @@ static void timers_run_down_through_a_sleep(void) {
   driver_close(viewer);
 }
 
-/* On the first cell of the words, where they first stand after `below`. */
-static void click_on(struct viewer *viewer, const char *below, const char *words) {
-  g_autofree char *text = driver_text(viewer);
-  const char *found = strstr(strstr(text, below), words);
-  g_assert_nonnull(found);
-  g_autofree char *before = g_strndup(text, (gsize)(found - text));
-  g_auto(GStrv) rows = g_strsplit(before, "\n", -1);
-  struct key key = {.name = "Click", .y = (int)g_strv_length(rows) - 1};
-  key.x = text_width(rows[key.y]);
-  control_key(viewer, &key);
-}
-
 static void a_click_goes_to_its_moment(void) {
   NEEDS_NODE();
   struct viewer *viewer = driver_open_code(
@@ -262,22 +223,13 @@ static void play_follows_the_speed(void) {
   g_assert_cmpint(time_to_play("- - space"), >, time_to_play("space") * 2);
 }
 
-static void quiz_keeps_the_score(void) {
-  struct viewer *viewer = driver_open("demo:c-microtasks", 80, 24);
-  expect(viewer, "z", "step 1$(.|\n)*1\\).foo\\W+2\\).boo\\W+3\\).nothing");
-  expect(viewer, "1", "No: boo ran. Score: 0 of 1");
-  expect(viewer, "→ 1", "Right: foo ran. Score: 1 of 2");
-  expect(viewer, "→ 1", "Right: nothing more ran. Score: 2 of 3");
-  driver_close(viewer);
-}
-
 static void why_search_slowest_and_alive(void) {
   NEEDS_NODE();
   struct viewer *viewer = driver_open("demo:blocked", 100, 30);
   expect(viewer, "s", "hash  has run(.|\n)*The slowest step");
   expect(viewer, "a", "timer alarm, due at \\d\\d ms, created at line 2");
   expect(viewer, "Esc g / i s space l a t e Enter w",
-         "due at \\d\\d ms, ran at \\d{3} ms; hash \\(line 5\\) blocked for \\d{3} ms");
+         "due at \\d\\d ms, ran at \\d{3} ms; hash \\(line 3\\) blocked for \\d{3} ms");
   check_screen(viewer, "Scheduled by main from line 2(.|\n)*hash: it was running", true);
   expect(viewer, "Esc / z z Enter", "No label or output has “zz”");
   driver_close(viewer);
@@ -336,7 +288,7 @@ static void random_keys_and_sizes(void) {
     int pick = g_rand_int_range(random, 0, count + (int)G_N_ELEMENTS(others));
     const char *name = pick < count ? actions[pick].keys[0] : others[pick - count];
     bool reaches_outside = g_strv_contains((const char *[]){"e", "S", "q", NULL}, name);
-    bool starts_a_run = g_strv_contains((const char *[]){"r", "t", "n", "L", NULL}, name);
+    bool starts_a_run = g_strv_contains((const char *[]){"r", "t", "b", "n", "L", NULL}, name);
     if (reaches_outside || (starts_a_run && i % 20 != 0))
       continue;
     struct key key = {.x = g_rand_int_range(random, 0, 130), .y = g_rand_int_range(random, 0, 50)};
@@ -398,7 +350,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/screen/timeline", the_timeline_zooms_and_sums_up);
   g_test_add_func("/screen/pool", the_pool_shows_who_has_a_thread);
   g_test_add_func("/keys/play", play_follows_the_speed);
-  g_test_add_func("/keys/quiz", quiz_keeps_the_score);
   g_test_add_func("/keys/why-search-slowest-alive", why_search_slowest_and_alive);
   g_test_add_func("/keys/other-side", x_turns_a_race_round);
   g_test_add_func("/keys/panels", panels_scroll_and_grow);

@@ -164,7 +164,7 @@ equal_width() {
   open_terminal "export EDITOR='sed -i s/1/666/'; loopscope demo:stack; loopscope own.js"
   sees "step 0 of 1"
   press e
-  sees "console.log(666)"
+  sees "count(666)"
   equal "$(cat "$ROOT/demos/stack.js")" "$original"
   press q
   sees "own.js ·"

@@ -50,12 +50,16 @@ int batch_run(const struct target *target, const struct batch *batch) {
     uv_run(uv, UV_RUN_ONCE);
 
   /* The program is gone, so from here a signal may simply end loopscope. */
+  build_remove(target->build);
   uv_close((uv_handle_t *)&run.lull, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(run.signals); i++)
     uv_close((uv_handle_t *)&run.signals[i], NULL);
   uv_run(uv, UV_RUN_DEFAULT);
   if (!run.session)
     return complain("%s", error->message);
+  const struct source *source = session_loop(run.session)->main_source;
+  if (source && lesson_is(source))
+    complain_of_each(lesson_of(source)->mistakes);
   int status = batch->on_end(run.session, batch->data);
   session_close(run.session);
   uv_run(uv, UV_RUN_DEFAULT);

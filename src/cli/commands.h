@@ -5,12 +5,14 @@
 #include "cli/options.h"
 #include "cli/status.h"
 
-/* It takes over the target, which may be NULL. */
+/* It takes over the target. With none it lists the course in `options->target`, or ours. */
 int command_view(const struct options *options, struct target *target);
 int command_print(const struct options *options, const struct target *target);
 int command_record(const struct options *options, const struct target *target);
 int command_cast(const struct options *options, const struct target *target);
 int command_handout(const struct options *options, const struct target *target);
-int command_demos(void);
+int command_page(const struct options *options, const struct target *target);
+/* With no directory, the built-in ones. */
+int command_demos(const char *directory);
 
 #endif

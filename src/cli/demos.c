@@ -2,16 +2,18 @@
 #include "cli/commands.h"
 
 #include "session/course.h"
+#include "words/text.h"
 
-int command_demos(void) {
+int command_demos(const char *directory) {
   g_autoptr(GError) error = NULL;
-  g_autoptr(GPtrArray) course = course_load(&error);
+  g_autoptr(course_t) course = course_read(directory, &error);
   if (!course)
-    return complain("cannot find the demos: %s", error->message);
-  for (guint i = 0; i < course->len; i++) {
-    const struct demo *demo = course->pdata[i];
-    g_autofree char *title = demo_title(demo);
-    printf("%s\t%s\n", demo->name, title);
+    return complain("%s", error->message);
+  for (int i = 0; i < (int)course->units->len; i++) {
+    g_autofree char *name = text_on_one_line(course_unit(course, i)->name);
+    g_autofree char *title = text_on_one_line(course_title_of(course_unit(course, i)));
+    printf("%s\t%s\n", name, title);
   }
+  complain_of_each(course->mistakes);
   return STATUS_SHOWN;
 }

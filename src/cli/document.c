@@ -84,7 +84,7 @@ static int on_end(struct session *session, void *data) {
   const struct job *job = data;
   const struct loop *loop = session_loop(session);
   const char *path = job->options->output;
-  struct export_options export = job->options->export;
+  struct export_options export = options_for_export(job->options, loop);
   uint32_t step_count =
       state_steps((struct lens){.loop = loop, .internals = export.internals})->len;
   clear_progress();

@@ -5,17 +5,21 @@
 #include <signal.h>
 #include <unistd.h>
 
+static bool names_course(const struct options *options) {
+  if (options->command != COMMAND_VIEW)
+    return options->command == COMMAND_DEMOS;
+  return options->target ? g_file_test(options->target, G_FILE_TEST_IS_DIR) : !options->code;
+}
+
 static int run(const struct options *options) {
   static int (*const commands[COMMAND_COUNT])(const struct options *, const struct target *) = {
-      [COMMAND_VIEW] = command_print,
-      [COMMAND_PRINT] = command_print,
-      [COMMAND_RECORD] = command_record,
-      [COMMAND_CAST] = command_cast,
-      [COMMAND_HANDOUT] = command_handout};
+      [COMMAND_VIEW] = command_print,      [COMMAND_PRINT] = command_print,
+      [COMMAND_RECORD] = command_record,   [COMMAND_CAST] = command_cast,
+      [COMMAND_HANDOUT] = command_handout, [COMMAND_PAGE] = command_page};
   bool opens_viewer = options->command == COMMAND_VIEW && isatty(STDOUT_FILENO) && !options->json &&
                       !options->beats && !options->export.queues;
-  if (!options->target && !options->code)
-    return opens_viewer ? command_view(options, NULL) : command_demos();
+  if (names_course(options))
+    return opens_viewer ? command_view(options, NULL) : command_demos(options->target);
 
   g_autoptr(GError) error = NULL;
   struct target *target = options->code

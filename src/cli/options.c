@@ -19,11 +19,13 @@ static const struct {
     [COMMAND_CAST] = {"cast", "cast -o FILE TARGET [ARG...]", "write an asciicast"},
     [COMMAND_HANDOUT] = {"handout", "handout -o FILE TARGET [ARG...]",
                          "write a Markdown worksheet"},
-    [COMMAND_DEMOS] = {"demos", "demos", "list the demos"},
+    [COMMAND_PAGE] = {"page", "page -o FILE TARGET [ARG...]", "write a web page that plays it"},
+    [COMMAND_DEMOS] = {"demos", "demos [DIR]", "list the lessons, ours or a folder's"},
 };
 
 #define FOR(command) (1U << COMMAND_##command)
-#define FOR_FILES (FOR(RECORD) | FOR(CAST) | FOR(HANDOUT))
+#define FOR_FILMS (FOR(CAST) | FOR(PAGE))
+#define FOR_FILES (FOR(RECORD) | FOR_FILMS | FOR(HANDOUT))
 #define FOR_RUNS (FOR(VIEW) | FOR(PRINT) | FOR_FILES)
 #define FOR_ALL (FOR_RUNS | FOR(DEMOS))
 
@@ -33,6 +35,7 @@ enum option_name {
   OPTION_FORCE,
   OPTION_NODE,
   OPTION_NODE_OPTION,
+  OPTION_DOM,
   OPTION_LINES,
   OPTION_MAX_STEPS,
   OPTION_SKIP_WAITS,
@@ -64,9 +67,10 @@ static const struct descriptor {
     [OPTION_NODE] = {"node", "PATH", 0, FOR_RUNS, "the Node to run"},
     [OPTION_NODE_OPTION] = {"node-option", "OPT", 0, FOR_RUNS,
                             "an option for Node; may be repeated"},
+    [OPTION_DOM] = {"dom", NULL, 0, FOR_RUNS, "run a browser's snippet with jsdom's globals"},
     [OPTION_LINES] = {"lines", "N", 0, FOR_RUNS, "line steps for each function (500; 0: none)"},
     [OPTION_MAX_STEPS] = {"max-steps", "N", 0, FOR_RUNS,
-                          "end the run (2000000; cast 1000; handout 10000)"},
+                          "end the run (2000000; cast, page 1000; handout 10000)"},
     [OPTION_SKIP_WAITS] = {"skip-waits", NULL, 0, FOR_RUNS,
                            "jump over waits for nothing but a timer"},
     [OPTION_INTERNAL] = {"internal", NULL, 0, FOR_RUNS & ~FOR(RECORD), "show Node's own steps too"},
@@ -76,13 +80,12 @@ static const struct descriptor {
     [OPTION_BEATS] = {"beats", NULL, 0, FOR(PRINT) | FOR(VIEW),
                       "print: the viewer's sentences, one a line"},
     [OPTION_VALUES] = {"values", NULL, 0, FOR_RUNS, "print values, or let a saved file hold them"},
-    [OPTION_VIEW] = {"view", "NAME", 0, FOR_RUNS, "basic, tasks or phases (phases)"},
-    [OPTION_SPEED] = {"speed", "X", 0, FOR(VIEW) | FOR(CAST),
-                      "speed of play or of a cast, 0.1 to 100 (1)"},
+    [OPTION_VIEW] = {"view", "NAME", 0, FOR_RUNS, LEVEL_NAMES " (the lesson's, or phases)"},
+    [OPTION_SPEED] = {"speed", "X", 0, FOR(VIEW) | FOR_FILMS, "speed of play, 0.1 to 100 (1)"},
     [OPTION_NO_ANIMATION] = {"no-animation", NULL, 0, FOR(VIEW),
                              "start the viewer with animation off"},
-    [OPTION_SIZE] = {"size", "WxH", 0, FOR(CAST), "cast: columns and rows (80x24)"},
-    [OPTION_STEPS] = {"steps", "A-B", 0, FOR(CAST), "cast: only steps A to B"},
+    [OPTION_SIZE] = {"size", "WxH", 0, FOR_FILMS, "cast, page: columns and rows (80x24)"},
+    [OPTION_STEPS] = {"steps", "A-B", 0, FOR_FILMS, "cast, page: only steps A to B"},
     [OPTION_BLANK] = {"blank", NULL, 0, FOR(HANDOUT), "handout: leave the answers empty"},
     [OPTION_HELP] = {"help", NULL, 'h', FOR_ALL, "show this text"},
     [OPTION_VERSION] = {"version", NULL, 0, FOR_ALL, "show the version"},
@@ -93,8 +96,9 @@ void options_print_help(void) {
   for (int i = 0; i < COMMAND_COUNT; i++)
     printf("  loopscope %-34s%s\n", commands[i].usage, commands[i].purpose);
   puts("\nRuns a program on its real event loop, with your rights, and shows what happened.\n"
-       "TARGET is a .js, .cjs, .mjs or .ts file, - for standard input, a program built\n"
-       "on the C engine, a recording, or demo:NAME. What follows it is the program's.\n\nOptions:");
+       "TARGET is a .js, .cjs, .mjs or .ts file, - for standard input, a .c file or a\n"
+       "program on the C engine, a recording, demo:NAME, or a folder of lessons.\n"
+       "What follows it is the program's.\n\nOptions:");
   for (const struct descriptor *each = descriptors; each < descriptors + OPTION_COUNT; each++) {
     g_autofree char *name = g_strjoin(" ", each->name, each->value, NULL);
     printf("  %s --%-17s%s\n", each->letter ? (char[]){'-', each->letter, ',', '\0'} : "   ", name,
@@ -130,13 +134,6 @@ static bool parse_steps(const char *text, struct export_options *export) {
   return !*last || parse_count(last, export->first_step, UINT32_MAX, &export->last_step);
 }
 
-static bool parse_view(const char *text, enum level *level) {
-  for (*level = 0; *level < LEVEL_COUNT; ++*level)
-    if (strcmp(text, level_name(*level)) == 0)
-      return true;
-  return false;
-}
-
 static bool parse_speed(const char *text, double *speed) {
   char *end;
   *speed = g_ascii_strtod(text, &end);
@@ -160,6 +157,8 @@ static const char *take_option(enum option_name name, char *value, struct option
       [OPTION_HELP] = &options->wants_help,
       [OPTION_VERSION] = &options->wants_version,
       [OPTION_LINES] = &options->has_lines,
+      [OPTION_VIEW] = &options->has_level,
+      [OPTION_DOM] = &launch->runtime.has_dom,
   };
   const char **const texts[OPTION_COUNT] = {[OPTION_EVAL] = &options->code,
                                             [OPTION_OUTPUT] = &options->output,
@@ -179,7 +178,7 @@ static const char *take_option(enum option_name name, char *value, struct option
     return parse_count(value, 1, INT32_MAX, &options->session.max_steps) ? NULL
                                                                          : "a whole number above 0";
   case OPTION_VIEW:
-    return parse_view(value, &export->level) ? NULL : "basic, tasks or phases";
+    return level_parse(value, &export->level) ? NULL : LEVEL_NAMES;
   case OPTION_SPEED:
     return parse_speed(value, &export->speed) ? NULL : "a number from 0.1 to 100";
   case OPTION_SIZE:
@@ -228,7 +227,7 @@ static bool check_usage(const struct options *options, unsigned given, GError **
     return fail(error, "--beats does not go with --%s", options->json ? "json" : "queues");
   bool has_target = options->target || options->code;
   if (options->command == COMMAND_DEMOS)
-    return !has_target || fail(error, "demos takes no arguments");
+    return !*options->arguments || fail(error, "demos takes one folder at most");
   if ((FOR_FILES & 1U << options->command) && !(options->output && *options->output))
     return fail(error, "%s needs -o FILE, before the TARGET", command);
   return has_target || options->command == COMMAND_VIEW ||
@@ -264,4 +263,11 @@ bool options_parse(int argc, char **argv, struct options *options, GError **erro
 
 void options_clear(struct options *options) {
   g_free(options->session.launch.runtime.node_options);
+}
+
+struct export_options options_for_export(const struct options *options, const struct loop *loop) {
+  struct export_options export = options->export;
+  if (!options->has_level)
+    export.level = lesson_level(loop->main_source, export.level);
+  return export;
 }

@@ -11,6 +11,7 @@ enum command_name {
   COMMAND_RECORD,
   COMMAND_CAST,
   COMMAND_HANDOUT,
+  COMMAND_PAGE,
   COMMAND_DEMOS,
   COMMAND_COUNT
 };
@@ -20,7 +21,7 @@ struct options {
   const char *target, *code; /* at most one of them */
   char **arguments;
   const char *output;
-  bool json, beats, forces, no_animation, wants_help, wants_version, has_lines;
+  bool json, beats, forces, no_animation, wants_help, wants_version, has_lines, has_level;
   struct session_options session;
   struct export_options export;
 };
@@ -28,6 +29,9 @@ struct options {
 /* False, with the reason, for wrong usage. */
 bool options_parse(int argc, char **argv, struct options *options, GError **error);
 void options_clear(struct options *options);
+
+/* Those for writing this run: in the view that its lesson asks for, unless another was given. */
+struct export_options options_for_export(const struct options *options, const struct loop *loop);
 
 void options_print_help(void);
 

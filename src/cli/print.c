@@ -99,8 +99,8 @@ static void report_end_beside_json(const struct loop *loop) {
 
 static void print_beats(struct printer *printer, const struct loop *loop) {
   struct beat_cursor cursor = {0};
-  while (!printer->write_error &&
-         beats_write_next(printer->pending, &cursor, loop, &printer->options->export))
+  struct export_options export = options_for_export(printer->options, loop);
+  while (!printer->write_error && beats_write_next(printer->pending, &cursor, loop, &export))
     if (printer->pending->len > FLUSH_BYTES)
       flush(printer);
 }
@@ -116,6 +116,8 @@ static int on_end(struct session *session, void *data) {
     else
       text_write_end(printer->pending, loop, &printer->cursor);
     flush(printer);
+    if (loop->last_error && reason_wants_dom(loop, loop_note(loop, loop->last_error)))
+      complain("--dom runs a browser's snippet with jsdom's globals");
   }
   if (printer->write_error == EPIPE) /* the reader has seen all that it wants */
     return STATUS_SHOWN;

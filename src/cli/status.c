@@ -16,6 +16,11 @@ int complain(const char *format, ...) {
   return STATUS_FAILED;
 }
 
+void complain_of_each(const GPtrArray *sentences) {
+  for (guint i = 0; i < sentences->len; i++)
+    complain("%s", (char *)sentences->pdata[i]);
+}
+
 void die_by_signal(int number) {
   setrlimit(RLIMIT_CORE, &(struct rlimit){0});
   signal(number, SIG_DFL);

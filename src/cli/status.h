@@ -9,6 +9,8 @@ enum exit_status { STATUS_SHOWN, STATUS_FAILED, STATUS_USAGE, STATUS_CUT };
 /* Writes "loopscope: …" to standard error, as text whatever it holds. Returns STATUS_FAILED. */
 int complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+void complain_of_each(const GPtrArray *sentences);
+
 /* So that the shell sees the signal; but with no core, as loopscope has not crashed. */
 void die_by_signal(int number);
 

@@ -8,7 +8,9 @@
 
 int command_view(const struct options *options, struct target *target) {
   struct viewer_options viewer = {.session = options->session,
+                                  .course = target ? NULL : options->target,
                                   .level = options->export.level,
+                                  .keeps_level = options->has_level,
                                   .internals = options->export.internals,
                                   .speed = options->export.speed,
                                   .animates = !options->no_animation};

@@ -10,6 +10,7 @@ struct export_options {
   enum level level;
   int width, height;
   const char *key_bar;
+  const char *page_template, *page_player; /* the texts of page.html and page.js */
   double speed;
   uint32_t first_step, last_step; /* from 1 */
   /* Optional; told how far the work has come, from 0 to 1. */
@@ -59,9 +60,13 @@ void text_write_end(GString *out, const struct loop *loop, const struct step_cur
 void json_write_step(GString *out, const struct exported_step *step,
                      const struct export_options *options);
 
+/* What is said at the lens's moment, on one line: with its caption, unless that is `*caption`, the
+ * last one said. The caller frees it. */
+char *beats_line(struct lens lens, const char **caption);
+
 struct beat_cursor {
-  uint32_t next;       /* moment */
-  const char *caption; /* the last that was written */
+  uint32_t next; /* moment */
+  const char *caption;
 };
 
 /* Appends the next beat's line. False if there is none. */
@@ -87,7 +92,10 @@ void cast_write(struct document *cast, const struct loop *loop,
                 const struct export_options *options);
 void handout_write(struct document *handout, const struct loop *loop,
                    const struct export_options *options);
+void page_write(struct document *page, const struct loop *loop,
+                const struct export_options *options);
 
+bool page_recognizes(const char *bytes, size_t length);
 bool cast_recognizes(const char *bytes, size_t length);
 bool handout_recognizes(const char *bytes, size_t length);
 

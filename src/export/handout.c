@@ -1,7 +1,8 @@
-/* A worksheet in GitHub's Markdown: the source, and a table of its steps. Whatever comes from the
- * program stands in a code span or block, where nothing is markup, a link or a mention. */
+/* A worksheet in GitHub's Markdown: the source, and a table of its steps. */
 #include "export/export.h"
 
+#include "export/handout_calls.h"
+#include "export/markdown.h"
 #include "model/queues.h"
 #include "source/lesson.h"
 #include "words/label.h"
@@ -11,61 +12,33 @@
 
 #include <string.h>
 
-#define TABLE_HEAD "| Step | Callback | Queue | Phase | Queues afterwards | Output | Reason |\n"
+#define TABLE_START "\n| Step | Callback | Queue"
+#define TABLE_END " afterwards | Output | Reason |\n"
+#define IN(level) (1U << LEVEL_##level)
+#define IN_ALL (IN(BASIC) | IN(TASKS) | IN(PHASES))
 
-enum { MOST_LISTED = 8, MOST_OUTPUT_LINES = 20, LONGEST_OUTPUT_LINE = 200 };
+enum { MOST_LISTED = 8, MOST_OFFERED = 30, MOST_OUTPUT_LINES = 20, LONGEST_OUTPUT_LINE = 200 };
 
-/* Longer than any run of backticks in the text. */
-static char *fence_for(const char *text, size_t shortest) {
-  for (const char *run = text; (run = strchr(run, '`')) != NULL; run += strspn(run, "`"))
-    shortest = MAX(shortest, strspn(run, "`") + 1);
-  return g_strnfill(shortest, '`');
-}
-
-static void write_code(GString *out, const char *raw) {
-  g_autofree char *printable = g_strdelimit(text_printable(raw, -1), "\n", ' ');
-  g_autoptr(GString) text = g_string_new(printable);
-  /* In a table a bar ends the cell even inside a span. Renderers disagree about a backslash before
-   * an escaped bar, so one there is set off by a zero-width space. */
-  g_string_replace(text, "\\|", "\\\u200B|", 0);
-  g_string_replace(text, "|", "\\|", 0);
-  g_autofree char *fence = fence_for(text->str, 1);
-  if (text->len == 0)
-    return;
-  /* A span with a space at both ends loses one from each, unless it has nothing else. */
-  bool loses_spaces =
-      text->str[0] == ' ' && text->str[text->len - 1] == ' ' && strspn(text->str, " ") < text->len;
-  const char *padding = strlen(fence) > 1 || loses_spaces ? " " : "";
-  g_string_append_printf(out, "%s%s%s%s%s", fence, padding, text->str, padding, fence);
-}
-
-/* Renderers look for addresses, mentions and references after they have undone the escapes. */
-static bool could_link(const char *word) {
-  g_autofree char *lower = g_ascii_strdown(word, -1);
-  const char *hash = strchr(word, '#');
-  return strchr(word, '@') || strstr(word, "://") || strstr(lower, "www.") ||
-         (hash && (hash == word || !g_ascii_isalnum(hash[-1])));
-}
-
-static void write_escaped(GString *out, const char *word) {
-  for (const char *at = word; *at; at++) {
-    if (strchr("<>&|\\", *at))
-      g_string_append_printf(out, "&#%d;", *at);
-    else if (strchr("`*_[]#~$!", *at))
-      g_string_append_c(g_string_append_c(out, '\\'), *at);
-    else
-      g_string_append_c(out, *at);
-  }
-}
-
-/* A sentence may hold labels and a program's text anywhere, so nothing in it is left as markup. */
-static void write_prose(GString *out, const char *raw) {
-  g_autofree char *text = text_printable(raw, -1);
-  g_auto(GStrv) words = g_strsplit_set(text, " \n", -1);
-  for (char **word = words; *word; word++)
-    (could_link(*word) ? write_code : write_escaped)(g_string_append(out, word > words ? " " : ""),
-                                                     *word);
-}
+static const struct column {
+  const char *title;
+  unsigned levels;
+  const char *asks_for;
+} columns[] = {
+    {"Callback", IN_ALL, "what runs."},
+    {"Queue", IN(TASKS),
+     "the one that it comes from: the microtask queue, the task queue or none."},
+    {"Queue", IN(PHASES),
+     "the one that it comes from: nextTick, promise, or that of a phase; main for the script."},
+    {"Phase", IN(PHASES),
+     "where the loop is, such as timers, poll or check; main before it has started."},
+    {"Queue afterwards", IN(BASIC),
+     "what is in the queue when it has finished, and what still waits."},
+    {"Queues afterwards", IN(TASKS) | IN(PHASES),
+     "what is in each when it has finished, and what still waits."},
+    {"Output", IN_ALL, "what it prints."},
+    {"Reason", IN_ALL, "why it runs now, and not sooner or later."},
+    {0},
+};
 
 static void write_source(GString *out, const struct source *source, bool is_named) {
   g_autoptr(GString) listing = g_string_new(NULL);
@@ -79,12 +52,26 @@ static void write_source(GString *out, const struct source *source, bool is_name
     g_string_append_printf(listing, "%*u%s%s\n", digits, i + 1, *printable ? "  " : "", printable);
   }
   if (is_named) {
-    write_code(out, source->name);
+    markdown_code(out, source->name);
     g_string_append(out, "\n\n");
   }
-  g_autofree char *fence = fence_for(listing->str, 3);
+  g_autofree char *fence = markdown_fence_for(listing->str, 3);
   g_string_append_printf(out, "%s%s\n%s%s\n\n", fence, source->is_c ? "c" : "js", listing->str,
                          fence);
+}
+
+static void write_captions(GString *out, const struct source *source) {
+  const struct lesson *lesson = lesson_of(source);
+  gsize start = out->len;
+  for (guint i = 0; i < lesson->shown_lines->len; i++) {
+    const char *caption = lesson_caption(source, g_array_index(lesson->shown_lines, uint32_t, i));
+    if (caption) {
+      g_string_append_printf(out, "- Line %u: ", i + 1);
+      markdown_prose(out, caption);
+      g_string_append_c(out, '\n');
+    }
+  }
+  g_string_append(out, out->len > start ? "\n" : "");
 }
 
 static void write_queue(GString *cell, struct lens lens, const char *name, unsigned queues,
@@ -93,15 +80,21 @@ static void write_queue(GString *cell, struct lens lens, const char *name, unsig
   if (labels->len > 0)
     g_string_append_printf(cell, "%s%s:", cell->len ? "<br>" : "", name);
   for (guint i = 0; i < labels->len; i++)
-    write_code(g_string_append_c(cell, ' '), labels->pdata[i]);
+    markdown_code(g_string_append_c(cell, ' '), labels->pdata[i]);
 }
 
 static void write_queues(GString *out, struct lens lens) {
   g_autoptr(GString) cell = g_string_new(NULL);
-  for (int i = 0; i < EXPORTED_QUEUE_COUNT; i++)
+  if (lens.level == LEVEL_BASIC)
+    write_queue(cell, lens, "queue", QUEUES_ALL, false);
+  if (lens.level == LEVEL_TASKS) {
+    write_queue(cell, lens, "microtasks", QUEUES_MICRO, false);
+    write_queue(cell, lens, "tasks", QUEUES_MACRO, false);
+  }
+  for (int i = 0; lens.level == LEVEL_PHASES && i < EXPORTED_QUEUE_COUNT; i++)
     write_queue(cell, lens, queue_name(exported_queues[i]), QUEUE_SET(exported_queues[i]), false);
   write_queue(cell, lens, "waiting", QUEUES_ALL, true);
-  g_string_append(out, cell->len ? cell->str : "all empty");
+  g_string_append(out, cell->len ? cell->str : lens.level == LEVEL_BASIC ? "empty" : "all empty");
 }
 
 static void write_output(GString *out, const struct exported_step *step) {
@@ -113,7 +106,7 @@ static void write_output(GString *out, const struct exported_step *step) {
     size_t bytes_in_line = strcspn(rest, "\n");
     glong characters = MIN(g_utf8_strlen(rest, (gssize)bytes_in_line), LONGEST_OUTPUT_LINE);
     g_autofree char *line = g_utf8_substring(rest, 0, characters);
-    write_code(g_string_append(out, row ? "<br>" : ""), line);
+    markdown_code(g_string_append(out, row ? "<br>" : ""), line);
     rest += strlen(line);
     rest += *rest == '\n';
   }
@@ -122,59 +115,111 @@ static void write_output(GString *out, const struct exported_step *step) {
 }
 
 static void write_row(GString *out, const struct exported_step *step) {
-  const struct loop *loop = step->lens.loop;
-  const struct occurrence *occurrence = loop_occurrence(loop, step->id);
-  write_code(out, label_of_step(loop, step->id).text);
-  g_string_append_printf(out, " | %s | %s | ", queue_name(occurrence->queue),
-                         phase_name(loop_moment(loop, occurrence->begun)->phase));
-  write_queues(out, step->lens);
+  struct lens lens = step->lens;
+  const struct occurrence *occurrence = loop_occurrence(lens.loop, step->id);
+  bool is_queued = QUEUE_SET(occurrence->queue) & QUEUES_ALL;
+  markdown_code(out, label_of_step(lens.loop, step->id).text);
+  if (lens.level == LEVEL_PHASES)
+    g_string_append_printf(out, " | %s | %s", queue_name(occurrence->queue),
+                           phase_name(loop_moment(lens.loop, occurrence->begun)->phase));
+  else if (lens.level == LEVEL_TASKS)
+    g_string_append_printf(out, " | %s",
+                           is_queued ? label_of_queue(lens, occurrence->queue).text : "none");
+  write_queues(g_string_append(out, " | "), lens);
   write_output(g_string_append(out, " | "), step);
-  g_autofree char *rule = reason_for_step(step->lens, step->id);
-  g_autofree char *race = reason_for_race(step->lens, step->id);
+  g_autofree char *rule = reason_for_step(lens, step->id);
+  g_autofree char *race = reason_for_race(lens, step->id);
   g_autofree char *reason = g_strjoin(" ", rule, race, NULL);
-  write_prose(g_string_append(out, " | "), reason);
+  markdown_prose(g_string_append(out, " | "), reason);
 }
 
-static void write_paragraph(GString *out, const char *text) {
-  if (text) {
-    write_prose(out, text);
-    g_string_append(out, "\n\n");
+static int compare_texts(gconstpointer a, gconstpointer b) {
+  return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* In the order of the alphabet, which gives nothing away. */
+static void write_callbacks(GString *out, struct lens lens) {
+  const GArray *steps = state_steps(lens);
+  g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+  for (uint32_t i = 0; steps->len <= MOST_OFFERED && i < steps->len; i++)
+    g_ptr_array_add(names, g_strdup(label_of_step(lens.loop, state_step_id(steps, i)).text));
+  g_ptr_array_sort(names, compare_texts);
+  for (guint i = 0; i < names->len; i++)
+    markdown_code(g_string_append(out, i ? ", " : " Choose from "), names->pdata[i]);
+  g_string_append(out, names->len ? "." : "");
+}
+
+static void write_instructions(GString *out, struct lens lens) {
+  g_string_append(out, "Without running the code, fill in a row for each step: for the script "
+                       "itself, and then for each callback in the order in which they run.\n\n");
+  for (const struct column *column = columns; column->title; column++) {
+    if (!(column->levels & 1U << lens.level))
+      continue;
+    g_string_append_printf(out, "- **%s**: %s", column->title, column->asks_for);
+    if (column == columns)
+      write_callbacks(out, lens);
+    g_string_append_c(out, '\n');
   }
+  g_string_append_c(out, '\n');
+}
+
+static void write_cells(GString *out, enum level level, const char *filling) {
+  for (const struct column *column = columns; column->title; column++)
+    if (column->levels & 1U << level)
+      g_string_append_printf(out, " %s |", filling ? filling : column->title);
+}
+
+static void write_steps(GString *out, struct lens lens, const struct export_options *options) {
+  if (options->blank)
+    write_instructions(out, lens);
+  write_cells(g_string_append(out, "| Step |"), lens.level, NULL);
+  write_cells(g_string_append(out, "\n| ---: |"), lens.level, "---");
+  struct step_cursor cursor = {0};
+  for (struct exported_step step; export_next_step(&cursor, lens.loop, lens.internals, &step);) {
+    step.lens.level = lens.level;
+    g_string_append_printf(out, "\n| %u |", step.number);
+    if (options->blank) {
+      write_cells(out, lens.level, "");
+    } else {
+      write_row(g_string_append_c(out, ' '), &step);
+      g_string_append(out, " |");
+    }
+    if (options->progress)
+      options->progress((double)step.number / state_steps(lens)->len);
+  }
+  g_string_append(out, "\n\n");
 }
 
 bool handout_recognizes(const char *bytes, size_t length) {
   return length > 2 && memcmp(bytes, "# ", 2) == 0 &&
-         memmem(bytes, length, TABLE_HEAD, strlen(TABLE_HEAD));
+         memmem(bytes, length, TABLE_START, strlen(TABLE_START)) &&
+         memmem(bytes, length, TABLE_END, strlen(TABLE_END));
 }
 
 void handout_write(struct document *handout, const struct loop *loop,
                    const struct export_options *options) {
   GString *out = handout->text;
+  struct lens lens = {.loop = loop, .internals = options->internals, .level = options->level};
   const struct lesson *lesson =
       loop->main_source ? lesson_of(loop->main_source) : &(struct lesson){0};
-  write_paragraph(g_string_append(out, "# "), narration_title(loop, "Event loop"));
-  write_paragraph(out, lesson->introduction);
+  markdown_paragraph(g_string_append(out, "# "), narration_title(loop, "Event loop"));
+  markdown_paragraph(out, lesson->introduction);
+  markdown_paragraph(out, loop->start_flags & START_JSDOM
+                              ? "This ran on Node with jsdom, and not in a browser."
+                              : NULL);
   document_add_callbacks_sources(handout, loop, options->internals);
-  for (guint i = 0; i < handout->sources->len; i++)
+  for (guint i = 0; i < handout->sources->len; i++) {
     write_source(out, handout->sources->pdata[i], handout->sources->len > 1);
+    if (!options->blank)
+      write_captions(out, handout->sources->pdata[i]);
+  }
   if (!options->blank)
     document_add_promises_sources(handout, loop);
 
-  g_string_append(out, TABLE_HEAD "|---:|---|---|---|---|---|---|\n");
-  struct step_cursor cursor = {0};
-  for (struct exported_step step; export_next_step(&cursor, loop, options->internals, &step);) {
-    g_string_append_printf(out, "| %u | ", step.number);
-    if (options->blank)
-      g_string_append(out, " |  |  |  |  | ");
-    else
-      write_row(out, &step);
-    g_string_append(out, " |\n");
-    if (options->progress)
-      options->progress((double)step.number / state_steps(step.lens)->len);
-  }
-  g_string_append_c(out, '\n');
+  write_steps(out, lens, options);
+  handout_calls_write(handout, lens, options->blank);
   g_autofree char *ending = reason_for_end(loop);
-  write_paragraph(out, options->blank && loop->cut == CUT_NONE ? NULL : ending);
-  write_paragraph(out, options->blank ? NULL : lesson->moral);
+  markdown_paragraph(out, options->blank && loop->cut == CUT_NONE ? NULL : ending);
+  markdown_paragraph(out, options->blank ? NULL : lesson->moral);
   g_string_truncate(out, out->len - 1);
 }

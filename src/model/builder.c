@@ -4,6 +4,7 @@
 #include "model/build_promises.h"
 #include "model/build_variables.h"
 #include "model/state.h"
+#include "source/syntax.h"
 
 #define LATEST_TIME_US ((UINT64_C(1) << TIME_BITS) - 1)
 
@@ -118,6 +119,8 @@ static bool apply_site(struct builder *builder, const struct event *event) {
                       .line = is_beyond ? source_line_count(source) : MAX(event->site.line, 1),
                       .column = is_beyond ? UINT32_MAX : event->site.column,
                       .function = texts_take_part(builder->texts, &parts)};
+  if (syntax_belies_name(source, site.line, site.column, site.function))
+    site.function = "";
   APPEND(loop->sites, site);
   return true;
 }

@@ -23,8 +23,11 @@ static bool is_scheduling_news(struct lens lens, uint32_t id) {
   return state_shows(lens, id) || (occurrence->is_stand_in && lens_moment(lens)->frame);
 }
 
+/* In a lesson, a busy loop is there to pass the time; the stack says that its lines are lost. */
 static bool is_note_news(struct lens lens, const struct note *note) {
-  return note->kind == NOTE_ERROR || note->kind == NOTE_LINES_USED_UP ||
+  const struct source *source = loop_site(lens.loop, note->site)->source;
+  return note->kind == NOTE_ERROR ||
+         (note->kind == NOTE_LINES_USED_UP && !(source && lesson_is(source))) ||
          ((note->kind == NOTE_REF || note->kind == NOTE_UNREF || note->kind == NOTE_CLEARED) &&
           state_shows(lens, note->id));
 }
@@ -109,8 +112,7 @@ static bool is_only_chance_for_caption(struct lens lens) {
   const struct site *site = site_at(lens);
   const struct site *before = loop_site_of_frame(lens.loop, lens_moment(lens)->subject);
   if (!site->source || before->line == site->line || site->column == UINT32_MAX ||
-      !lesson_is(site->source) ||
-      !g_hash_table_contains(lesson_of(site->source)->captions, GUINT_TO_POINTER(site->line)))
+      !lesson_is(site->source) || !lesson_caption(site->source, site->line))
     return false;
   for (int i = 0; i < MOST_MOMENTS_ON_A_LINE && next_moment(lens); i++) {
     lens.at++;
@@ -119,7 +121,7 @@ static bool is_only_chance_for_caption(struct lens lens) {
     if (is_own_news(lens))
       return false;
   }
-  return false;
+  return next_moment(lens) != NULL; /* it is a busy loop */
 }
 
 bool news_at(struct lens lens) {

@@ -129,12 +129,16 @@ static uint32_t contestant_for(const struct loop *loop, uint32_t step) {
   return can_race(loop, step) ? step : 0;
 }
 
+bool race_is_between(const struct loop *loop, uint32_t winner, uint32_t loser) {
+  return can_race(loop, winner) && can_race(loop, loser) &&
+         is_race(loop, winner, loser, doubt_in_contest(loop, winner, loser));
+}
+
 static uint32_t loser_in(const struct loop *loop, const struct spans *place, uint32_t winner) {
   struct spans_search search = spans_present(place, of(loop, winner)->begun);
   for (int i = 0; i < RIVALS_PER_PLACE; i++) {
     uint32_t rival = spans_next(&search);
-    if (rival == 0 || (can_race(loop, rival) &&
-                       is_race(loop, winner, rival, doubt_in_contest(loop, winner, rival))))
+    if (rival == 0 || race_is_between(loop, winner, rival))
       return rival;
   }
   return 0;

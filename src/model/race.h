@@ -15,6 +15,9 @@ struct race {
 
 struct race race_of(const struct loop *loop, uint32_t step);
 
+/* Whether timing alone put `winner` ahead of `loser`, which was waiting or ready as it began. */
+bool race_is_between(const struct loop *loop, uint32_t winner, uint32_t loser);
+
 /* Which of the user's timers, counting from 1, this occurrence belongs to; 0 if it is none. */
 uint32_t race_timer_number(const struct loop *loop, uint32_t id);
 

@@ -63,6 +63,10 @@ uint32_t state_output_length(struct lens lens) {
   return loop_chunk(lens.loop, count - 1)->end;
 }
 
+uint32_t state_moment_of_byte(const struct loop *loop, uint32_t index) {
+  return loop_chunk(loop, count_up_to(loop->chunks, offsetof(struct chunk, end), index))->moment;
+}
+
 uint32_t state_next_phase(struct lens lens, enum phase phase) {
   const GArray *phases = lens.loop->phases;
   uint32_t first = count_up_to(phases, 0, lens.at);

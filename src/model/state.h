@@ -2,17 +2,11 @@
 #ifndef MODEL_STATE_H
 #define MODEL_STATE_H
 
+#include "base/level.h"
 #include "model/shown.h"
 
 /* Chains of occurrences can be as long as a run; no answer is worth a longer walk. */
 enum { STATE_LONGEST_WALK = 100000 };
-
-enum level { LEVEL_PHASES, LEVEL_BASIC, LEVEL_TASKS, LEVEL_COUNT };
-
-static inline const char *level_name(enum level level) {
-  static const char *const names[LEVEL_COUNT] = {"phases", "basic", "tasks"};
-  return names[level];
-}
 
 /* A moment, and how deep one looks into it. */
 struct lens {
@@ -60,6 +54,8 @@ bool state_frame_is_past(struct lens lens);
 uint32_t state_present_step(struct lens lens);
 uint32_t state_turn(struct lens lens);
 uint32_t state_output_length(struct lens lens);
+/* When the byte of the output with this index was printed. */
+uint32_t state_moment_of_byte(const struct loop *loop, uint32_t index);
 /* The first start of `phase` after the lens's moment, or 0. */
 uint32_t state_next_phase(struct lens lens, enum phase phase);
 

@@ -43,7 +43,8 @@ void probe_watch(const struct adapter *adapter, void *adapters_state, const char
   timers_start();
   markers_start();
   uint32_t flags = (phases_run_timers_last() ? START_TIMERS_LAST : 0) |
-                   (is_first && process.settings->nudge != NUDGE_NONE ? START_NUDGED : 0);
+                   (is_first && process.settings->nudge != NUDGE_NONE ? START_NUDGED : 0) |
+                   (is_first && process.settings->has_dom ? START_JSDOM : 0);
   recorder_start(&(struct event){
       .type = EVENT_START,
       .start = {.flags = flags, .libuv_version = uv_version(), .runtime = adapter->runtime},

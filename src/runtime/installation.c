@@ -18,21 +18,26 @@ static char *build_directory(void) {
   return g_file_test(link, G_FILE_TEST_IS_SYMLINK) ? g_steal_pointer(&directory) : NULL;
 }
 
+/* `in_build` is relative to the build directory. */
+static char *locate(const char *in_build, const char *installed_in, const char *name) {
+  g_autofree char *build = build_directory();
+  return build ? g_build_filename(build, in_build, name, NULL)
+               : g_build_filename(installed_in, name, NULL);
+}
+
 char *installation_built_file(const char *name) {
-  g_autofree char *build = build_directory();
-  return g_build_filename(build ? build : PKGLIBDIR, name, NULL);
+  return locate("", PKGLIBDIR, name);
 }
 
-static char *data_file(const char *in_source_tree, const char *installed) {
-  g_autofree char *build = build_directory();
-  return build ? g_build_filename(build, SOURCE_LINK, in_source_tree, NULL)
-               : g_build_filename(PKGDATADIR, installed, NULL);
+char *installation_data_file(const char *folder, const char *name) {
+  g_autofree char *in_build = g_build_filename(SOURCE_LINK, folder, NULL);
+  return locate(in_build, PKGDATADIR, name);
 }
 
-char *installation_data_file(const char *name) {
-  return data_file(name, name);
+char *installation_engine_headers(void) {
+  return locate(SOURCE_LINK "/src/engine", INCLUDEDIR, "");
 }
 
-char *installation_preload(void) {
-  return data_file("src/probe/node/preload.cjs", "preload.cjs");
+char *installation_engine_library(void) {
+  return locate("", LIBDIR, "libloopscope.a");
 }

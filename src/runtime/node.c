@@ -6,13 +6,10 @@
 #include <stdlib.h>
 
 #define PROBE "probe-node.so"
-
-static const char *node_of(const struct runtime_options *options) {
-  return options->node ? options->node : "node";
-}
+#define PRELOADS "src/probe/node"
 
 static bool is_available(const struct runtime_options *options, GError **error) {
-  g_autofree char *node = g_find_program_in_path(node_of(options));
+  g_autofree char *node = g_find_program_in_path(runtime_node(options));
   if (!node && options->node)
     return fail(error, "cannot run Node as %s: there is no such program", options->node);
   if (!node)
@@ -32,26 +29,43 @@ static bool must_leave_node_options(const struct runtime_options *options) {
   return false;
 }
 
-static void require_by_argument(struct command *command, const char *preload) {
-  g_autofree char *real_path = realpath(preload, NULL); /* by which it knows itself */
-  g_autofree char *option = g_strconcat("--require=", real_path ? real_path : preload, NULL);
-  g_strv_builder_add(command->arguments, option);
+static void require_by_argument(struct command *command, char **modules) {
+  for (; *modules; modules++) {
+    g_autofree char *real_path = realpath(*modules, NULL); /* by which it knows itself */
+    g_autofree char *option = g_strconcat("--require=", real_path ? real_path : *modules, NULL);
+    g_strv_builder_add(command->arguments, option);
+  }
 }
 
-/* Our preload must come before the user's. */
-static void require_by_variable(struct command *command, const char *preload) {
-  g_autoptr(GString) option = g_string_new(preload);
-  g_string_replace(option, "\\", "\\\\", 0);
-  g_string_replace(option, "\"", "\\\"", 0);
-  g_string_append_c(g_string_prepend(option, "--require \""), '"');
-  command_extend(command, "NODE_OPTIONS", option->str, true, " ");
+/* Ours must come before the user's. */
+static void require_by_variable(struct command *command, char **modules) {
+  g_autoptr(GString) options = g_string_new(NULL);
+  for (; *modules; modules++) {
+    g_autoptr(GString) path = g_string_new(*modules);
+    g_string_replace(path, "\\", "\\\\", 0);
+    g_string_replace(path, "\"", "\\\"", 0);
+    g_string_append_printf(options, "%s--require \"%s\"", options->len ? " " : "", path->str);
+  }
+  command_extend(command, "NODE_OPTIONS", options->str, true, " ");
+}
+
+static void require_ours(struct command *command, const struct invocation *invocation) {
+  g_autofree char *preload = installation_data_file(PRELOADS, "preload.cjs");
+  g_autofree char *dom = installation_data_file(PRELOADS, "dom.cjs");
+  g_autofree char *packages = invocation->jsdom ? g_path_get_dirname(invocation->jsdom) : NULL;
+  if (packages)
+    command_extend(command, "NODE_PATH", packages, true, ":");
+  /* jsdom is loaded before watching begins, and makes its window after that. */
+  char *with_dom[] = {(char *)invocation->jsdom, preload, dom, NULL};
+  char *alone[] = {preload, NULL};
+  (must_leave_node_options(invocation->options) ? require_by_argument : require_by_variable)(
+      command, packages ? with_dom : alone);
 }
 
 static void compose(struct command *command, const struct invocation *invocation) {
   const struct runtime_options *options = invocation->options;
-  g_autofree char *preload = installation_preload();
-  g_strv_builder_add(command->arguments, node_of(options));
-  (must_leave_node_options(options) ? require_by_argument : require_by_variable)(command, preload);
+  g_strv_builder_add(command->arguments, runtime_node(options));
+  require_ours(command, invocation);
   if (options->node_options)
     g_strv_builder_addv(command->arguments, (const char **)options->node_options);
   if (invocation->code)
@@ -93,7 +107,7 @@ const struct runtime node_runtime = {
     .probe = PROBE,
     .is_available = is_available,
     .compose = compose,
-    .runs_source = true,
+    .can_have_dom = true,
     .own_code = "Node's own code",
     .resource_types = resource_types,
 };

@@ -7,12 +7,18 @@
 struct runtime_options {
   const char *node; /* NULL: the one on PATH */
   char **node_options;
+  bool has_dom; /* every script gets jsdom's globals */
 };
+
+static inline const char *runtime_node(const struct runtime_options *options) {
+  return options->node ? options->node : "node";
+}
 
 /* What is to be run: a file, some code, or with neither, standard input. */
 struct invocation {
   const char *path, *code;
   char **arguments;
+  const char *jsdom; /* its folder, if the script is to have its globals */
   const struct runtime_options *options;
 };
 
@@ -28,15 +34,16 @@ struct runtime {
   const char *source_suffix; /* of a source that has to be built; or NULL */
   const char *signature;     /* with which a built program starts; or NULL */
   /* Optional. Each is false, with the reason, if that built program, or anything, cannot be run. */
-  bool (*check_program)(const char *path, GError **error);
+  bool (*check_program)(const char *path, const char *name, GError **error);
   bool (*is_available)(const struct runtime_options *options, GError **error);
   void (*compose)(struct command *command, const struct invocation *invocation);
+  /* With a `source_suffix`: the command that builds a source. NULL, with the reason, if none can.
+   */
+  char **(*compose_build)(const char *source, const char *program, GError **error);
 
-  /* Abilities. */
-  bool runs_source; /* so that what has been edited can be run at once */
+  bool can_have_dom;
 
   /* Words. */
-  const char *language, *building_manual; /* for a source that has to be built */
   const char *own_code;
   const struct resource_type *resource_types; /* up to one with no type */
 };

@@ -11,8 +11,8 @@ enum {
   LIMIT_LOOPS = 10000,
 
   DEFAULT_LINES = 500,
-  DEFAULT_MAX_STEPS = 2000000, /* of a live run; a recording has an end already */
-  DEFAULT_MAX_STEPS_CAST = 1000,
+  DEFAULT_MAX_STEPS = 2000000,   /* of a live run; a recording has an end already */
+  DEFAULT_MAX_STEPS_FILM = 1000, /* a cast or a page */
   DEFAULT_MAX_STEPS_HANDOUT = 10000,
 
   /* How far a program may get ahead of the cursor before it is held. */

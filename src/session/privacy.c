@@ -44,7 +44,7 @@ static mode_t allowed_by_run(const struct target *target, const GPtrArray *sourc
                              const struct saved_file *saved) {
   struct stat input;
   mode_t mode = ACCESSPERMS;
-  if (target->demo)
+  if (target->is_demo)
     return mode;
   if (target->kind == TARGET_RECORDING)
     return allowed_by_path(target->path, saved);

@@ -218,6 +218,12 @@ static bool start_program(struct session *session, uv_loop_t *uv, const struct t
   struct program_listener listener = {on_events, on_output, finish_batch, on_program_exit, session};
   if (target->source)
     preview_source(session, target);
+  if (target_failed_build(target)) {
+    fail(&session->error, "%s does not compile:\n%s", session_loop(session)->main_source->name,
+         target->build->messages);
+    end_run(session, (struct event){.exit = {.status = EXIT_FAILURE}});
+    return true;
+  }
   struct launch *launch = &session->options.launch;
   launch->probe.takes_values = keeps(session, session->options.shown_values) ||
                                keeps(session, session->options.saved_values);

@@ -5,6 +5,7 @@
 #include "runtime/runtimes.h"
 #include "session/bounds.h"
 #include "session/course.h"
+#include "session/text_file.h"
 #include "trace/recording.h"
 
 #include <errno.h>
@@ -12,57 +13,52 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define DEMO_PREFIX "demo:"
-
 void target_free(struct target *target) {
   g_free(target->path);
   g_free(target->source_path);
   if (target->source)
     g_string_free(target->source, true);
-  g_free(target->demo);
+  g_clear_pointer(&target->build, build_free);
+  g_free(target->folder);
+  g_free(target->lesson);
   g_strfreev(target->arguments);
   g_free(target);
 }
 
-static bool read_source(struct target *target, FILE *file, const char *name, GError **error) {
-  GString *text = target->source = target->source ? target->source : g_string_new(NULL);
-  g_string_truncate(text, 0);
-  char block[BUFSIZ];
-  while (text->len <= LIMIT_SOURCE_BYTES && !feof(file) && !ferror(file))
-    g_string_append_len(text, block, (gssize)fread(block, 1, sizeof block, file));
-  if (ferror(file))
-    return fail(error, "cannot read %s: %s", name, g_strerror(errno));
-  if (recording_has_signature(text->str, text->len))
-    return fail(error, "%s is a recording; give the name of its file", name);
-  if (text->len > LIMIT_SOURCE_BYTES)
-    return fail(error, "%s is larger than %d MiB, the limit for a source", name,
-                LIMIT_SOURCE_BYTES >> 20);
-  if (g_str_has_prefix(text->str, "\xFF\xFE") || g_str_has_prefix(text->str, "\xFE\xFF"))
-    return fail(error, "%s is saved as UTF-16, which Node cannot run: save it as UTF-8", name);
-  if (memchr(text->str, '\0', MIN(text->len, 64)))
-    return fail(error, "%s is neither JavaScript in UTF-8, a recording, nor a program", name);
-  return true;
-}
-
-static bool read_source_file(struct target *target, const char *path, GError **error) {
-  FILE *file = fopen(path, "rbe");
-  if (!file)
-    return fail(error, "cannot open %s: %s", path, g_strerror(errno));
-  bool is_read = read_source(target, file, path, error);
-  fclose(file);
-  return is_read;
+/* `text` may be NULL. */
+static bool take_source(struct target *target, GString *text) {
+  if (text && target->source)
+    g_string_free(target->source, true);
+  target->source = text ? text : target->source;
+  return text != NULL;
 }
 
 uint32_t target_max_steps(const struct target *target) {
   return target && target->kind == TARGET_RECORDING ? UINT32_MAX : DEFAULT_MAX_STEPS;
 }
 
-bool target_is_script(const struct target *target) {
-  return target->kind == TARGET_FILE && target->runtime->runs_source;
+bool target_is_source_file(const struct target *target) {
+  return target->kind == TARGET_FILE && target->source;
+}
+
+static bool rebuild(struct target *target, GError **error) {
+  struct build *build = build_make(target->runtime, target->source_path, error);
+  if (!build)
+    return false;
+  if (!build->messages && !target->runtime->check_program(build->program, target->path, error)) {
+    build_free(build);
+    return false;
+  }
+  g_clear_pointer(&target->build, build_free);
+  target->build = build;
+  return true;
 }
 
 bool target_reload(struct target *target, GError **error) {
-  return !target_is_script(target) || read_source_file(target, target->path, error);
+  if (!target_is_source_file(target) || target->is_demo)
+    return true;
+  return take_source(target, text_file_read(target->path, error)) &&
+         (!target->runtime->compose_build || rebuild(target, error));
 }
 
 static bool resolve_file(struct target *target, const char *path, GError **error) {
@@ -89,32 +85,31 @@ static bool resolve_file(struct target *target, const char *path, GError **error
   }
   target->runtime = runtime_for_contents(start, length);
   if (target->runtime->check_program)
-    return target->runtime->check_program(path, error);
-  const struct runtime *wanted = runtime_for_source(path);
-  if (!wanted->runs_source)
-    return fail(error, "%s is %s source: build it as %s shows, and open the program", path,
-                wanted->language, wanted->building_manual);
+    return target->runtime->check_program(path, path, error);
+  target->runtime = runtime_for_source(path);
   target->source_path = realpath(path, NULL);
-  return read_source_file(target, path, error);
+  target->folder = g_path_get_dirname(target->source_path);
+  target->source = g_string_new(NULL);
+  return target_reload(target, error);
 }
 
 static bool resolve_demo(struct target *target, const char *name, GError **error) {
-  g_autoptr(GPtrArray) course = course_load(error);
+  g_autoptr(course_t) course = course_load(NULL, error);
   if (!course)
     return false;
   int position = course_find(course, name);
   if (position < 0)
-    return fail(error, "there is no demo named '%s'; `loopscope demos` lists them", name);
-  const struct demo *demo = course->pdata[position];
-  target->demo = g_strdup(name);
-  target->skips_waits = true;
-  if (demo->runtime->runs_source)
-    return resolve_file(target, demo->source_path, error);
-  g_autofree char *program = g_build_filename("demos", name, NULL);
+    return fail(error, "there is no demo named '%s'; `loopscope demos` lists them",
+                name + strlen(DEMO_PREFIX));
+  const struct unit *demo = course_unit(course, position);
+  g_autofree char *program = g_build_filename("demos", demo->name, NULL);
+  target->lesson = g_strdup(name);
+  target->is_demo = target->skips_waits = true;
   target->runtime = demo->runtime;
-  target->path = installation_built_file(program);
-  target->source_path = g_strdup(demo->source_path);
-  return read_source_file(target, demo->source_path, error);
+  target->path =
+      demo->runtime->compose_build ? installation_built_file(program) : g_strdup(demo->path);
+  target->source_path = realpath(demo->path, NULL);
+  return take_source(target, text_file_read(demo->path, error));
 }
 
 static struct target *new_target(enum target_kind kind, char **arguments) {
@@ -131,15 +126,27 @@ struct target *target_resolve(const char *name, char **arguments, GError **error
   if (strcmp(name, "-") == 0) {
     target->kind = TARGET_STDIN;
     target->source_path = g_strdup("[stdin]");
-    is_resolved = read_source(target, stdin, "standard input", error);
+    is_resolved = take_source(target, text_file_read_stream(stdin, "standard input", error));
   } else if (g_str_has_prefix(name, DEMO_PREFIX)) {
-    is_resolved = resolve_demo(target, name + strlen(DEMO_PREFIX), error);
+    is_resolved = resolve_demo(target, name, error);
   } else {
     is_resolved = resolve_file(target, name, error);
   }
   if (!is_resolved)
     g_clear_pointer(&target, target_free);
   return target;
+}
+
+struct target *target_resolve_copy(const char *path, const struct target *original,
+                                   GError **error) {
+  struct target *copy = target_resolve(path, original->arguments, error);
+  if (copy) {
+    g_free(copy->folder);
+    copy->folder = g_strdup(original->folder);
+    copy->skips_waits = original->skips_waits;
+    copy->has_dom = original->has_dom;
+  }
+  return copy;
 }
 
 struct target *target_from_code(const char *code, char **arguments) {

@@ -9,7 +9,7 @@ static char *comment_on(const struct source *source, uint32_t line) {
   uint32_t length;
   const char *text = source_line(source, line, &length);
   size_t indent = strspn(text, " \t");
-  if (indent + 3 > length || strncmp(text + indent, "///", 3) != 0)
+  if (indent + 3 > length || strncmp(text + indent, LESSON_COMMENT, 3) != 0)
     return NULL;
   return g_strstrip(g_strndup(text + indent + 3, length - indent - 3));
 }
@@ -20,21 +20,61 @@ static void append_words(char **paragraph, const char *words) {
   *paragraph = longer;
 }
 
-/* Adds the comment to the paragraph that it starts or continues, and returns that paragraph. */
-static char **read_comment(struct lesson *lesson, const char *comment, char **paragraph) {
-  const char *colon = strchr(comment, ':');
-  if (g_str_has_prefix(comment, "Title:")) {
-    append_words(&lesson->title, colon + 1 + (colon[1] == ' '));
-    return &lesson->introduction;
+struct reader {
+  const struct source *source;
+  struct lesson *lesson;
+  uint32_t line;
+  char *caption;    /* for the next line of code */
+  char **paragraph; /* that a plain comment continues; NULL after one that was not understood */
+};
+
+static const char *const known_words[] = {"Title", "View", "Moral", "Prints", "Steps", NULL};
+
+/* The `Word` of `Word: …`, or NULL if that is prose: in a caption, or with a small letter, it is,
+ * unless it is one of ours. */
+static char *leading_word(const char *comment, bool is_in_caption) {
+  size_t length = 0;
+  while (g_ascii_isalpha(comment[length]))
+    length++;
+  if (length == 0 || comment[length] != ':')
+    return NULL;
+  g_autofree char *word = g_strndup(comment, length);
+  g_autofree char *capitalized = g_ascii_strdown(word, -1);
+  *capitalized = g_ascii_toupper(*word);
+  return g_strv_contains(known_words, capitalized) || (!is_in_caption && g_ascii_isupper(*word))
+             ? g_steal_pointer(&word)
+             : NULL;
+}
+
+static void report(struct reader *reader, const char *what, const char *text, const char *choices) {
+  g_ptr_array_add(reader->lesson->mistakes,
+                  g_strdup_printf("%s:%u: “%s” is no %s, and is left out; write %s.",
+                                  reader->source->name, reader->line, text, what, choices));
+}
+
+static void read_comment(struct reader *reader, const char *comment) {
+  struct lesson *lesson = reader->lesson;
+  g_autofree char *word = leading_word(comment, reader->paragraph == &reader->caption);
+  if (!word) {
+    if (reader->paragraph && *comment)
+      append_words(reader->paragraph, comment);
+    return;
   }
-  if (g_str_has_prefix(comment, "Moral:")) {
-    append_words(&lesson->moral, colon + 1 + (colon[1] == ' '));
-    return &lesson->moral;
+  g_autofree char *rest = g_strstrip(g_strdup(comment + strlen(word) + 1));
+  if (g_str_equal(word, "Title")) {
+    append_words(&lesson->title, rest);
+    reader->paragraph = &lesson->introduction;
+  } else if (g_str_equal(word, "Moral")) {
+    append_words(&lesson->moral, rest);
+    reader->paragraph = &lesson->moral;
+  } else if (g_str_equal(word, "View")) {
+    lesson->has_level = level_parse(rest, &lesson->level);
+    if (!lesson->has_level)
+      report(reader, "view", rest, LEVEL_NAMES);
+  } else if (!g_strv_contains(known_words, word)) { /* the others are for a test to check */
+    report(reader, "keyword", word, "Title, View or Moral");
+    reader->paragraph = NULL;
   }
-  /* These two are expectations for a test to check. */
-  if (!g_str_has_prefix(comment, "Prints:") && !g_str_has_prefix(comment, "Steps:"))
-    append_words(paragraph, comment);
-  return paragraph;
 }
 
 bool lesson_is(const struct source *source) {
@@ -50,26 +90,33 @@ static struct lesson *read_lesson(const struct source *source) {
   struct lesson *lesson = g_new0(struct lesson, 1);
   lesson->captions = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   lesson->shown_lines = g_array_new(false, false, sizeof(uint32_t));
+  lesson->mistakes = g_ptr_array_new_with_free_func(g_free);
 
   bool is_lesson = lesson_is(source);
-  g_autofree char *caption = NULL;
-  char **paragraph = &caption;
+  struct reader reader = {source, lesson, .paragraph = &reader.caption};
   bool follows_comment = false;
   for (uint32_t line = 1; line <= source_line_count(source); line++) {
     g_autofree char *comment = is_lesson ? comment_on(source, line) : NULL;
     uint32_t length;
     source_line(source, line, &length);
     if (comment) {
-      paragraph = read_comment(lesson, comment, paragraph);
+      reader.line = line;
+      read_comment(&reader, comment);
     } else {
       if (length > 0 || !follows_comment)
         g_array_append_val(lesson->shown_lines, line);
-      if (caption)
-        g_hash_table_insert(lesson->captions, GUINT_TO_POINTER(line), g_steal_pointer(&caption));
-      paragraph = &caption;
+      if (reader.caption)
+        g_hash_table_insert(lesson->captions, GUINT_TO_POINTER(line),
+                            g_steal_pointer(&reader.caption));
+      reader.paragraph = &reader.caption;
     }
     follows_comment = comment != NULL;
   }
+  if (reader.caption)
+    g_ptr_array_add(lesson->mistakes,
+                    g_strdup_printf("%s:%u: no code follows “%s”, so it is left out.", source->name,
+                                    reader.line, reader.caption));
+  g_free(reader.caption);
   return lesson;
 }
 
@@ -80,6 +127,7 @@ static void free_lesson(gpointer data) {
   g_free(lesson->moral);
   g_hash_table_unref(lesson->captions);
   g_array_unref(lesson->shown_lines);
+  g_ptr_array_unref(lesson->mistakes);
   g_free(lesson);
 }
 
@@ -96,4 +144,18 @@ uint32_t lesson_line_number(const struct source *source, uint32_t line) {
   if (!source || !lesson_is(source))
     return line;
   return MAX(count_up_to(lesson_of(source)->shown_lines, 0, line), 1);
+}
+
+enum level lesson_level(const struct source *source, enum level otherwise) {
+  return source && lesson_is(source) && lesson_of(source)->has_level ? lesson_of(source)->level
+                                                                     : otherwise;
+}
+
+const char *lesson_caption(const struct source *source, uint32_t line) {
+  return g_hash_table_lookup(lesson_of(source)->captions, GUINT_TO_POINTER(line));
+}
+
+void lesson_set_caption(const struct source *source, uint32_t line, const char *caption) {
+  g_hash_table_insert(lesson_of(source)->captions, GUINT_TO_POINTER(line),
+                      *caption ? g_strdup(caption) : NULL);
 }

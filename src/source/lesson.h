@@ -3,13 +3,19 @@
 #ifndef SOURCE_LESSON_H
 #define SOURCE_LESSON_H
 
+#include "base/level.h"
 #include "source/source.h"
+
+#define LESSON_COMMENT "///"
 
 struct lesson {
   char *title; /* NULL if the file is no lesson; then its comments are left alone */
   char *introduction, *moral;
   GHashTable *captions; /* line → text */
   GArray *shown_lines;  /* all the lines but those comments */
+  bool has_level;
+  enum level level;
+  GPtrArray *mistakes; /* a sentence for each comment that was not understood, and is left out */
 };
 
 /* Quicker than lesson_of. */
@@ -20,5 +26,13 @@ uint32_t lesson_line_number(const struct source *source, uint32_t line);
 
 /* It is read on first use, and lives as long as the source. */
 const struct lesson *lesson_of(const struct source *source);
+
+/* The caption of that line of the file, or NULL. */
+const char *lesson_caption(const struct source *source, uint32_t line);
+/* An empty one is none. */
+void lesson_set_caption(const struct source *source, uint32_t line, const char *caption);
+
+/* The one that it asks for, if it does. `source` may be NULL. */
+enum level lesson_level(const struct source *source, enum level otherwise);
 
 #endif

@@ -31,6 +31,12 @@ struct source {
   struct tokens *tokens; /* empty until lexer_tokens fills them in */
 };
 
+/* Something that is said of a line, such as a compiler's error. */
+struct remark {
+  uint32_t line; /* 0 if it is of none */
+  char *text;
+};
+
 struct source *source_new(const char *path, const char *bytes, size_t length);
 void source_free(struct source *source);
 

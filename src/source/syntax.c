@@ -177,6 +177,18 @@ bool syntax_function_is_named(const struct source *source, uint32_t start, const
   return false;
 }
 
+bool syntax_belies_name(const struct source *source, uint32_t line, uint32_t column,
+                        const char *name) {
+  const char *dot = strrchr(name, '.');
+  if (!dot || source->is_c)
+    return false;
+  uint32_t offset = source_offset(source, line, column);
+  uint32_t start;
+  return syntax_enclosing_function(source, offset, &start) &&
+         !syntax_function_is_named(source, start, dot + 1) &&
+         !syntax_function_is_named(source, offset, dot + 1);
+}
+
 bool syntax_is_word(const struct source *source, uint32_t offset, const char *word) {
   int32_t index = find(source, offset);
   return is(source, index, word);

@@ -33,6 +33,11 @@ bool syntax_enclosing_function(const struct source *source, uint32_t offset, uin
 /* Whether the name stands beside the start of a function, as in `f = () =>` or `function f`. */
 bool syntax_function_is_named(const struct source *source, uint32_t start, const char *name);
 
+/* V8 guesses a name such as `a.b` for the function at a position from the words round it. Whether
+ * the source shows that the function was never given that name. */
+bool syntax_belies_name(const struct source *source, uint32_t line, uint32_t column,
+                        const char *name);
+
 bool syntax_is_word(const struct source *source, uint32_t offset, const char *word);
 
 #endif

@@ -31,6 +31,7 @@ struct probe_settings {
   bool skip_waits;
   bool swallow_output; /* record what the program prints in place of writing it */
   bool script_is_argument;
+  bool has_dom;
   enum nudge nudge;
   uint32_t nudged_timer;           /* which of the user's timers, from 1 */
   char source_directory[PATH_MAX]; /* for C sources that have left the place they were built in */

@@ -64,7 +64,7 @@ enum kind {
 
 enum runtime_id { RUNTIME_NODE, RUNTIME_ENGINE, RUNTIME_COUNT };
 
-enum start_flag { START_TIMERS_LAST = 1, START_NUDGED = 2 };
+enum start_flag { START_TIMERS_LAST = 1, START_NUDGED = 2, START_JSDOM = 4 };
 
 enum schedule_flag {
   SCHEDULE_USER = 1,     /* known already to be the user's own callback */

@@ -50,11 +50,26 @@ static GPtrArray *help_column(const struct action *first, const struct action *e
   return lines;
 }
 
+static int rows_of(const struct action *first, const struct action *end) {
+  int rows = 0;
+  for (; first < end; first++)
+    rows += (first->heading != NULL) + (first->description != NULL);
+  return rows;
+}
+
+/* The heading that shares the rows out most evenly. */
+static const struct action *middle_of(const struct action *table, const struct action *end) {
+  const struct action *best = end;
+  for (const struct action *each = table; each < end; each++)
+    if (each->heading && MAX(rows_of(table, each), rows_of(each, end)) <
+                             MAX(rows_of(table, best), rows_of(best, end)))
+      best = each;
+  return best;
+}
+
 char *action_help(const struct action *table, int width) {
   const struct action *end = action_with_handler(table, NULL);
-  const struct action *middle = width >= TWO_COLUMNS_WIDTH ? table + (end - table) / 2 : end;
-  while (middle < end && !middle->heading)
-    middle++;
+  const struct action *middle = width >= TWO_COLUMNS_WIDTH ? middle_of(table, end) : end;
   int left_width = 0;
   g_autoptr(GPtrArray) left = help_column(table, middle, &left_width);
   g_autoptr(GPtrArray) right = help_column(middle, end, &(int){0});

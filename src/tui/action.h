@@ -9,12 +9,13 @@ typedef void action_handler(struct viewer *viewer);
 
 enum action_flag {
   ACTION_CLOSES_HELP = 1,
-  ACTION_CLEARS_VERDICT = 2,   /* of the quiz */
-  ACTION_STOPS_AT_VERDICT = 4, /* and then does no more */
-  ACTION_OPENS_LESSON = 8,     /* in the list */
-  ACTION_QUITS = 16,           /* on any screen, and ahead of keys that are still waiting */
-  ACTION_STAYS_IN_BAR = 32,    /* however narrow that is */
+  ACTION_CLEARS_VERDICT = 2, /* of the quiz */
+  ACTION_GOES_ON = 4,        /* as a clicker's key may: a quiz takes it for its own */
+  ACTION_OPENS_LESSON = 8,   /* in the list */
+  ACTION_QUITS = 16,         /* on any screen, and ahead of keys that are still waiting */
+  ACTION_STAYS_IN_BAR = 32,  /* however narrow that is */
   ACTION_LEAVES_BAR_FIRST = 64,
+  ACTION_NEEDS_NO_RUN = 128,
   ACTION_NAVIGATES = ACTION_CLOSES_HELP | ACTION_CLEARS_VERDICT,
 };
 

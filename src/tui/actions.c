@@ -6,10 +6,13 @@
 #include "tui/moves.h"
 #include "tui/other_side.h"
 #include "tui/play.h"
+#include "tui/predict.h"
+#include "tui/quiz.h"
 #include "tui/runs.h"
 #include "tui/save.h"
 #include "tui/search.h"
 #include "tui/variables.h"
+#include "tui/what_if.h"
 
 static char *help_text(struct lens lens, const struct view *view, int width) {
   (void)lens, (void)view;
@@ -31,7 +34,7 @@ const struct action actions[] = {
      .description = "next beat: a sentence",
      .in_key_bar = "next",
      .run = moves_next_beat,
-     .flags = ACTION_NAVIGATES | ACTION_STOPS_AT_VERDICT,
+     .flags = ACTION_NAVIGATES | ACTION_GOES_ON,
      .list_move = 1},
     {.keys = {"Backspace", "PgUp"},
      .description = "previous beat",
@@ -42,7 +45,7 @@ const struct action actions[] = {
      .description = "next callback",
      .in_key_bar = "callback",
      .run = moves_next_step,
-     .flags = ACTION_NAVIGATES | ACTION_STOPS_AT_VERDICT | ACTION_OPENS_LESSON},
+     .flags = ACTION_NAVIGATES | ACTION_GOES_ON | ACTION_OPENS_LESSON},
     {.keys = {"←", "h"},
      .description = "previous callback",
      .in_key_bar = "back",
@@ -53,7 +56,7 @@ const struct action actions[] = {
      .in_key_bar = "line",
      .run = moves_next_line,
      .in_overlay = variables_down,
-     .flags = ACTION_NAVIGATES | ACTION_LEAVES_BAR_FIRST,
+     .flags = ACTION_NAVIGATES | ACTION_GOES_ON | ACTION_LEAVES_BAR_FIRST,
      .list_move = 1},
     {.keys = {"↑", "k"},
      .description = "previous line step",
@@ -100,14 +103,16 @@ const struct action actions[] = {
      .description = "play or pause",
      .in_key_bar = "play",
      .run = play_toggle,
-     .flags = ACTION_NAVIGATES | ACTION_OPENS_LESSON},
+     .flags = ACTION_NAVIGATES | ACTION_GOES_ON | ACTION_OPENS_LESSON},
     {.keys = {"+", "="}, .description = "play faster, slower", .run = play_faster},
     {.keys = {"-"}, .run = play_slower},
     {.keys = {"m"}, .description = "animation on or off", .run = display_toggle_motion},
     {.keys = {"z"},
-     .description = "quiz: what runs next?",
-     .run = play_toggle_quiz,
-     .flags = ACTION_CLEARS_VERDICT},
+     .description = "quiz: output, callback",
+     .in_key_bar = "quiz",
+     .run = predict_open,
+     .flags = ACTION_NAVIGATES | ACTION_LEAVES_BAR_FIRST},
+    {.keys = {"Z"}, .run = quiz_toggle, .flags = ACTION_NAVIGATES},
     {.keys = {"x"}, .description = "other side of a race", .run = other_side_run},
     {.heading = "Understand",
      .keys = {"w"},
@@ -146,12 +151,19 @@ const struct action actions[] = {
     {.heading = "Run something",
      .keys = {"e"},
      .description = "edit and run, or just run",
-     .run = editing_edit},
-    {.keys = {"r"}, .run = runs_again},
-    {.keys = {"t"}, .description = "run with typography mended", .run = editing_straighten},
+     .run = editing_edit,
+     .flags = ACTION_NEEDS_NO_RUN},
+    {.keys = {"r"}, .run = runs_again, .flags = ACTION_NEEDS_NO_RUN},
+    {.keys = {"d"}, .description = "what an edit changed, where", .run = what_if_toggle},
+    {.keys = {"D"}, .run = what_if_go_to_difference, .flags = ACTION_NAVIGATES},
+    {.keys = {"t"}, .description = "mend typography, add jsdom", .run = editing_straighten},
+    {.keys = {"b"}, .run = runs_with_dom},
     {.keys = {"S"}, .description = "save a recording", .run = save_ask},
-    {.keys = {"n"}, .description = "next lesson, list of lessons", .run = lessons_next},
-    {.keys = {"L"}, .run = lessons_show_list},
+    {.keys = {"n"},
+     .description = "next lesson, list of lessons",
+     .run = lessons_next,
+     .flags = ACTION_NEEDS_NO_RUN},
+    {.keys = {"L"}, .run = lessons_show_list, .flags = ACTION_NEEDS_NO_RUN},
     {.keys = {"?"},
      .description = "help",
      .in_key_bar = "help",

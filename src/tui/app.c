@@ -89,7 +89,7 @@ static const GError *failure_to_start(const struct viewer *viewer) {
   const struct session *session = viewer->session;
   bool is_empty =
       session && session_loop(session)->has_ended && session_loop(session)->steps->len == 0;
-  return is_empty && !viewer->menu.course ? session_error(session) : NULL;
+  return is_empty && !viewer->menu.course && !viewer->target->build ? session_error(session) : NULL;
 }
 
 static void interact(struct app *app) {

@@ -2,9 +2,11 @@
 
 #include "base/failure.h"
 #include "tui/actions.h"
+#include "tui/build_errors.h"
 #include "tui/display.h"
 #include "tui/lessons.h"
-#include "tui/moves.h"
+#include "tui/predict.h"
+#include "tui/quiz.h"
 #include "tui/runs.h"
 #include "view/animation.h"
 #include "words/narration.h"
@@ -22,7 +24,7 @@ bool control_start(struct viewer *viewer, struct target *target, GError **error)
   if (target)
     return runs_open(viewer, target, error);
   lessons_show_list(viewer);
-  return viewer->shows_menu || fail(error, "cannot find the demos: %s", viewer->status);
+  return viewer->shows_menu || fail(error, "%s", viewer->status);
 }
 
 char *control_finish(struct viewer *viewer) {
@@ -31,7 +33,6 @@ char *control_finish(struct viewer *viewer) {
   menu_clear(&viewer->menu);
   g_queue_clear_full(&viewer->typed_ahead, g_free);
   g_string_free(viewer->typed, true);
-  g_free(viewer->quiz.verdict);
   g_free(viewer->status);
   g_free(viewer->lesson);
   g_free(viewer->last_search);
@@ -55,27 +56,36 @@ static void note_move(struct viewer *viewer, uint32_t from) {
 }
 
 static void prompt_key(struct viewer *viewer, const struct key *key) {
-  if (g_str_equal(key->name, "Enter"))
+  if (key_is(key, "Enter"))
     g_steal_pointer(&viewer->prompt)->on_answer(viewer, viewer->typed->str);
-  else if (g_str_equal(key->name, "Esc"))
+  else if (key_is(key, "Esc"))
     viewer->prompt = NULL;
   else
     edit_text(viewer->typed, key);
 }
 
-/* Returns true if the quiz has used the key. */
-static bool quiz_key(struct viewer *viewer, const struct key *key, const struct action *action) {
-  struct quiz *quiz = &viewer->quiz;
-  if (quiz->is_on && g_ascii_isdigit(key->name[0])) {
-    if (quiz_answer(quiz, viewer->cursor.lens, (unsigned)g_ascii_digit_value(key->name[0]),
-                    viewer_key_for(viewer, moves_next_step)))
-      moves_next_step(viewer);
+/* Returns true if a quiz, or a screen that stands in for the run's, has used the key. */
+static bool is_taken(struct viewer *viewer, const struct key *key, const struct action *action) {
+  if (target_failed_build(viewer->target))
+    return build_errors_key(viewer, key, action);
+  if (viewer->guess.is_open) {
+    predict_key(viewer, key, action);
     return true;
   }
-  if (!quiz->verdict || !(action->flags & ACTION_CLEARS_VERDICT))
-    return false;
-  g_clear_pointer(&quiz->verdict, g_free);
-  return action->flags & ACTION_STOPS_AT_VERDICT;
+  bool is_used = viewer->quiz.is_on && quiz_key(viewer, key, action);
+  if (action->flags & ACTION_CLEARS_VERDICT)
+    g_clear_pointer(&viewer->verdict, g_free);
+  return is_used;
+}
+
+static void obey(struct viewer *viewer, const struct key *key, const struct action *action) {
+  uint32_t from = viewer->cursor.lens.at;
+  if (key_is(key, "Click") || g_str_has_prefix(key->name, "Wheel"))
+    display_use_mouse(viewer, key);
+  else if (action->run)
+    action->run(viewer);
+  if (viewer->cursor.lens.at != from)
+    g_clear_pointer(&viewer->verdict, g_free);
 }
 
 static void run_key(struct viewer *viewer, const struct key *key) {
@@ -84,25 +94,27 @@ static void run_key(struct viewer *viewer, const struct key *key) {
   struct action in_overlay = {.run = action->in_overlay};
   if (overlay && in_overlay.run)
     action = &in_overlay;
-  if (g_str_equal(key->name, "Esc") ||
-      (overlay && overlay->is_help && (action->flags & ACTION_CLOSES_HELP)))
+  if (key_is(key, "Esc") || (overlay && overlay->is_help && (action->flags & ACTION_CLOSES_HELP)))
     viewer->view.overlay = NULL;
 
   struct session *session = viewer->session;
   uint32_t from = viewer->cursor.lens.at;
   if (viewer->prompt)
     prompt_key(viewer, key);
-  else if (g_str_equal(key->name, "Click") || g_str_has_prefix(key->name, "Wheel"))
-    display_use_mouse(viewer, key);
-  else if (!quiz_key(viewer, key, action) && action->run)
-    action->run(viewer);
+  else if (!is_taken(viewer, key, action))
+    obey(viewer, key, action);
   cursor_advance(&viewer->cursor, viewer->now);
+  quiz_catch_up(viewer);
+  lessons_catch_up(viewer);
   if (viewer->session == session)
     note_move(viewer, from);
 }
 
 static bool must_keep_order(const struct viewer *viewer) {
-  return cursor_is_waiting(&viewer->cursor) && viewer->now < viewer->started_at + TYPE_AHEAD_MS &&
+  bool needs_whole_run = viewer->guess.is_open || viewer->comparison;
+  bool awaits_events = cursor_is_waiting(&viewer->cursor) || viewer->quiz.seeks ||
+                       (needs_whole_run && !viewer->cursor.lens.loop->has_ended);
+  return awaits_events && viewer->now < viewer->started_at + TYPE_AHEAD_MS &&
          cursor_asleep_ms(&viewer->cursor, viewer->now) == 0;
 }
 
@@ -112,6 +124,8 @@ void control_catch_up(struct viewer *viewer) {
   if (cursor->is_playing && !cursor_is_waiting(cursor) && viewer->now >= cursor->next_beat_at)
     cursor_forward(cursor, STRIDE_PLAY, 1, viewer->now);
   cursor_advance(cursor, viewer->now);
+  quiz_catch_up(viewer);
+  lessons_catch_up(viewer);
   note_move(viewer, from);
   while (viewer->typed_ahead.length > 0 && !must_keep_order(viewer)) {
     g_autofree struct key *key = g_queue_pop_head(&viewer->typed_ahead);
@@ -120,13 +134,12 @@ void control_catch_up(struct viewer *viewer) {
 }
 
 void control_key(struct viewer *viewer, const struct key *key) {
-  if (g_str_equal(key->name, "Resize") || !*key->name)
+  if (key_is(key, "Resize") || !*key->name)
     return;
   g_clear_pointer(&viewer->status, g_free);
   /* Text that is pasted where no text is wanted must not be taken for keys. */
   bool is_pasted = viewer->is_pasting;
-  viewer->is_pasting =
-      (is_pasted || g_str_equal(key->name, "PasteStart")) && !g_str_equal(key->name, "PasteEnd");
+  viewer->is_pasting = (is_pasted || key_is(key, "PasteStart")) && !key_is(key, "PasteEnd");
   bool is_text = viewer->prompt != NULL;
   const struct action *action = action_for_key(actions, key->name);
   if (viewer->shows_menu) {

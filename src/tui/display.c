@@ -8,7 +8,7 @@
 enum { WHEEL_LINES = 3 };
 
 void display_next_level(struct viewer *viewer) {
-  viewer->cursor.lens.level = (viewer->cursor.lens.level + 1) % LEVEL_COUNT;
+  viewer->options.level = viewer->cursor.lens.level = (viewer->cursor.lens.level + 1) % LEVEL_COUNT;
   viewer->moved_at = NOT_MOVED;
 }
 
@@ -117,7 +117,7 @@ void display_use_mouse(struct viewer *viewer, const struct key *key) {
   struct lens lens = viewer->cursor.lens;
   struct layout layout = layout_of(lens, view, viewer->width, viewer->height);
   enum panel_id under = view->overlay ? NO_PANEL : layout_panel_at(&layout, key->x, key->y);
-  int direction = g_str_equal(key->name, "WheelDown") - g_str_equal(key->name, "WheelUp");
+  int direction = key_is(key, "WheelDown") - key_is(key, "WheelUp");
   if (direction != 0) {
     *(under == PANEL_TIMELINE ? &view->zoom : &view->scroll[under]) +=
         direction * (under == PANEL_TIMELINE ? 1 : WHEEL_LINES);

@@ -4,25 +4,33 @@
 #include "tui/runs.h"
 #include "tui/suspend.h"
 
-bool editing_open_copy(struct viewer *viewer, const char *name, const char *text,
-                       bool edits_first) {
+void editing_open_snippet(struct viewer *viewer, const char *name, const char *text) {
   g_autoptr(GError) error = NULL;
-  g_autofree char *path = scratch_write(&viewer->scratch, name, text, &error);
-  const struct target *original = viewer->shows_menu ? NULL : viewer->target;
-  viewer->scratch.holds_work = viewer->scratch.holds_work || edits_first || !original;
-  struct target *copy = path && (!edits_first || suspend_for_editor(viewer->session, path, &error))
-                            ? target_resolve(path, original ? original->arguments : NULL, &error)
-                            : NULL;
-  if (copy) {
-    copy->skips_waits = original && original->skips_waits;
-    runs_open(viewer, copy, &error);
+  g_autofree char *path = scratch_write(&viewer->scratch, name, text, NULL, &error);
+  struct target *snippet = path ? target_resolve(path, NULL, &error) : NULL;
+  viewer->scratch.holds_work = true;
+  if (snippet) {
+    g_clear_pointer(&snippet->folder, g_free);
+    runs_open(viewer, snippet, &error);
   }
-  return viewer_say_error(viewer, error);
+  viewer_say_error(viewer, error);
 }
 
-static const char *name_for_copy(const struct viewer *viewer) {
-  return target_is_script(viewer->target) ? viewer->cursor.lens.loop->main_source->name
-                                          : "snippet.js";
+/* Says why not, if it returns false. */
+static bool open_copy(struct viewer *viewer, const char *text, bool edits_first) {
+  const struct target *original = viewer->target;
+  const char *name =
+      target_is_source_file(original) ? viewer->cursor.lens.loop->main_source->name : "snippet.js";
+  g_autoptr(GError) error = NULL;
+  g_autofree char *path = scratch_write(&viewer->scratch, name, text,
+                                        original->lesson ? original->folder : NULL, &error);
+  viewer->scratch.holds_work = viewer->scratch.holds_work || edits_first;
+  struct target *copy = path && (!edits_first || suspend_for_editor(viewer->session, path, &error))
+                            ? target_resolve_copy(path, original, &error)
+                            : NULL;
+  if (copy)
+    runs_open_copy(viewer, copy, &error);
+  return viewer_say_error(viewer, error);
 }
 
 void editing_edit(struct viewer *viewer) {
@@ -30,12 +38,10 @@ void editing_edit(struct viewer *viewer) {
   g_autoptr(GError) error = NULL;
   if (!runs_can_start_again(viewer))
     return;
-  if (!target->runtime->runs_source)
-    viewer_say(viewer, "A %s program has to be built again (see %s); then press %s.",
-               target->runtime->language, target->runtime->building_manual,
-               viewer_key_for(viewer, runs_again));
-  else if (target->demo || target->kind != TARGET_FILE)
-    editing_open_copy(viewer, name_for_copy(viewer), target->source->str, true);
+  if (!target->source)
+    viewer_say(viewer, "This program is built already. Open its .c file to edit it here.");
+  else if (target->lesson || target->kind != TARGET_FILE)
+    open_copy(viewer, target->source->str, true);
   else if (suspend_for_editor(viewer->session, target->path, &error))
     runs_restart(viewer, NUDGE_NONE, 0);
   viewer_say_error(viewer, error);
@@ -50,6 +56,8 @@ void editing_straighten(struct viewer *viewer) {
     return;
   }
   g_autofree char *text = typography_straighten(source);
-  if (editing_open_copy(viewer, name_for_copy(viewer), text, false))
-    viewer_say(viewer, "This is a straightened copy. The original is unchanged.");
+  if (!open_copy(viewer, text, false))
+    return;
+  viewer->view.overlay = NULL; /* there is no more to compare than an error */
+  viewer_say(viewer, "This is a straightened copy. The original is unchanged.");
 }

@@ -7,7 +7,6 @@
 void editing_edit(struct viewer *viewer);
 void editing_straighten(struct viewer *viewer);
 
-/* Says why not, if it returns false. */
-bool editing_open_copy(struct viewer *viewer, const char *name, const char *text, bool edits_first);
+void editing_open_snippet(struct viewer *viewer, const char *name, const char *text);
 
 #endif

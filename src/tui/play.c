@@ -8,7 +8,6 @@ void play_toggle(struct viewer *viewer) {
   cursor_jump(cursor, !was_playing && cursor_is_at_end(cursor) ? 0 : cursor->lens.at);
   cursor->is_playing = !was_playing;
   cursor->next_beat_at = viewer->now;
-  viewer->quiz.is_on = false;
 }
 
 static void change_speed(struct viewer *viewer, double factor) {
@@ -26,14 +25,4 @@ void play_faster(struct viewer *viewer) {
 
 void play_slower(struct viewer *viewer) {
   change_speed(viewer, 0.5);
-}
-
-void play_toggle_quiz(struct viewer *viewer) {
-  struct cursor *cursor = &viewer->cursor;
-  cursor_halt(cursor);
-  viewer->quiz.is_on = !viewer->quiz.is_on;
-  if (viewer->quiz.is_on && cursor_is_at_end(cursor))
-    cursor_jump(cursor, 0);
-  if (viewer->quiz.is_on && (cursor->lens.at == 0 || state_running(cursor->lens)))
-    cursor_forward(cursor, STRIDE_STEP, 1, viewer->now);
 }

@@ -1,4 +1,4 @@
-/* The actions by which the viewer leads: playing, and the quiz. */
+/* The actions that play a run. */
 #ifndef TUI_PLAY_H
 #define TUI_PLAY_H
 
@@ -7,6 +7,5 @@
 void play_toggle(struct viewer *viewer);
 void play_faster(struct viewer *viewer);
 void play_slower(struct viewer *viewer);
-void play_toggle_quiz(struct viewer *viewer);
 
 #endif

@@ -1,20 +1,18 @@
-/* Asks what runs next, and keeps the score. */
+/* Asks which callback runs next, wherever there is a choice, and keeps the score. */
 #ifndef TUI_QUIZ_H
 #define TUI_QUIZ_H
 
-#include "model/state.h"
+#include "tui/viewer.h"
 
-struct quiz {
-  bool is_on;
-  unsigned right, asked;
-  uint32_t scored_until; /* a question that is asked again does not count */
-  char *verdict;         /* on the latest answer, until the cursor moves on */
-};
+void quiz_toggle(struct viewer *viewer);
 
-/* What to show at this moment, or NULL if the next step is not known yet. The caller frees it. */
+/* Returns true if it has used the key. */
+bool quiz_key(struct viewer *viewer, const struct key *key, const struct action *action);
+
+/* Takes the cursor towards the next question, if it is on its way there. */
+void quiz_catch_up(struct viewer *viewer);
+
+/* The question or the final score; otherwise NULL. The caller frees it. */
 char *quiz_text(const struct quiz *quiz, struct lens lens);
-
-/* `choice` counts from 1. Returns false if it is not on offer. */
-bool quiz_answer(struct quiz *quiz, struct lens lens, unsigned choice, const char *onward_key);
 
 #endif

@@ -11,8 +11,10 @@ struct scratch {
   bool holds_work; /* something in it exists nowhere else */
 };
 
-/* Writes a new file, named as much like `name` as can be, and returns its path. */
-char *scratch_write(struct scratch *scratch, const char *name, const char *text, GError **error);
+/* Writes a new file, named as much like `name` as can be, and returns its path. Links to the rest
+ * of `folder`, unless that is NULL, stand beside it, so that it finds what it requires. */
+char *scratch_write(struct scratch *scratch, const char *name, const char *text, const char *folder,
+                    GError **error);
 
 /* Removes the files and returns NULL, or returns the directory if it holds work. */
 char *scratch_finish(struct scratch *scratch);

@@ -1,12 +1,15 @@
 #include "tui/screen.h"
 
 #include "model/race.h"
+#include "tui/build_errors.h"
 #include "tui/control.h"
 #include "tui/editing.h"
 #include "tui/lessons.h"
 #include "tui/moves.h"
 #include "tui/other_side.h"
-#include "tui/play.h"
+#include "tui/predict.h"
+#include "tui/quiz.h"
+#include "tui/runs.h"
 #include "view/view.h"
 #include "words/reason.h"
 #include "words/text.h"
@@ -18,7 +21,7 @@ static char *offer_after_lesson(const struct viewer *viewer) {
     action_handler *handler;
     const char *words;
   } offers[] = {{lessons_next, "next lesson"},   {lessons_show_list, "all lessons"},
-                {moves_to_start, "start again"}, {play_toggle_quiz, "quiz"},
+                {moves_to_start, "start again"}, {predict_open, "quiz"},
                 {editing_edit, "edit"},          {viewer_quit, "quit"}};
   GString *text = g_string_new(NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(offers); i++)
@@ -36,9 +39,8 @@ static char *status_line(const struct viewer *viewer) {
   if (viewer->status)
     return g_strdup(viewer->status);
   if (session_error(viewer->session))
-    return g_strdelimit(text_printable(session_error(viewer->session)->message, -1), "\n", ' ');
-  return viewer->target->demo && cursor_is_at_end(&viewer->cursor) ? offer_after_lesson(viewer)
-                                                                   : NULL;
+    return text_on_one_line(session_error(viewer->session)->message);
+  return viewer->lesson && cursor_is_at_end(&viewer->cursor) ? offer_after_lesson(viewer) : NULL;
 }
 
 /* A key that is worth pressing just now, or NULL. */
@@ -57,6 +59,8 @@ static char *hint_at(const struct viewer *viewer) {
   if (loop->last_error && lens.at >= error->moment && reason_is_typography(loop, error))
     return g_strdup_printf("Press %s to run a straightened copy.",
                            viewer_key_for(viewer, editing_straighten));
+  if (loop->last_error && lens.at >= error->moment && reason_wants_dom(loop, error))
+    return g_strdup_printf("Press %s to run it with jsdom.", viewer_key_for(viewer, runs_with_dom));
   return NULL;
 }
 
@@ -64,20 +68,29 @@ static double animation_ms(const struct viewer *viewer) {
   return MAX(viewer->move_ms, 1) / (viewer->cursor.is_playing ? MAX(viewer->options.speed, 1) : 1);
 }
 
-struct grid *screen_draw(struct viewer *viewer) {
-  if (viewer->session)
-    control_catch_up(viewer);
-  if (viewer->shows_menu)
-    return menu_draw(&viewer->menu, viewer->status, viewer->width, viewer->height);
+static char *narration_of(const struct viewer *viewer) {
+  if (viewer->verdict)
+    return g_strdup(viewer->verdict);
+  return viewer->quiz.is_on ? quiz_text(&viewer->quiz, viewer->cursor.lens) : NULL;
+}
+
+static char *key_bar_of(const struct viewer *viewer) {
+  const struct overlay *overlay = viewer->view.overlay;
+  if (overlay)
+    return g_strdup(overlay->keys ? overlay->keys : "Esc close  ↓ ↑ scroll  q quit");
+  if (viewer->quiz.is_on)
+    return g_strdup(viewer->verdict ? "Enter next question  w why  v view  Z leave the quiz  q quit"
+                                    : "0 pass  ← back  v view  Z leave the quiz  q quit");
+  return action_key_bar(viewer->actions, MIN(viewer->width - 1, WIDEST_KEY_BAR));
+}
+
+static struct grid *draw_run(struct viewer *viewer) {
   const struct cursor *cursor = &viewer->cursor;
   struct view *view = &viewer->view;
   g_autofree char *status = status_line(viewer);
-  g_autofree char *question = viewer->quiz.is_on ? quiz_text(&viewer->quiz, cursor->lens) : NULL;
+  g_autofree char *question = narration_of(viewer);
   g_autofree char *hint = hint_at(viewer);
-  g_autofree char *keys =
-      view->overlay
-          ? g_strdup(view->overlay->keys ? view->overlay->keys : "Esc close  ↓ ↑ scroll  q quit")
-          : action_key_bar(viewer->actions, MIN(viewer->width - 1, WIDEST_KEY_BAR));
+  g_autofree char *keys = key_bar_of(viewer);
   view->status = status;
   view->status_has_keys = !viewer->prompt && !viewer->status && !session_error(viewer->session);
   view->hint = hint;
@@ -98,18 +111,30 @@ struct grid *screen_draw(struct viewer *viewer) {
   return grid;
 }
 
+struct grid *screen_draw(struct viewer *viewer) {
+  if (viewer->session)
+    control_catch_up(viewer);
+  if (viewer->shows_menu)
+    return menu_draw(&viewer->menu, viewer->status, viewer->width, viewer->height);
+  if (target_failed_build(viewer->target))
+    return build_errors_draw(viewer);
+  struct grid *question = viewer->guess.is_open ? predict_draw(viewer) : NULL;
+  return question ? question : draw_run(viewer);
+}
+
 int64_t screen_deadline(const struct viewer *viewer) {
   const struct cursor *cursor = &viewer->cursor;
   if (!viewer->session || viewer->shows_menu)
     return INT64_MAX;
-  if (viewer->view.remaining > 0)
+  bool is_moving = viewer->view.remaining > 0 && !viewer->guess.is_open;
+  bool seeks_on = viewer->quiz.seeks && navigate_forward(cursor->lens, STRIDE_STEP);
+  if (is_moving || seeks_on || viewer->typed_ahead.length > 0)
     return viewer->now + ANIMATION_FRAME_MS;
   if (!cursor_is_waiting(cursor))
     return cursor->is_playing ? cursor->next_beat_at : INT64_MAX;
   /* At the edge there is nothing to do until events come, unless a sleep is to be counted down. */
   const struct moment *moment = lens_moment(cursor->lens);
-  bool is_still = cursor->lens.at == cursor->edge &&
-                  !(moment->kind == MOMENT_WAIT && moment->subject) &&
-                  viewer->typed_ahead.length == 0;
+  bool is_still =
+      cursor->lens.at == cursor->edge && !(moment->kind == MOMENT_WAIT && moment->subject);
   return is_still ? INT64_MAX : viewer->now + ANIMATION_FRAME_MS;
 }

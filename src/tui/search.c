@@ -1,6 +1,5 @@
 #include "tui/search.h"
 
-#include "base/sorted.h"
 #include "words/label.h"
 
 #include <string.h>
@@ -12,9 +11,7 @@ static uint32_t search_output(struct lens lens, const char *text) {
   if (!found)
     return 0;
   uint32_t last_byte = (uint32_t)((size_t)(found - output->data) + strlen(text) - 1);
-  return loop_chunk(lens.loop,
-                    count_up_to(lens.loop->chunks, offsetof(struct chunk, end), last_byte))
-      ->moment;
+  return state_moment_of_byte(lens.loop, last_byte);
 }
 
 static uint32_t search_after(struct lens lens, const char *text) {

@@ -12,6 +12,15 @@ struct key {
   int x, y;
 };
 
+static inline bool key_is(const struct key *key, const char *name) {
+  return g_str_equal(key->name, name);
+}
+
+/* How many lines it scrolls by, on a screen that has only one thing to scroll. */
+static inline int key_scroll(const struct key *key) {
+  return key_is(key, "J") + key_is(key, "WheelDown") - key_is(key, "K") - key_is(key, "WheelUp");
+}
+
 bool terminal_open(GError **error);
 void terminal_close(void);
 

@@ -8,7 +8,7 @@ void viewer_say(struct viewer *viewer, const char *format, ...) {
   g_autofree char *message = g_strdup_vprintf(format, arguments);
   va_end(arguments);
   g_free(viewer->status);
-  viewer->status = g_strdelimit(text_printable(message, -1), "\n", ' ');
+  viewer->status = text_on_one_line(message);
 }
 
 bool viewer_say_error(struct viewer *viewer, const GError *error) {

@@ -4,14 +4,16 @@
 
 #include "session/cursor.h"
 #include "tui/action.h"
+#include "tui/guess.h"
 #include "tui/menu.h"
-#include "tui/quiz.h"
 #include "tui/scratch.h"
 #include "view/settings.h"
 
 struct viewer_options {
   struct session_options session;
+  const char *course; /* its directory, or NULL for the built-in one */
   enum level level;
+  bool keeps_level; /* whatever a lesson asks for */
   bool internals, animates;
   double speed;
 };
@@ -20,6 +22,14 @@ struct viewer_options {
 struct prompt {
   char *(*question)(const struct viewer *viewer); /* the caller frees it */
   void (*on_answer)(struct viewer *viewer, const char *text);
+};
+
+/* Of which callback runs next. */
+struct quiz {
+  bool is_on;
+  bool seeks; /* it is on its way to a question */
+  unsigned right, asked;
+  uint32_t scored_until; /* a question that is asked again does not count */
 };
 
 #define NOT_MOVED (INT64_MIN / 2)
@@ -36,12 +46,15 @@ struct viewer {
 
   struct menu menu;
   bool shows_menu;
-  char *lesson; /* the demo that was opened last */
+  char *lesson; /* the target of the one that was opened last */
   struct scratch scratch;
 
   struct target *target;
   struct session *session; /* NULL until something is opened */
   int64_t started_at;
+  bool has_met_source, has_finished; /* of this target */
+  struct revision *revision;         /* NULL until its source has been edited */
+  struct comparison *comparison;     /* likewise */
   struct cursor cursor;
   GQueue typed_ahead;
 
@@ -49,6 +62,8 @@ struct viewer {
   int64_t moved_at; /* when the animation began, or NOT_MOVED */
   int move_ms;      /* how long it takes at normal speed */
   struct quiz quiz;
+  struct guess guess;
+  char *verdict; /* on an answer, in place of the sentence until the cursor moves on */
   char *status;
   const struct prompt *prompt; /* that is being answered, or NULL */
   GString *typed;

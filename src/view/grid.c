@@ -104,6 +104,17 @@ struct rectangle grid_box(struct grid *grid, struct rectangle area, const char *
   return inside;
 }
 
+void grid_note(struct grid *grid, struct rectangle area, int row, const char *words) {
+  g_autofree char *padded = g_strdup_printf(" %s ", words);
+  grid_text_at_right(grid, area.x + 1, area.y + row, area.width - 3, ROLE_ASIDE, padded);
+}
+
+void grid_note_lines_below(struct grid *grid, struct rectangle area, int count) {
+  g_autofree char *words = g_strdup_printf("%d more line%s", count, count == 1 ? "" : "s");
+  if (count > 0)
+    grid_note(grid, area, area.height - 1, words);
+}
+
 void grid_append_cell(GString *text, const struct cell *cell) {
   if (cell->character)
     g_string_append_unichar(text, cell->character);

@@ -57,9 +57,16 @@ struct border {
   bool is_heavy;
 };
 
+#define PLAIN_BORDER ((struct border){ROLE_BORDER, STYLE_BOLD, false})
+
 /* Clears the area, draws a frame round it, and returns what is inside. */
 struct rectangle grid_box(struct grid *grid, struct rectangle area, const char *title,
                           struct border border);
+
+/* A few words on a frame, at the right of that row. */
+void grid_note(struct grid *grid, struct rectangle area, int row, const char *words);
+/* On its foot, unless there are none. */
+void grid_note_lines_below(struct grid *grid, struct rectangle area, int count);
 
 void grid_append_cell(GString *text, const struct cell *cell);
 /* Lines without their trailing spaces. */

@@ -81,7 +81,7 @@ static void draw_list(struct scene *scene, struct rectangle area) {
     chips_flow(scene, &waiting, chips, STYLE_BOLD);
     scene->landmarks.waiting = (struct point){chips.x, chips.y};
   } else if (count + (waiting.total > 0) > inside.height) {
-    scene_note(scene, area, area.height - 1, "more below");
+    grid_note(scene->grid, area, area.height - 1, "more below");
   }
 }
 

@@ -18,6 +18,10 @@ static char *describe_position(struct lens lens, const struct view *view) {
     g_string_append(text, "held · ");
   if (view->activity)
     g_string_append_printf(text, "%s · ", view->activity);
+  if (loop->start_flags & START_JSDOM)
+    g_string_append(text, "jsdom on Node · ");
+  if (view->revision)
+    g_string_append(text, "edited · ");
   if (loop->start_flags & START_NUDGED)
     g_string_append(text, "nudged · ");
   if (lens.internals)

@@ -89,7 +89,7 @@ static void draw(struct scene *scene, struct rectangle area) {
   uint32_t whole = state_output_length(scene->lens);
   uint32_t end = scene_is_enlarged(scene) ? whole : length_before_report(scene->lens);
   if (end < whole)
-    scene_note(scene, area, area.height - 1, "+ Node's report");
+    grid_note(scene->grid, area, area.height - 1, "+ Node's report");
   if (whole == 0 && inside.height > 0)
     grid_text(scene->grid, inside.x + 1, inside.y, inside.width - 1, ROLE_ASIDE,
               lens_moment(scene->lens)->kind == MOMENT_EXIT ? "nothing" : "nothing yet");
@@ -111,7 +111,7 @@ static void draw(struct scene *scene, struct rectangle area) {
     draw_row(scene, &g_array_index(rows, struct row, count - 1 - first - i), place);
   }
   if ((first > 0 || end > 0) && area.width >= 22)
-    scene_note(scene, area, 0, "more above");
+    grid_note(scene->grid, area, 0, "more above");
 }
 
 const struct panel output_panel = {measure, 0, width, height, draw};

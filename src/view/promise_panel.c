@@ -151,10 +151,10 @@ static void draw(struct scene *scene, struct rectangle area) {
   if (forest.row_count == 0 && inside.height > 0)
     grid_text(scene->grid, inside.x + 1, inside.y, inside.width - 1, ROLE_ASIDE, "none yet");
   if (first > 0 || forest.first > 1)
-    scene_note(scene, area, 0, "more above");
+    grid_note(scene->grid, area, 0, "more above");
   if (first + inside.height < forest.row_count)
-    scene_note(scene, area, area.height - 1,
-               label_format("%d more", forest.row_count - first - inside.height).text);
+    grid_note(scene->grid, area, area.height - 1,
+              label_format("%d more", forest.row_count - first - inside.height).text);
 }
 
 const struct panel promise_panel = {measure, 0, width, height, draw};

@@ -7,13 +7,7 @@ void scene_need(struct size *size, int width, int height) {
 struct rectangle scene_box(struct scene *scene, struct rectangle area, const char *title) {
   bool has_focus = scene->view->focus == scene->panel;
   return grid_box(scene->grid, area, title,
-                  has_focus ? (struct border){STYLE_BOLD, STYLE_SOLID, false}
-                            : (struct border){ROLE_BORDER, STYLE_BOLD, false});
-}
-
-void scene_note(struct scene *scene, struct rectangle area, int row, const char *words) {
-  grid_text_at_right(scene->grid, area.x + 1, area.y + row, area.width - 3, ROLE_ASIDE,
-                     label_format(" %s ", words).text);
+                  has_focus ? (struct border){STYLE_BOLD, STYLE_SOLID, false} : PLAIN_BORDER);
 }
 
 bool scene_is_enlarged(const struct scene *scene) {

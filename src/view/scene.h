@@ -88,8 +88,6 @@ void scene_need(struct size *size, int width, int height);
 
 /* Draws the present panel's frame, and returns what is inside. */
 struct rectangle scene_box(struct scene *scene, struct rectangle area, const char *title);
-/* A few words on a frame, at the right of that row. */
-void scene_note(struct scene *scene, struct rectangle area, int row, const char *words);
 
 bool scene_is_enlarged(const struct scene *scene);
 

@@ -2,7 +2,7 @@
 #ifndef VIEW_SETTINGS_H
 #define VIEW_SETTINGS_H
 
-#include "model/state.h"
+#include "words/comparison.h"
 
 /* In the order in which Tab visits them. */
 enum panel_id {
@@ -39,6 +39,10 @@ struct view {
   const struct overlay *overlay;
   uint32_t chosen_variable;
   int zoom; /* of the timeline: 0 names each step, and each level beyond takes in more */
+
+  /* With the run before the source was edited; or NULL. */
+  const struct revision *revision;
+  const struct comparison *comparison;
 
   const char *activity;  /* in the header, such as "playing" */
   const char *hint;      /* after the sentence */

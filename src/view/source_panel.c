@@ -132,6 +132,9 @@ static void draw_line(struct scene *scene, const struct page *page, guint index,
   grid_put(scene->grid, area.x + 1, area.y, style, !id ? ' ' : ready ? U'•' : U'◦');
   grid_text_at_right(scene->grid, area.x + 2, area.y, page->gutter - 3, style,
                      label_format("%u", index + 1).text);
+  gunichar change = revision_mark(scene->view->revision, page->source, line);
+  if (change != ' ')
+    grid_put(scene->grid, text.x - 1, area.y, STYLE_SOLID, change);
   int used = code_draw(scene->grid, &code, text);
   if (mark != ' ')
     scene->landmarks.position = (struct point){text.x + MIN(used, text.width / 2), area.y};
@@ -187,10 +190,7 @@ static void draw(struct scene *scene, struct rectangle area) {
   }
   listing_clear(&page.ready);
   listing_clear(&page.waiting);
-  guint below = page.lines->len - index;
-  if (below > 0)
-    scene_note(scene, area, area.height - 1,
-               label_format("%u more line%s", below, below == 1 ? "" : "s").text);
+  grid_note_lines_below(scene->grid, area, (int)(page.lines->len - index));
 }
 
 const struct panel source_panel = {measure, AT_MOMENT(BEGIN), width, height, draw};

@@ -296,11 +296,12 @@ static void draw(struct scene *scene, struct rectangle area) {
   const struct note *note =
       state_note(lens.loop, state_running_or_ending(lens), NOTE_LINES_USED_UP);
   if (note && note->moment <= lens.at)
-    scene_note(scene, area, area.height - 1, "line steps used up");
+    grid_note(scene->grid, area, area.height - 1, "line steps used up");
   else if (first + shown < count)
-    scene_note(scene, area, area.height - 1, label_format("%d more", count - first - shown).text);
+    grid_note(scene->grid, area, area.height - 1,
+              label_format("%d more", count - first - shown).text);
   else if (has_dropped)
-    scene_note(scene, area, area.height - 1, "more variables");
+    grid_note(scene->grid, area, area.height - 1, "more variables");
 }
 
 const struct panel stack_panel = {

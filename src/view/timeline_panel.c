@@ -235,14 +235,14 @@ static void draw(struct scene *scene, struct rectangle area) {
   if (natural + *zoom == 0) {
     draw_chips(scene, &lanes, inside, first, squeeze);
     if (first > 0)
-      scene_note(scene, area, 0, label_format("%u earlier", first).text);
+      grid_note(scene->grid, area, 0, label_format("%u earlier", first).text);
     return;
   }
   draw_names(scene, &lanes, (struct point){inside.x, inside.y});
   struct label span = overview_draw(
       scene, &lanes, (struct rectangle){inside.x + names, inside.y, columns, lanes.count + 1},
       natural + *zoom);
-  scene_note(scene, area, area.height - 1, span.text);
+  grid_note(scene->grid, area, area.height - 1, span.text);
 }
 
 const struct panel timeline_panel = {measure, 0, width, height, draw};

@@ -182,8 +182,8 @@ static void draw(struct scene *scene, struct rectangle area) {
     passed += draw_group(scene, &waiting, group, inside, &y, has_headings && group != GROUP_TIMERS,
                          has_bars_below);
   if (passed < waiting.total)
-    scene_note(
-        scene, area, area.height - 1,
+    grid_note(
+        scene->grid, area, area.height - 1,
         label_format("%u%s more", waiting.total - passed, waiting.has_more_than_total ? "+" : "")
             .text);
 }

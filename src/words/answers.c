@@ -99,6 +99,47 @@ char *answer_why(struct lens lens) {
   return g_string_free(text, false);
 }
 
+static const char *what_it_waits_for(const struct loop *loop, uint32_t id) {
+  if (state_is_timer(loop, id))
+    return "its delay has yet to pass";
+  return loop_occurrence(loop, id)->queue == QUEUE_PROMISE
+             ? "the promise that it waits for was still pending"
+             : "it still waits to be called";
+}
+
+static struct label why_behind(struct lens lens, uint32_t id, uint32_t ahead) {
+  const struct loop *loop = lens.loop;
+  const struct occurrence *step = loop_occurrence(loop, id);
+  const struct occurrence *other = loop_occurrence(loop, ahead);
+  struct label name = label_of_step(loop, ahead);
+  uint32_t scheduled = loop_occurrence(loop, state_first_trip(loop, id))->scheduled;
+  uint32_t parent = state_parent(lens, id);
+  if (step->queue == QUEUE_PROCESS)
+    return label_format("Node has no cause to call it yet");
+  if (parent == ahead || other->queue == QUEUE_MAIN)
+    return label_format("%s is still running, and nothing interrupts it", name.text);
+  if (scheduled > lens.at)
+    return label_format("it is not scheduled until %s runs",
+                        parent ? label_of_step(loop, parent).text : "something else");
+  if ((QUEUE_SET(other->queue) & QUEUES_MICRO) && (QUEUE_SET(step->queue) & QUEUES_MACRO))
+    return label_format("%s is a microtask, and those all go first", name.text);
+  if (!step->ready || step->ready > other->begun)
+    return label_format("%s", what_it_waits_for(loop, id));
+  return label_format("%s runs first, as %s", name.text, why_ahead(loop, ahead, id));
+}
+
+char *answer_order(struct lens lens, uint32_t other) {
+  uint32_t ahead = state_running(lens);
+  uint32_t id = state_running(lens_at(lens, other));
+  struct label name = label_of_step(lens.loop, id);
+  if (other < lens.at)
+    return g_strdup("Whichever side wins a race runs to its end, with its microtasks, first.");
+  if (id == ahead)
+    return g_strdup_printf("Both are printed in one step, %s, which comes to this one first.",
+                           name.text);
+  return g_strdup_printf("%s has to wait: %s.", name.text, why_behind(lens, id, ahead).text);
+}
+
 static void describe_keeper(GString *text, struct lens lens, uint32_t id) {
   const struct loop *loop = lens.loop;
   const char *resource = label_of_resource(loop, id);

@@ -7,6 +7,9 @@
 /* Who scheduled the present callback, when it became ready, and what ran ahead of it and why. */
 char *answer_why(struct lens lens);
 
+/* Why what is printed at the lens's moment has to come before what is printed at `other`. */
+char *answer_order(struct lens lens, uint32_t other);
+
 /* What keeps the process alive, each with the line that created it. */
 char *answer_alive(struct lens lens);
 

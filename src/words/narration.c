@@ -27,9 +27,7 @@ const char *narration_caption(struct lens lens) {
   bool is_callback = kind == MOMENT_BEGIN || kind == MOMENT_END;
   uint32_t own = is_callback ? loop_origin_of(lens.loop, lens_moment(lens)->subject)->site : 0;
   const struct site *site = loop_site(lens.loop, is_callback ? own : label_site_of_moment(lens));
-  return site->source
-             ? g_hash_table_lookup(lesson_of(site->source)->captions, GUINT_TO_POINTER(site->line))
-             : NULL;
+  return site->source ? lesson_caption(site->source, site->line) : NULL;
 }
 
 unsigned narration_reading_ms(struct lens lens) {

@@ -194,32 +194,53 @@ bool reason_is_typography(const struct loop *loop, const struct note *error) {
          typography_find(source, &(uint32_t){0});
 }
 
-static bool is_browsers_alone(const char *name) {
+static bool is_jsdoms(const char *name) {
   static const char *const names[] = {"document",
                                       "window",
+                                      "self",
+                                      "location",
+                                      "history",
+                                      "navigator",
+                                      "localStorage",
+                                      "sessionStorage",
                                       "requestAnimationFrame",
                                       "cancelAnimationFrame",
-                                      "requestIdleCallback",
                                       "MutationObserver",
                                       "XMLHttpRequest",
                                       "alert",
                                       "prompt",
                                       "confirm",
-                                      "location",
-                                      "self",
                                       "addEventListener",
+                                      "dispatchEvent",
                                       "postMessage",
                                       "Image",
-                                      "$",
+                                      "HTMLElement",
+                                      "DOMParser",
+                                      "MouseEvent",
                                       NULL};
   return g_strv_contains(names, name);
 }
 
-static void append_where_it_exists(GString *text, const char *message) {
+static bool is_browsers_alone(const char *name) {
+  static const char *const others[] = {"requestIdleCallback", "IntersectionObserver",
+                                       "ResizeObserver", "$", NULL};
+  return is_jsdoms(name) || g_strv_contains(others, name);
+}
+
+/* The name of a ReferenceError, or "". */
+static struct label undefined_name(const char *message) {
   char name[32];
   int length = 0;
-  if (sscanf(message, "ReferenceError: %31s is not defined%n", name, &length) != 1 || length == 0)
-    return;
+  bool is_found =
+      sscanf(message, "ReferenceError: %31s is not defined%n", name, &length) == 1 && length > 0;
+  return label_format("%s", is_found ? name : "");
+}
+
+bool reason_wants_dom(const struct loop *loop, const struct note *error) {
+  return !(loop->start_flags & START_JSDOM) && is_jsdoms(undefined_name(error->text).text);
+}
+
+static void append_where_it_exists(GString *text, const char *name) {
   int since = g_str_equal(name, "navigator")                                             ? 21
               : g_str_equal(name, "localStorage") || g_str_equal(name, "sessionStorage") ? 25
                                                                                          : 0;
@@ -245,7 +266,7 @@ char *reason_for_error(const struct loop *loop, const struct note *error) {
     g_string_append_printf(text, " Line %u has %s, as text pasted from a web page often does.",
                            line, found);
   } else {
-    append_where_it_exists(text, first_line);
+    append_where_it_exists(text, undefined_name(first_line).text);
   }
   return g_string_free(text, false);
 }

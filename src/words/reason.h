@@ -19,6 +19,9 @@ char *reason_for_error(const struct loop *loop, const struct note *error);
 /* Whether the error is a syntax error in a source with pasted typography. */
 bool reason_is_typography(const struct loop *loop, const struct note *error);
 
+/* Whether it is for want of one of a browser's globals that jsdom would have given. */
+bool reason_wants_dom(const struct loop *loop, const struct note *error);
+
 /* The error that ended the process, which no step of the loop has followed; or NULL. */
 const struct note *reason_fatal_error(const struct loop *loop);
 

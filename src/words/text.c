@@ -64,6 +64,17 @@ char *text_printable(const char *bytes, gssize length) {
   return g_string_free(text, false);
 }
 
+char *text_on_one_line(const char *text) {
+  return g_strdelimit(text_printable(text, -1), "\n", ' ');
+}
+
+char *text_cut(const char *text, glong longest) {
+  if (g_utf8_strlen(text, -1) <= longest)
+    return g_strdup(text);
+  g_autofree char *start = g_utf8_substring(text, 0, longest - 1);
+  return g_strconcat(start, "…", NULL);
+}
+
 int text_character_width(gunichar character) {
   if (character < 0x300)
     return 1;

@@ -10,6 +10,12 @@
  * CRLF are removed; other control characters become their visible symbols. */
 char *text_printable(const char *bytes, gssize length);
 
+/* The same, with a space for each newline. */
+char *text_on_one_line(const char *text);
+
+/* Cut with an ellipsis at so many characters. The caller frees it. */
+char *text_cut(const char *text, glong longest);
+
 /* The character itself if it is harmless, or else a symbol for it. */
 gunichar text_visible_character(gunichar character);
 

@@ -250,20 +250,22 @@ EXPORTED const struct ls_hooks ls_preloaded_hooks = {.start = on_start,
                                                      .release = on_release,
                                                      .finish = on_finish};
 
-static void take_line_step(struct function *function) {
+static void take_line_step(struct function *function, bool returns) {
   gate_catch_up();
   uint32_t site;
   uint32_t frame = native_stack_sample(engine()->stack, &site);
   if (frame == 0)
     return;
   record_line(frame, 0);
+  if (returns)
+    record(&(struct event){.type = EVENT_LEAVE, .leave = {LEFT_BY_RETURN, frame, 0}});
   function->is_used_up = !allowance_spend(&function->spent, 2);
   if (function->is_used_up)
     record_note(NOTE_LINES_USED_UP, recorder_running(), site, "");
 }
 
 /* The table changes only inside the probe, on this thread and with its signals deferred. */
-static void report_line(void *address) {
+static void report_line(void *address, bool returns) {
   if (!gate_can_enter() || process.settings->line_allowance == 0 || !recorder_running())
     return;
   struct function *function = g_hash_table_lookup(engine()->functions, address);
@@ -273,7 +275,7 @@ static void report_line(void *address) {
     function = g_new0(struct function, 1);
     g_hash_table_insert(engine()->functions, address, function);
   }
-  take_line_step(function);
+  take_line_step(function, returns);
   gate_leave();
 }
 
@@ -284,11 +286,11 @@ EXPORTED void __cyg_profile_func_exit(void *function, void *caller);
 
 void __cyg_profile_func_enter(void *function, void *caller) {
   (void)caller;
-  report_line(function);
+  report_line(function, false);
 }
 
 void __cyg_profile_func_exit(void *function, void *caller) {
   (void)caller;
-  report_line(function);
+  report_line(function, true);
 }
 // NOLINTEND(bugprone-reserved-identifier)

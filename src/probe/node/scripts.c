@@ -23,7 +23,7 @@ struct scripts {
   GHashTable *places;  /* site → struct place */
   GHashTable *sources; /* by script */
   bool may_iterate_async;
-  char *preload_path, *main_script;
+  char *preload_path, *dom_path, *main_script;
   char *main_package; /* the path as far as its last node_modules/NAME/, if it has one */
 };
 
@@ -34,6 +34,7 @@ void scripts_start(const char *preload, const char *main_path) {
   scripts->places = g_hash_table_new(NULL, NULL);
   scripts->sources = g_hash_table_new(NULL, NULL);
   scripts->preload_path = g_strdup(preload);
+  scripts->dom_path = g_canonicalize_filename("../dom.cjs", preload);
   /* Node follows links, such as those in node_modules/.bin. */
   scripts->main_script = realpath(main_path, NULL);
   g_autoptr(GRegex) package =
@@ -89,6 +90,8 @@ enum owner scripts_owner(const char *name) {
     return OWNER_USER;
   if (strcmp(path, scripts->preload_path) == 0)
     return OWNER_SCHEDULER;
+  if (strcmp(path, scripts->dom_path) == 0)
+    return OWNER_PACKAGE;
   /* Debian's Node keeps some of its own modules in /usr/share/nodejs, beside packaged libraries. */
   if (path[0] != '/' || g_str_has_prefix(path, "/usr/share/nodejs/"))
     return OWNER_PACKAGE;
