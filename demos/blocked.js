@@ -6,17 +6,17 @@
 /// Steps: main/main check/check timers/timers
 /// Moral: A delay is the least that a timer waits. Nothing interrupts a callback.
 
-const start = Date.now();
+const t = Date.now();
 setTimeout(alarm, 50);
 /// setImmediate has no delay to wait for.
 setImmediate(hash);
 function hash() {
   /// The timer falls due meanwhile, and can only wait in its queue.
-  while (Date.now() - start < 200);
+  while (Date.now() < t + 200);
   console.log('hashed');
 }
 function alarm() {
-  const ms = Date.now() - start;
+  const ms = Date.now() - t;
   console.log('the timer is',
-    ms > 150 ? 'late' : 'on time');
+    ms > 150 ? 'late' : 'ok');
 }

@@ -12,9 +12,10 @@ function other() {
 }
 /// Ready from the start, and passed over again and again.
 setImmediate(other);
-function tick(n) {
-  console.log('tick', n);
+let n = 0;
+function tick() {
+  console.log('tick', ++n);
   if (n === 5) return;
-  process.nextTick(tick, n + 1);
+  process.nextTick(tick);
 }
-process.nextTick(tick, 1);
+process.nextTick(tick);

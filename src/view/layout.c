@@ -163,7 +163,7 @@ struct layout layout_of(struct lens lens, const struct view *view, int width, in
                               : width < WIDE               ? &ring
                                                            : &wide_ring;
   struct planner planner = {.layout = &layout,
-                            .sizing = {panels_needs(lens), lens, layout.is_compact, 0}};
+                            .sizing = {panels_needs(lens), lens, layout.is_compact, width, 0}};
   bool is_enlarged = view->is_enlarged && view->focus != NO_PANEL;
 
   struct rectangle all = {

@@ -67,6 +67,7 @@ struct sizing {
   const struct needs *needs;
   struct lens lens;
   bool is_compact;
+  int screen_width;
   int width; /* its own, once that is known */
 };
 

@@ -61,7 +61,10 @@ static void measure(struct lens lens, struct needs *needs) {
 
 static struct extent width(const struct sizing *sizing) {
   int content = sizing->needs->panels[PANEL_SOURCE].width + 3;
-  return share_extent(24, MIN(content, 64), MAX(content + ROOM_FOR_VALUES, 40));
+  /* Beside the classic picture, wrapped code costs more than a narrow stack does. */
+  bool is_squeezed = sizing->lens.level != LEVEL_PHASES && !sizing->is_compact;
+  int least = is_squeezed ? MIN(MIN(content, 38), sizing->screen_width - 42) : 0;
+  return share_extent(MAX(least, 24), MIN(content, 64), MAX(content + ROOM_FOR_VALUES, 40));
 }
 
 static struct extent height(const struct sizing *sizing) {
