@@ -22,14 +22,16 @@ model_sources = \
   src/source/statements.h src/source/syntax.c src/source/syntax.h src/source/typography.c \
   src/source/typography.h src/model/build_calls.c src/model/build_calls.h \
   src/model/build_promises.c src/model/build_promises.h src/model/build_variables.c \
-  src/model/build_variables.h src/model/builder.c src/model/builder.h src/model/building.c \
-  src/model/building.h src/model/causes.c src/model/causes.h src/model/loop.h src/model/model.c \
-  src/model/model.h src/model/navigate.c src/model/navigate.h src/model/news.c src/model/news.h \
-  src/model/order.c src/model/order.h src/model/promises.c src/model/promises.h \
+  src/model/build_variables.h src/model/build_waits.c src/model/build_waits.h src/model/builder.c \
+  src/model/builder.h src/model/building.c src/model/building.h src/model/causes.c \
+  src/model/causes.h src/model/finding.h src/model/findings.c src/model/findings.h \
+  src/model/hot.c src/model/hot.h src/model/loop.h src/model/model.c src/model/model.h \
+  src/model/navigate.c src/model/navigate.h src/model/news.c src/model/news.h src/model/order.c \
+  src/model/order.h src/model/pool.c src/model/pool.h src/model/promises.c src/model/promises.h \
   src/model/queues.c src/model/queues.h src/model/race.c src/model/race.h src/model/scope.c \
   src/model/scope.h src/model/shown.c src/model/shown.h src/model/spans.c src/model/spans.h \
-  src/model/state.c src/model/state.h src/model/texts.c src/model/texts.h src/model/throws.c \
-  src/model/throws.h
+  src/model/stalls.c src/model/stalls.h src/model/state.c src/model/state.h src/model/strand.c \
+  src/model/strand.h src/model/texts.c src/model/texts.h src/model/throws.c src/model/throws.h
 run_sources = $(model_sources) \
   src/base/failure.c src/base/failure.h src/base/faults.h src/base/files.h src/base/level.h \
   src/base/sorted.h src/trace/channel.c src/trace/channel.h src/trace/codec.c src/trace/codec.h \
@@ -40,44 +42,51 @@ run_sources = $(model_sources) \
   src/runtime/node.c src/runtime/runtime.h src/runtime/runtimes.c src/runtime/runtimes.h \
   src/session/bounds.h src/session/build.c src/session/build.h src/session/course.c \
   src/session/course.h src/session/cursor.c src/session/cursor.h src/session/forward.c \
-  src/session/forward.h src/session/launch.c src/session/launch.h src/session/loader.c \
-  src/session/loader.h src/session/outlet.c src/session/outlet.h src/session/privacy.c \
-  src/session/privacy.h src/session/program.c src/session/program.h src/session/progress.c \
-  src/session/progress.h src/session/session.c src/session/session.h src/session/tally.c \
-  src/session/tally.h src/session/target.c src/session/target.h src/session/text_file.c \
-  src/session/text_file.h src/session/warden.c src/session/warden.h src/warden/family.c \
-  src/warden/family.h src/words/answers.c src/words/answers.h src/words/arguments.c \
+  src/session/forward.h src/session/inlet.c src/session/inlet.h src/session/launch.c \
+  src/session/launch.h src/session/loader.c src/session/loader.h src/session/outlet.c \
+  src/session/outlet.h src/session/privacy.c src/session/privacy.h src/session/program.c \
+  src/session/program.h src/session/progress.c src/session/progress.h src/session/session.c \
+  src/session/session.h src/session/tally.c src/session/tally.h src/session/target.c \
+  src/session/target.h src/session/text_file.c src/session/text_file.h src/session/warden.c \
+  src/session/warden.h src/warden/family.c src/warden/family.h src/words/alive.c \
+  src/words/alive.h src/words/answers.c src/words/answers.h src/words/arguments.c \
   src/words/arguments.h src/words/calls.c src/words/calls.h src/words/comparison.c \
-  src/words/comparison.h src/words/explain.c src/words/explain.h src/words/label.c \
-  src/words/label.h src/words/narration.c src/words/narration.h src/words/promise_list.c \
+  src/words/comparison.h src/words/ending.c src/words/ending.h src/words/explain.c \
+  src/words/explain.h src/words/finding_story.c src/words/finding_story.h src/words/hot_story.c \
+  src/words/hot_story.h src/words/label.c src/words/label.h src/words/narration.c \
+  src/words/narration.h src/words/pool_story.c src/words/pool_story.h src/words/promise_list.c \
   src/words/promise_list.h src/words/promise_names.c src/words/promise_names.h \
   src/words/promise_story.c src/words/promise_story.h src/words/reason.c src/words/reason.h \
-  src/words/text.c src/words/text.h src/words/variable_list.c src/words/variable_list.h \
-  src/view/animation.c src/view/animation.h src/view/card.c src/view/card.h src/view/chips.c \
-  src/view/chips.h src/view/classic.c src/view/classic.h src/view/code.c src/view/code.h \
-  src/view/error_card.c src/view/error_card.h src/view/grid.c src/view/grid.h src/view/lanes.c \
-  src/view/lanes.h src/view/layout.c src/view/layout.h src/view/loop_panel.c src/view/margins.c \
-  src/view/margins.h src/view/output_panel.c src/view/overview.c src/view/overview.h \
-  src/view/panels.c src/view/panels.h src/view/promise_panel.c src/view/ring.c src/view/ring.h \
-  src/view/scene.c src/view/scene.h src/view/settings.h src/view/share.c src/view/share.h \
-  src/view/sheet.c src/view/sheet.h src/view/source_panel.c src/view/stack_panel.c \
-  src/view/style.c src/view/style.h src/view/timeline_panel.c src/view/view.c src/view/view.h \
-  src/view/waiting_panel.c src/export/beats.c src/export/cast.c src/export/export.c \
-  src/export/export.h src/export/film.c src/export/film.h src/export/handout.c \
-  src/export/handout_calls.c src/export/handout_calls.h src/export/json.c src/export/json.h \
-  src/export/markdown.c src/export/markdown.h src/export/page.c src/export/text.c
+  src/words/text.c src/words/text.h src/words/trace.c src/words/trace.h src/words/variable_list.c \
+  src/words/variable_list.h src/view/animation.c src/view/animation.h src/view/card.c \
+  src/view/card.h src/view/chips.c src/view/chips.h src/view/classic.c src/view/classic.h \
+  src/view/code.c src/view/code.h src/view/error_card.c src/view/error_card.h src/view/grid.c \
+  src/view/grid.h src/view/lanes.c src/view/lanes.h src/view/layout.c src/view/layout.h \
+  src/view/loop_panel.c src/view/margins.c src/view/margins.h src/view/output_panel.c \
+  src/view/overview.c src/view/overview.h src/view/panels.c src/view/panels.h \
+  src/view/promise_panel.c src/view/ring.c src/view/ring.h src/view/scene.c src/view/scene.h \
+  src/view/settings.h src/view/share.c src/view/share.h src/view/sheet.c src/view/sheet.h \
+  src/view/source_panel.c src/view/stack_panel.c src/view/style.c src/view/style.h \
+  src/view/timeline_panel.c src/view/view.c src/view/view.h src/view/waiting_panel.c \
+  src/view/waterfall.c src/view/waterfall.h src/export/beats.c src/export/cast.c \
+  src/export/export.c src/export/export.h src/export/film.c src/export/film.h \
+  src/export/handout.c src/export/handout_calls.c src/export/handout_calls.h src/export/json.c \
+  src/export/json.h src/export/markdown.c src/export/markdown.h src/export/page.c \
+  src/export/report.c src/export/report.h src/export/text.c
 
 libviewer_a_SOURCES = $(run_sources) \
   src/tui/action.c src/tui/action.h src/tui/actions.c src/tui/actions.h src/tui/app.c \
   src/tui/app.h src/tui/build_errors.c src/tui/build_errors.h src/tui/control.c src/tui/control.h \
   src/tui/display.c src/tui/display.h src/tui/editing.c src/tui/editing.h src/tui/guess.c \
-  src/tui/guess.h src/tui/lessons.c src/tui/lessons.h src/tui/menu.c src/tui/menu.h \
-  src/tui/moves.c src/tui/moves.h src/tui/other_side.c src/tui/other_side.h src/tui/play.c \
-  src/tui/play.h src/tui/predict.c src/tui/predict.h src/tui/quiz.c src/tui/quiz.h src/tui/runs.c \
-  src/tui/runs.h src/tui/save.c src/tui/save.h src/tui/scratch.c src/tui/scratch.h \
-  src/tui/screen.c src/tui/screen.h src/tui/search.c src/tui/search.h src/tui/suspend.c \
-  src/tui/suspend.h src/tui/terminal.c src/tui/terminal.h src/tui/variables.c src/tui/variables.h \
-  src/tui/viewer.c src/tui/viewer.h src/tui/what_if.c src/tui/what_if.h
+  src/tui/guess.h src/tui/input.c src/tui/input.h src/tui/lessons.c src/tui/lessons.h \
+  src/tui/menu.c src/tui/menu.h src/tui/moves.c src/tui/moves.h src/tui/narrowing.c \
+  src/tui/narrowing.h src/tui/notable.c src/tui/notable.h src/tui/other_side.c \
+  src/tui/other_side.h src/tui/play.c src/tui/play.h src/tui/predict.c src/tui/predict.h \
+  src/tui/quiz.c src/tui/quiz.h src/tui/runs.c src/tui/runs.h src/tui/save.c src/tui/save.h \
+  src/tui/scratch.c src/tui/scratch.h src/tui/screen.c src/tui/screen.h src/tui/search.c \
+  src/tui/search.h src/tui/suspend.c src/tui/suspend.h src/tui/terminal.c src/tui/terminal.h \
+  src/tui/variables.c src/tui/variables.h src/tui/viewer.c src/tui/viewer.h src/tui/what_if.c \
+  src/tui/what_if.h
 libviewer_a_CPPFLAGS = $(viewer_cppflags)
 libviewer_a_CFLAGS = $(viewer_cflags)
 
@@ -85,7 +94,8 @@ loopscope_SOURCES = \
   src/cli/batch.c src/cli/batch.h src/cli/cast.c src/cli/commands.h src/cli/demos.c \
   src/cli/destination.c src/cli/destination.h src/cli/document.c src/cli/document.h \
   src/cli/handout.c src/cli/main.c src/cli/options.c src/cli/options.h src/cli/page.c \
-  src/cli/print.c src/cli/record.c src/cli/status.c src/cli/status.h src/cli/view.c
+  src/cli/print.c src/cli/record.c src/cli/report.c src/cli/status.c src/cli/status.h \
+  src/cli/view.c
 loopscope_CPPFLAGS = $(viewer_cppflags)
 loopscope_CFLAGS = $(viewer_cflags)
 loopscope_LDADD = $(viewer_libs)
@@ -122,7 +132,9 @@ probe_sources = \
   src/probe/loop/timers.h src/probe/loop/uring.c src/probe/loop/uring.h src/probe/loop/uv_list.h \
   src/probe/loop/watch.c src/probe/loop/watch.h src/probe/calls/output.c \
   src/probe/calls/output.h src/probe/calls/poll.c src/probe/calls/pool.c src/probe/calls/pool.h \
-  src/probe/calls/standard_io.c src/probe/calls/standard_io.h
+  src/probe/calls/standard_io.c src/probe/calls/standard_io.h \
+  src/probe/loop/pool_jobs.c src/probe/loop/pool_jobs.h src/probe/loop/sampler.c \
+  src/probe/loop/sampler.h src/probe/process/memory.h
 
 probe_engine_so_SOURCES = $(probe_sources) \
   src/probe/engine/hooks.c src/probe/engine/native_stack.c src/probe/engine/native_stack.h
@@ -143,22 +155,26 @@ probe_node_so_SOURCES = $(probe_sources) \
   src/probe/v8/js.h src/probe/v8/v8.c src/probe/v8/v8.h src/probe/node/activations.c \
   src/probe/node/activations.h src/probe/node/addon.c src/probe/node/async_hooks.c \
   src/probe/node/async_hooks.h src/probe/node/async_ids.c src/probe/node/async_ids.h \
-  src/probe/node/breakpoints.c src/probe/node/breakpoints.h src/probe/node/errors.c \
-  src/probe/node/errors.h src/probe/node/followed.c src/probe/node/followed.h src/probe/node/io.c \
-  src/probe/node/io.h src/probe/node/job_queue.c src/probe/node/job_queue.h \
+  src/probe/node/breakpoints.c src/probe/node/breakpoints.h src/probe/node/closings.c \
+  src/probe/node/closings.h src/probe/node/errors.c src/probe/node/errors.h \
+  src/probe/node/followed.c src/probe/node/followed.h src/probe/node/http.c src/probe/node/http.h \
+  src/probe/node/io.c src/probe/node/io.h src/probe/node/job_queue.c src/probe/node/job_queue.h \
   src/probe/node/layouts.c src/probe/node/layouts.h src/probe/node/line_steps.c \
-  src/probe/node/line_steps.h src/probe/node/preview.c src/probe/node/preview.h \
+  src/probe/node/line_steps.h src/probe/node/listeners.c src/probe/node/listeners.h \
+  src/probe/node/names.c src/probe/node/names.h src/probe/node/preview.c src/probe/node/preview.h \
   src/probe/node/primitives.c src/probe/node/primitives.h src/probe/node/process_events.c \
   src/probe/node/process_events.h src/probe/node/promise_table.c src/probe/node/promise_table.h \
   src/probe/node/promises.c src/probe/node/promises.h src/probe/node/reactions.c \
   src/probe/node/reactions.h src/probe/node/resources.c src/probe/node/resources.h \
-  src/probe/node/scripts.c src/probe/node/scripts.h src/probe/node/secrets.c \
-  src/probe/node/secrets.h src/probe/node/sightings.c src/probe/node/sightings.h \
-  src/probe/node/stack.c src/probe/node/stack.h src/probe/node/stack_cache.c \
-  src/probe/node/stack_cache.h src/probe/node/steps.c src/probe/node/steps.h \
-  src/probe/node/timer_objects.c src/probe/node/timer_objects.h src/probe/node/values.c \
-  src/probe/node/values.h src/probe/node/variables.c src/probe/node/variables.h \
-  src/probe/node/wraps.c src/probe/node/wraps.h
+  src/probe/node/samples.c src/probe/node/samples.h src/probe/node/scripts.c \
+  src/probe/node/scripts.h src/probe/node/secrets.c src/probe/node/secrets.h \
+  src/probe/node/sightings.c src/probe/node/sightings.h src/probe/node/signals.c \
+  src/probe/node/signals.h src/probe/node/stack.c src/probe/node/stack.h \
+  src/probe/node/stack_cache.c src/probe/node/stack_cache.h src/probe/node/steps.c \
+  src/probe/node/steps.h src/probe/node/timer_objects.c src/probe/node/timer_objects.h \
+  src/probe/node/values.c src/probe/node/values.h src/probe/node/variables.c \
+  src/probe/node/variables.h src/probe/node/work.c src/probe/node/work.h src/probe/node/wraps.c \
+  src/probe/node/wraps.h
 # Node has a uv.h of its own.
 probe_node_so_CFLAGS = $(probe_cflags) -idirafter $(NODE_HEADERS)
 probe_node_so_LINK = $(probe_link)
@@ -266,11 +282,12 @@ engine_test_LDADD = $(UV_LIBS) $(GLIB_LIBS) $(DL_LIBS)
 bats_tests = \
   tests/cli.bats tests/course.bats tests/docs.bats tests/dom.bats tests/engine.bats \
   tests/exports.bats tests/files.bats tests/hard-input.bats tests/install.bats tests/lessons.bats \
-  tests/page.bats tests/process.bats tests/queues.bats tests/recordings.bats tests/sentences.bats \
-  tests/terminal.bats tests/unchanged.bats tests/values.bats
+  tests/page.bats tests/process.bats tests/questions.bats tests/queues.bats tests/recordings.bats \
+  tests/sentences.bats tests/terminal.bats tests/unchanged.bats tests/values.bats
 TESTS = $(test_programs) $(bats_tests)
 TEST_EXTENSIONS = .bats
-AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)' XDG_STATE_HOME='$(abs_builddir)/test-state';
+AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)' NODE_HEADERS='$(NODE_HEADERS)' \
+  XDG_STATE_HOME='$(abs_builddir)/test-state';
 tap_driver = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 LOG_DRIVER = $(tap_driver)
 BATS_LOG_DRIVER = $(tap_driver)

@@ -1,4 +1,4 @@
-complete -c loopscope -n __fish_use_subcommand -a 'print record cast handout page demos'
+complete -c loopscope -n __fish_use_subcommand -a 'print report record cast handout page demos'
 complete -c loopscope -a '(loopscope demos | string replace -r "^" demo:)'
 complete -c loopscope -s e -l eval -x -d 'Run this code in place of a target'
 complete -c loopscope -s o -l output -r -d 'The file to write'
@@ -10,7 +10,8 @@ complete -c loopscope -l lines -x -d 'Line steps for each function'
 complete -c loopscope -l max-steps -x -d 'End the run after so many steps'
 complete -c loopscope -l skip-waits -d 'Jump over waits for nothing but a timer'
 complete -c loopscope -l internal -d "Show Node's own steps too"
-complete -c loopscope -l json -d 'One JSON object a step'
+complete -c loopscope -l json -d 'One JSON object a line'
+complete -c loopscope -l fail-on -x -a 'unhandled never-resumed blocked starved pool-full keeps-alive' -d 'Exit 4 on these findings'
 complete -c loopscope -l queues -d 'The queues after each step'
 complete -c loopscope -l beats -d "The viewer's sentences, one a line"
 complete -c loopscope -l values -d 'Print values, or let a saved file hold them'

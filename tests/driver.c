@@ -22,7 +22,7 @@ static struct viewer *open_target(struct target *target, int width, int height) 
                             .width = width,
                             .height = height};
   viewer->options.session = (struct session_options){
-      .launch = {.probe.line_allowance = DEFAULT_LINES, .hides_input = true},
+      .launch = {.probe.line_allowance = DEFAULT_LINES, .takes_typing = true},
       .shown_values = KEEPS_VALUES,
       .max_steps = DEFAULT_MAX_STEPS};
   g_autoptr(GError) error = NULL;

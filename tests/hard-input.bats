@@ -53,16 +53,16 @@ survives() {
 }
 
 @test "a program that reads standard input" {
-  survives 'process.stdin.on("end", () => console.log("at", "end")).resume();' "at end"
+  survives 'process.stdin.on("end", () => console.log("at", "end")).resume();' "It waits for stdin"
 }
 
 @test "a program that ignores SIGTERM and has children" {
-  survives 'process.on("SIGTERM", () => {}); require("child_process").spawn("sleep", ["600"]);' "child process, line 2"
+  survives 'process.on("SIGTERM", () => {}); require("child_process").spawn("sleep", ["600"]);' "child sleep"
 }
 
 @test "a child that leaves the process group" {
   survives 'const { pid } = require("child_process").spawn("sleep", ["600"], { detached: true });
-    require("fs").writeFileSync("child", String(pid));' "child process, line 2"
+    require("fs").writeFileSync("child", String(pid));' "child sleep"
   eventually is_gone "$(cat child)"
 }
 
@@ -113,7 +113,7 @@ survives() {
   eventually grep -q main out
   kill -TERM $!
   wait $! || true
-  contains "$(cat out)" "server, created at [eval]:1"
+  grep -E '^  server :[0-9]+, created at \[eval]:1$' out
 }
 
 @test "print | head ends quietly" {

@@ -178,7 +178,7 @@ END
   cp "$TESTS/programs/express-server.js" .
   mkdir node_modules
   ln -s "$(node -p 'path.dirname(require.resolve("express"))')" node_modules/express
-  equal "$(steps 'map(.name | split(":")[0]) | join(" ")' express-server.js)" "main ask greet reply receive print finish"
+  equal "$(steps 'map(.name | split(":")[0]) | join(" ")' express-server.js)" "main ask GET / reply receive print finish"
   [ "$(steps 'map(select(.internal)) | length' --internal express-server.js)" -gt 20 ]
 }
 
@@ -225,7 +225,7 @@ names_in_text_and_json() {
 
 @test "steps are not named after the program's own hooks" {
   needs_node
-  names_in_text_and_json "$TESTS/cases/watched/own-hook-labels.js" "main up:6 serve:5 reply:7 over:8"
+  names_in_text_and_json "$TESTS/cases/watched/own-hook-labels.js" "main up:6 GET /:5 reply:7 over:8"
 }
 
 @test "text shows a silent module, and a silent callback of a package's promise" {

@@ -59,7 +59,7 @@ static void silent_functions_are_on_the_stack(void) {
 static void a_returned_call_is_not_on_the_stack(void) {
   NEEDS_NODE();
   struct viewer *viewer = driver_open("demo:http", 100, 30);
-  press_until(viewer, "Enter", "line 10  now waits");
+  press_until(viewer, "Enter", "GET /hello  now waits");
   check_screen(viewer, "▷.10 ", true);
   check_screen(viewer, "│ (ask|http.get\\(…\\)) ", false);
   driver_close(viewer);
@@ -226,7 +226,7 @@ static void play_follows_the_speed(void) {
 static void why_search_slowest_and_alive(void) {
   NEEDS_NODE();
   struct viewer *viewer = driver_open("demo:blocked", 100, 30);
-  expect(viewer, "s", "hash  has run(.|\n)*The slowest step");
+  expect(viewer, "s", "│ hash +line \\d(.|\n)*The slowest step: it ran for \\d{3} ms, about");
   expect(viewer, "a", "timer alarm, due at \\d\\d ms, created at line 2");
   expect(viewer, "Esc g / i s space l a t e Enter w",
          "due at \\d\\d ms, ran at \\d{3} ms; hash \\(line 3\\) blocked for \\d{3} ms");

@@ -191,11 +191,11 @@ END
     sees "for /$path"
   done
   press a
-  sees "server, created at server.js:4"
+  sees "server :$(cat port), created at server.js:4"
   press Escape
   sees "Enter next"
   press Left Left
-  sees "serve  has run"
+  sees "GET /one  has run"
   lacks "$(screen)" "for /two"
   press S Enter
   sees "Saved as server.loop"

@@ -8,6 +8,7 @@
 /* It takes over the target. With none it lists the course in `options->target`, or ours. */
 int command_view(const struct options *options, struct target *target);
 int command_print(const struct options *options, const struct target *target);
+int command_report(const struct options *options, const struct target *target);
 int command_record(const struct options *options, const struct target *target);
 int command_cast(const struct options *options, const struct target *target);
 int command_handout(const struct options *options, const struct target *target);

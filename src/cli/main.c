@@ -15,7 +15,8 @@ static int run(const struct options *options) {
   static int (*const commands[COMMAND_COUNT])(const struct options *, const struct target *) = {
       [COMMAND_VIEW] = command_print,      [COMMAND_PRINT] = command_print,
       [COMMAND_RECORD] = command_record,   [COMMAND_CAST] = command_cast,
-      [COMMAND_HANDOUT] = command_handout, [COMMAND_PAGE] = command_page};
+      [COMMAND_HANDOUT] = command_handout, [COMMAND_PAGE] = command_page,
+      [COMMAND_REPORT] = command_report};
   bool opens_viewer = options->command == COMMAND_VIEW && isatty(STDOUT_FILENO) && !options->json &&
                       !options->beats && !options->export.queues;
   if (names_course(options))

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/failure.h"
+#include "model/findings.h"
 #include "session/bounds.h"
 #include "view/layout.h"
 
@@ -15,6 +16,8 @@ static const struct {
     [COMMAND_VIEW] = {"the viewer", "[OPTION...] [TARGET [ARG...]]",
                       "step through it, or list the lessons"},
     [COMMAND_PRINT] = {"print", "print [OPTION...] TARGET [ARG...]", "the steps as text or JSON"},
+    [COMMAND_REPORT] = {"report", "report [OPTION...] TARGET [ARG...]",
+                        "why it stalled, hung or ended early"},
     [COMMAND_RECORD] = {"record", "record -o FILE TARGET [ARG...]", "run it and save a recording"},
     [COMMAND_CAST] = {"cast", "cast -o FILE TARGET [ARG...]", "write an asciicast"},
     [COMMAND_HANDOUT] = {"handout", "handout -o FILE TARGET [ARG...]",
@@ -26,7 +29,7 @@ static const struct {
 #define FOR(command) (1U << COMMAND_##command)
 #define FOR_FILMS (FOR(CAST) | FOR(PAGE))
 #define FOR_FILES (FOR(RECORD) | FOR_FILMS | FOR(HANDOUT))
-#define FOR_RUNS (FOR(VIEW) | FOR(PRINT) | FOR_FILES)
+#define FOR_RUNS (FOR(VIEW) | FOR(PRINT) | FOR(REPORT) | FOR_FILES)
 #define FOR_ALL (FOR_RUNS | FOR(DEMOS))
 
 enum option_name {
@@ -41,6 +44,7 @@ enum option_name {
   OPTION_SKIP_WAITS,
   OPTION_INTERNAL,
   OPTION_JSON,
+  OPTION_FAIL_ON,
   OPTION_QUEUES,
   OPTION_BEATS,
   OPTION_VALUES,
@@ -73,8 +77,12 @@ static const struct descriptor {
                           "end the run (2000000; cast, page 1000; handout 10000)"},
     [OPTION_SKIP_WAITS] = {"skip-waits", NULL, 0, FOR_RUNS,
                            "jump over waits for nothing but a timer"},
-    [OPTION_INTERNAL] = {"internal", NULL, 0, FOR_RUNS & ~FOR(RECORD), "show Node's own steps too"},
-    [OPTION_JSON] = {"json", NULL, 0, FOR(PRINT) | FOR(VIEW), "print: one JSON object a step"},
+    [OPTION_INTERNAL] = {"internal", NULL, 0, FOR_RUNS & ~(FOR(RECORD) | FOR(REPORT)),
+                         "show Node's own steps too"},
+    [OPTION_JSON] = {"json", NULL, 0, FOR(PRINT) | FOR(REPORT) | FOR(VIEW),
+                     "print, report: one JSON object a line"},
+    [OPTION_FAIL_ON] = {"fail-on", "KIND,...", 0, FOR(REPORT),
+                        "report: exit 4 on a finding of these kinds"},
     [OPTION_QUEUES] = {"queues", NULL, 0, FOR(PRINT) | FOR(VIEW),
                        "print: the queues after each step"},
     [OPTION_BEATS] = {"beats", NULL, 0, FOR(PRINT) | FOR(VIEW),
@@ -94,7 +102,7 @@ static const struct descriptor {
 void options_print_help(void) {
   puts("Usage:");
   for (int i = 0; i < COMMAND_COUNT; i++)
-    printf("  loopscope %-34s%s\n", commands[i].usage, commands[i].purpose);
+    printf("  loopscope %-35s%s\n", commands[i].usage, commands[i].purpose);
   puts("\nRuns a program on its real event loop, with your rights, and shows what happened.\n"
        "TARGET is a .js, .cjs, .mjs or .ts file, - for standard input, a .c file or a\n"
        "program on the C engine, a recording, demo:NAME, or a folder of lessons.\n"
@@ -140,6 +148,17 @@ static bool parse_speed(const char *text, double *speed) {
   return !*end && *speed >= 0.1 && *speed <= 100;
 }
 
+static bool parse_kinds(const char *text, unsigned *kinds) {
+  g_auto(GStrv) names = g_strsplit(text, ",", -1);
+  for (char **name = names; *name; name++) {
+    enum finding_kind kind = 0;
+    while (kind < FINDING_KIND_COUNT && !g_str_equal(g_strstrip(*name), finding_kind_name(kind)))
+      kind++;
+    *kinds |= 1U << kind;
+  }
+  return *names && *kinds < 1U << FINDING_KIND_COUNT;
+}
+
 /* Returns what the value should have been, or NULL if it is good. */
 static const char *take_option(enum option_name name, char *value, struct options *options) {
   struct launch *launch = &options->session.launch;
@@ -179,6 +198,8 @@ static const char *take_option(enum option_name name, char *value, struct option
                                                                          : "a whole number above 0";
   case OPTION_VIEW:
     return level_parse(value, &export->level) ? NULL : LEVEL_NAMES;
+  case OPTION_FAIL_ON:
+    return parse_kinds(value, &options->failing_kinds) ? NULL : "some of " FINDING_KIND_NAMES;
   case OPTION_SPEED:
     return parse_speed(value, &export->speed) ? NULL : "a number from 0.1 to 100";
   case OPTION_SIZE:

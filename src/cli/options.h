@@ -8,6 +8,7 @@
 enum command_name {
   COMMAND_VIEW,
   COMMAND_PRINT,
+  COMMAND_REPORT,
   COMMAND_RECORD,
   COMMAND_CAST,
   COMMAND_HANDOUT,
@@ -22,6 +23,7 @@ struct options {
   char **arguments;
   const char *output;
   bool json, beats, forces, no_animation, wants_help, wants_version, has_lines, has_level;
+  unsigned failing_kinds; /* of findings, a bit for each */
   struct session_options session;
   struct export_options export;
 };

@@ -6,7 +6,6 @@
 #include "model/queues.h"
 #include "model/race.h"
 #include "runtime/runtimes.h"
-#include "words/answers.h"
 #include "words/reason.h"
 
 #include <errno.h>
@@ -87,16 +86,6 @@ static void on_lull(struct session *session, void *printer) {
   print_steps(printer, session, is_settled_by_lull);
 }
 
-/* Standard output has only steps, so the rest of the story goes to standard error. */
-static void report_end_beside_json(const struct loop *loop) {
-  g_autofree char *ending = reason_for_end(loop);
-  g_autofree char *alive = answer_alive((struct lens){.loop = loop, .at = loop_last_moment(loop)});
-  if (loop->cut != CUT_NONE)
-    complain("%s\n%s", ending, alive);
-  else if (loop->exit_signal || (loop->last_error && loop->exit_status))
-    complain("%s", ending);
-}
-
 static void print_beats(struct printer *printer, const struct loop *loop) {
   struct beat_cursor cursor = {0};
   struct export_options export = options_for_export(printer->options, loop);
@@ -110,7 +99,7 @@ static int on_end(struct session *session, void *data) {
   const struct loop *loop = session_loop(session);
   if (!session_error(session) && !printer->write_error) {
     if (printer->options->json)
-      report_end_beside_json(loop);
+      complain_of_ending(loop);
     else if (printer->options->beats)
       print_beats(printer, loop);
     else

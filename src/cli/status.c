@@ -1,6 +1,7 @@
 #include "cli/status.h"
 
-#include "words/reason.h"
+#include "words/alive.h"
+#include "words/ending.h"
 #include "words/text.h"
 
 #include <signal.h>
@@ -21,6 +22,15 @@ void complain_of_each(const GPtrArray *sentences) {
     complain("%s", (char *)sentences->pdata[i]);
 }
 
+void complain_of_ending(const struct loop *loop) {
+  g_autofree char *ending = ending_tell(loop);
+  g_autofree char *alive = alive_answer((struct lens){.loop = loop, .at = loop_last_moment(loop)});
+  if (loop->cut != CUT_NONE)
+    complain("%s\n%s", ending, alive);
+  else if (loop->exit_signal || (loop->last_error && loop->exit_status) || ending_is_untimely(loop))
+    complain("%s", ending);
+}
+
 void die_by_signal(int number) {
   setrlimit(RLIMIT_CORE, &(struct rlimit){0});
   signal(number, SIG_DFL);
@@ -37,7 +47,7 @@ int status_of_run(const struct session *session, bool says_why) {
   const struct loop *loop = session_loop(session);
   if (session_error(session))
     return complain("%s", session_error(session)->message);
-  g_autofree char *reason = says_why && loop->cut != CUT_NONE ? reason_for_end(loop) : NULL;
+  g_autofree char *reason = says_why && loop->cut != CUT_NONE ? ending_tell(loop) : NULL;
   if (reason)
     complain("%s", reason);
   return status_of_cut(loop->cut);

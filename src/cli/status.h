@@ -4,12 +4,14 @@
 
 #include "session/session.h"
 
-enum exit_status { STATUS_SHOWN, STATUS_FAILED, STATUS_USAGE, STATUS_CUT };
+enum exit_status { STATUS_SHOWN, STATUS_FAILED, STATUS_USAGE, STATUS_CUT, STATUS_FOUND };
 
 /* Writes "loopscope: …" to standard error, as text whatever it holds. Returns STATUS_FAILED. */
 int complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 void complain_of_each(const GPtrArray *sentences);
+/* Where standard output has only JSON: tells how the run ended, unless that was well. */
+void complain_of_ending(const struct loop *loop);
 
 /* So that the shell sees the signal; but with no core, as loopscope has not crashed. */
 void die_by_signal(int number);

@@ -17,7 +17,7 @@ int command_view(const struct options *options, struct target *target) {
   if (viewer.session.max_steps == 0)
     viewer.session.max_steps = target_max_steps(target);
   viewer.session.shown_values = KEEPS_VALUES;
-  viewer.session.launch.hides_input = isatty(STDIN_FILENO);
+  viewer.session.launch.takes_typing = isatty(STDIN_FILENO);
   viewer.session.launch.rereads_input = true;
   g_autoptr(GError) error = NULL;
   struct app_outcome outcome = app_run(target, &viewer, &error);

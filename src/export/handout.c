@@ -5,6 +5,7 @@
 #include "export/markdown.h"
 #include "model/queues.h"
 #include "source/lesson.h"
+#include "words/ending.h"
 #include "words/label.h"
 #include "words/narration.h"
 #include "words/reason.h"
@@ -218,7 +219,7 @@ void handout_write(struct document *handout, const struct loop *loop,
 
   write_steps(out, lens, options);
   handout_calls_write(handout, lens, options->blank);
-  g_autofree char *ending = reason_for_end(loop);
+  g_autofree char *ending = ending_tell(loop);
   markdown_paragraph(out, options->blank && loop->cut == CUT_NONE ? NULL : ending);
   markdown_paragraph(out, options->blank ? NULL : lesson->moral);
   g_string_truncate(out, out->len - 1);

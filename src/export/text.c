@@ -2,7 +2,8 @@
 #include "export/export.h"
 
 #include "model/queues.h"
-#include "words/answers.h"
+#include "words/alive.h"
+#include "words/ending.h"
 #include "words/label.h"
 #include "words/promise_names.h"
 #include "words/reason.h"
@@ -99,8 +100,8 @@ void text_write_end(GString *out, const struct loop *loop, const struct step_cur
   write_output(out, &(struct exported_step){.lens = end,
                                             .first_chunk = cursor->chunks_done + 1,
                                             .end_chunk = loop->chunks->len});
-  g_autofree char *ending = reason_for_end(loop);
-  g_autofree char *alive = loop->cut != CUT_NONE ? answer_alive(end) : g_strdup("");
+  g_autofree char *ending = ending_tell(loop);
+  g_autofree char *alive = loop->cut != CUT_NONE ? alive_answer(end) : g_strdup("");
   g_autofree char *text = g_strconcat(ending, "\n", alive, NULL);
   write_printable(out, text);
 }

@@ -3,6 +3,7 @@
 #include "model/build_calls.h"
 #include "model/build_promises.h"
 #include "model/build_variables.h"
+#include "model/build_waits.h"
 #include "model/state.h"
 #include "source/syntax.h"
 
@@ -18,7 +19,8 @@ static GArray *new_list(guint element_size) {
 
 struct builder *builder_new(struct texts *texts) {
   struct builder *builder = g_new(struct builder, 1);
-  *builder = (struct builder){.texts = texts, .files = g_ptr_array_new()};
+  *builder = (struct builder){
+      .texts = texts, .files = g_ptr_array_new(), .requests = g_hash_table_new(NULL, NULL)};
   struct loop *loop = &builder->loop;
   *loop = (struct loop){.moments = new_numbered(sizeof(struct moment)),
                         .occurrences = new_numbered(sizeof(struct occurrence)),
@@ -35,6 +37,9 @@ struct builder *builder_new(struct texts *texts) {
                         .variables = new_numbered(sizeof(struct variable)),
                         .bindings = new_numbered(sizeof(struct binding)),
                         .readings = new_numbered(sizeof(struct reading)),
+                        .titles = new_numbered(sizeof(struct title)),
+                        .jobs = new_numbered(sizeof(struct pool_job)),
+                        .samples = new_numbered(sizeof(struct sample)),
                         .steps = new_list(sizeof(struct step_start)),
                         .users_steps = new_list(sizeof(struct step_start)),
                         .long_steps = new_list(sizeof(struct step_start)),
@@ -62,7 +67,7 @@ void builder_free(struct builder *builder) {
       loop->notes,      loop->chunks,      loop->doubts,           loop->steps,  loop->users_steps,
       loop->long_steps, loop->claims,      loop->deliberate_waits, loop->phases, loop->turns,
       loop->departures, loop->promises,    loop->reactions,        loop->values, loop->variables,
-      loop->bindings,   loop->readings};
+      loop->bindings,   loop->readings,    loop->titles,           loop->jobs,   loop->samples};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref((GArray *)arrays[i]);
   g_byte_array_unref((GByteArray *)loop->output);
@@ -73,6 +78,7 @@ void builder_free(struct builder *builder) {
     spans_clear(&loop->waiting[queue]);
   }
   g_ptr_array_unref(builder->files);
+  g_hash_table_unref(builder->requests);
   g_free(builder);
 }
 
@@ -186,38 +192,45 @@ static void join_queue(struct loop *loop, uint32_t id, enum queue queue, uint32_
   occurrence->slot = spans_arrive(&loop->ready[queue], id, moment);
 }
 
+static void take_flags(struct occurrence *occurrence, uint32_t flags) {
+  occurrence->is_users = flags & SCHEDULE_USER;
+  occurrence->is_stand_in = flags & SCHEDULE_STAND_IN;
+  occurrence->starts_unreferenced = flags & SCHEDULE_UNREF;
+  occurrence->is_inferred = flags & SCHEDULE_INFERRED;
+  occurrence->is_rejected = flags & SCHEDULE_REJECTED;
+  occurrence->handlers_are_known = flags & SCHEDULE_HANDLERS_SEEN;
+  occurrence->handles_value = flags & SCHEDULE_ON_FULFILLED;
+  occurrence->handles_reason = flags & SCHEDULE_ON_REJECTED;
+  occurrence->is_passive = flags & SCHEDULE_PASSIVE;
+  occurrence->was_made_earlier = flags & SCHEDULE_MADE_EARLIER;
+}
+
 static bool apply_schedule(struct builder *builder, const struct event *event) {
   struct loop *loop = &builder->loop;
   uint32_t id = loop->occurrences->len;
   uint32_t flags = event->schedule.flags;
   if (event->schedule.origin - 1 >= loop->origins->len - 1 || event->schedule.previous >= id ||
-      event->schedule.frame >= loop->frames->len ||
+      event->schedule.maker >= id || event->schedule.frame >= loop->frames->len ||
       event->schedule.awaited >= loop->promises->len ||
       event->schedule.promise >= loop->promises->len)
     return false;
   struct origin *origin = EDIT(origin, loop, event->schedule.origin);
+  const struct occurrence *previous = loop_occurrence(loop, event->schedule.previous);
   struct occurrence occurrence = {
       .origin = event->schedule.origin,
       .scheduled = building_add_moment(builder, MOMENT_SCHEDULE, id, 0, event->schedule.frame),
-      .parent = builder->running,
+      .parent = event->schedule.maker ? event->schedule.maker : builder->running,
       .previous = event->schedule.previous,
       .repeat = flags & SCHEDULE_USER ? ++origin->repeats : 0,
       .delay_ms = event->schedule.delay_ms,
       .age_us = event->schedule.age_us,
       .queue = (uint8_t)kind_queue(origin->kind),
-      .is_users = flags & SCHEDULE_USER,
-      .is_stand_in = flags & SCHEDULE_STAND_IN,
-      .starts_unreferenced = flags & SCHEDULE_UNREF,
-      .is_inferred = flags & SCHEDULE_INFERRED,
-      .is_rejected = flags & SCHEDULE_REJECTED,
-      .handlers_are_known = flags & SCHEDULE_HANDLERS_SEEN,
-      .handles_value = flags & SCHEDULE_ON_FULFILLED,
-      .handles_reason = flags & SCHEDULE_ON_REJECTED,
+      .title = origin->kind == KIND_HANDLE && !previous->starts_request ? previous->title : 0,
   };
+  take_flags(&occurrence, flags);
   /* Requests from one line are told apart while they wait, and keep their number on every trip. */
   if (origin->kind == KIND_POOL && occurrence.is_stand_in)
-    occurrence.repeat = event->schedule.frame ? ++origin->repeats
-                                              : loop_occurrence(loop, occurrence.previous)->repeat;
+    occurrence.repeat = event->schedule.frame ? ++origin->repeats : previous->repeat;
   if (!(flags & SCHEDULE_READY))
     occurrence.slot = spans_arrive(&loop->waiting[occurrence.queue], id, occurrence.scheduled);
   APPEND(loop->occurrences, occurrence);
@@ -356,10 +369,13 @@ static bool apply_output(struct builder *builder, const struct event *event) {
 static bool apply_note(struct builder *builder, const struct event *event) {
   struct loop *loop = &builder->loop;
   if (event->note.kind >= NOTE_KIND_COUNT || event->note.id >= loop->occurrences->len ||
-      event->note.site >= loop->sites->len)
+      event->note.site >= loop->sites->len || event->note.promise >= loop->promises->len)
     return false;
   uint32_t number = loop->notes->len;
-  struct note note = {.kind = event->note.kind, .id = event->note.id, .site = event->note.site};
+  struct note note = {.kind = event->note.kind,
+                      .id = event->note.id,
+                      .site = event->note.site,
+                      .promise = event->note.promise};
   if (note.kind == NOTE_ERROR) {
     loop->last_error = number;
     note.frame = note.id ? builder->thrown_frame : 0;
@@ -392,7 +408,10 @@ static bool apply_exit(struct builder *builder, const struct event *event) {
   loop->exit_status = event->exit.status;
   loop->exit_signal = event->exit.signal;
   loop->cut = event->exit.cut;
-  building_add_moment(builder, MOMENT_EXIT, 0, 0, builder->known_frame);
+  const struct moment *last = loop_moment(loop, loop_last_moment(loop));
+  bool was_just_seen = last->kind == MOMENT_SAMPLE && last->frame;
+  building_add_moment(builder, MOMENT_EXIT, 0, 0,
+                      was_just_seen ? last->frame : builder->known_frame);
   return true;
 }
 
@@ -426,6 +445,8 @@ bool builder_apply(struct builder *builder, const struct event *event) {
       [EVENT_SETTLE] = build_settle,     [EVENT_VALUE] = build_value,
       [EVENT_VARIABLE] = build_variable, [EVENT_BINDING] = build_binding,
       [EVENT_SET] = build_set,           [EVENT_READING] = build_reading,
+      [EVENT_SAMPLE] = build_sample,     [EVENT_WORK] = build_work,
+      [EVENT_NAME] = build_name,
   };
   if (builder->loop.has_ended || event->elapsed_us > LATEST_TIME_US - builder->time_us)
     return false;

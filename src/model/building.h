@@ -16,6 +16,7 @@ struct builder {
   uint32_t thrown_frame; /* where the exception that is unwinding the stack came from */
   uint32_t last_move;    /* the moment of the step's latest line step or departure */
   uint32_t read_depth;   /* of the frame that the latest reading is of; 0 if that is void */
+  GHashTable *requests;  /* by name: how many there have been */
   GHashTable *objects;   /* by identity: the last change to each that was seen to be made */
 };
 

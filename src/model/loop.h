@@ -25,6 +25,7 @@ enum moment_kind {
   MOMENT_LEAVE,
   MOMENT_PROMISE,
   MOMENT_SETTLE,
+  MOMENT_SAMPLE,
   MOMENT_KIND_COUNT
 };
 
@@ -45,8 +46,8 @@ _Static_assert(MOMENT_KIND_COUNT <= 1 << MOMENT_KIND_BITS, "a moment has no room
 struct moment {
   __extension__ uint64_t time_us : TIME_BITS, kind : MOMENT_KIND_BITS, phase : PHASE_BITS;
   __extension__ uint64_t detail : DETAIL_BITS; /* a reason, a line_change, a truth value */
-  /* The occurrence, chunk, note, departure or promise; a wait's timeout; or the frame before a line
-   * step. */
+  /* The occurrence, chunk, note, departure, promise or sample; a wait's timeout; or the frame
+   * before a line step. */
   uint32_t subject;
   uint32_t frame; /* the call stack, as far as it is known; or 0 */
 };
@@ -76,12 +77,13 @@ struct origin {
 struct occurrence {
   uint32_t origin;
   uint32_t scheduled, ready, begun, ended; /* moments, or 0; ended but never begun is dropped */
-  uint32_t parent;                         /* the step that was running when it was scheduled */
+  uint32_t parent;                         /* the step in which it was scheduled, or made */
   uint32_t previous, next;                 /* of the same timer, handle or chain of requests */
   uint32_t repeat;                         /* 2 for the second from the same origin */
   uint32_t delay_ms, age_us;
   uint32_t entry_site; /* where the user's code was first seen in a step thought internal */
   uint32_t last_note;
+  uint32_t title, job; /* its latest title, and the pool's work on it; or 0 */
   uint32_t slot;       /* in the spans of the place where it is */
   uint16_t max_depth;  /* 0 without line steps */
   uint8_t ready_queue; /* the queue in which it was seen ready */
@@ -89,15 +91,41 @@ struct occurrence {
   bool is_users : 1, was_claimed : 1, is_stand_in : 1, starts_unreferenced : 1;
   bool is_inferred : 1, is_rejected : 1, is_module : 1, is_script : 1;
   bool handlers_are_known : 1, handles_value : 1, handles_reason : 1; /* of a `then` */
-  bool has_reaction : 1, was_cut_short : 1;                           /* by a throw or an exit */
+  bool is_passive : 1, was_made_earlier : 1, starts_request : 1;
+  bool has_reaction : 1, was_cut_short : 1; /* by a throw or an exit */
 };
 
 struct note {
   enum note_kind kind;
-  uint32_t moment, id, site;
+  uint32_t moment, id, site, promise;
   uint32_t frame;   /* of an error: the stack from which it was thrown, if that was seen */
   uint32_t earlier; /* note on the same occurrence */
   const char *text, *subject, *outcome;
+};
+
+/* What a handle or a request is called from `moment` on. */
+struct title {
+  uint32_t moment;
+  uint32_t earlier; /* for the same handle */
+  const char *text, *detail;
+  const char *with_values; /* or "" */
+  bool is_request, is_accepted;
+  uint32_t repeat; /* 2 for the second request of this name */
+};
+
+/* The pool's work on an occurrence. */
+struct pool_job {
+  uint32_t id;
+  bool had_to_queue;
+  int64_t submitted_us, started_us, ended_us;
+};
+
+/* A look at the stack during a long step. */
+struct sample {
+  uint32_t frame, flags;
+  const char *function,
+      *path; /* of a package's frame above that; the path is NULL if there is none */
+  uint32_t line;
 };
 
 /* Some of the output: the bytes up to `end`, from where the chunk before it ends. */
@@ -179,6 +207,7 @@ struct loop {
 
   const GArray *moments, *occurrences, *origins, *sites, *frames, *notes, *chunks, *doubts;
   const GArray *departures, *promises, *reactions, *values, *variables, *bindings, *readings;
+  const GArray *titles, *jobs, *samples;
   const GArray *steps, *users_steps; /* struct step_start */
   const GArray *lanes[QUEUE_COUNT];  /* the moments at which the user's steps from each began */
   const GArray *long_steps;          /* those that took a millisecond or more */
@@ -215,6 +244,9 @@ LOOP_ACCESSOR(reaction, reactions)
 LOOP_ACCESSOR(variable, variables)
 LOOP_ACCESSOR(binding, bindings)
 LOOP_ACCESSOR(reading, readings)
+LOOP_ACCESSOR(title, titles)
+LOOP_ACCESSOR(pool_job, jobs)
+LOOP_ACCESSOR(sample, samples)
 
 /* Its preview; NULL for 0. */
 static inline const char *loop_value(const struct loop *loop, uint32_t number) {

@@ -2,6 +2,7 @@
 
 #include "base/sorted.h"
 #include "model/news.h"
+#include "model/strand.h"
 
 /* After this many beats in one step, or in one stretch between steps, play moves on. */
 enum { PATIENCE = 30 };
@@ -36,8 +37,9 @@ struct stretch navigate_stretch_before(struct lens lens) {
 
 static bool is_stop(struct lens lens, enum stride stride) {
   const struct moment *moment = lens_moment(lens);
-  return navigate_is_beat(lens) ||
-         (stride == STRIDE_LINE && moment->kind == MOMENT_LINE && moment->detail != LINE_CREPT);
+  return (!lens.strand || strand_has_moment(lens)) &&
+         (navigate_is_beat(lens) ||
+          (stride == STRIDE_LINE && moment->kind == MOMENT_LINE && moment->detail != LINE_CREPT));
 }
 
 static uint32_t next_stop(struct lens lens, enum stride stride) {
@@ -68,12 +70,20 @@ static uint32_t previous_in(struct lens lens, const GArray *moments) {
   return passed ? g_array_index(moments, uint32_t, passed - 1) : 0;
 }
 
+static const GArray *steps_of(struct lens lens) {
+  return lens.strand ? lens.strand->steps : state_steps(lens);
+}
+
+uint32_t navigate_steps_begun(struct lens lens) {
+  return count_up_to(steps_of(lens), offsetof(struct step_start, begun), lens.at);
+}
+
 static uint32_t end_of_step(struct lens lens, uint32_t index) {
-  return loop_occurrence(lens.loop, state_step_id(state_steps(lens), index))->ended;
+  return loop_occurrence(lens.loop, state_step_id(steps_of(lens), index))->ended;
 }
 
 static uint32_t next_step(struct lens lens) {
-  uint32_t begun = state_steps_begun(lens);
+  uint32_t begun = navigate_steps_begun(lens);
   uint32_t end = end_of_step(lens, begun - 1);
   if (begun == 0 || (end != 0 && end <= lens.at))
     end = end_of_step(lens, begun);
@@ -81,7 +91,7 @@ static uint32_t next_step(struct lens lens) {
 }
 
 static uint32_t previous_step(struct lens lens) {
-  uint32_t begun = state_steps_begun(lens);
+  uint32_t begun = navigate_steps_begun(lens);
   uint32_t end = end_of_step(lens, begun - 1);
   return end != 0 && end < lens.at ? end : end_of_step(lens, begun - 2);
 }
@@ -100,9 +110,9 @@ static uint32_t next_to_play(struct lens lens) {
   uint32_t beat = next_stop(lens, STRIDE_BEAT);
   if (beat == 0 || !has_gone_on_too_long(lens))
     return beat;
-  uint32_t begun = state_steps_begun(lens);
+  uint32_t begun = navigate_steps_begun(lens);
   uint32_t end = end_of_step(lens, begun - 1);
-  uint32_t next = loop_occurrence(lens.loop, state_step_id(state_steps(lens), begun))->begun;
+  uint32_t next = loop_occurrence(lens.loop, state_step_id(steps_of(lens), begun))->begun;
   uint32_t relief = end > lens.at ? end : next;
   return MAX(beat, relief ? relief : loop_last_moment(lens.loop));
 }

@@ -20,6 +20,9 @@ uint32_t navigate_forward(struct lens lens, enum stride stride);
 /* The start of the run, 0, is always one. */
 uint32_t navigate_back(struct lens lens, enum stride stride);
 
+/* Of those that a move by steps stops at. */
+uint32_t navigate_steps_begun(struct lens lens);
+
 /* In the view of phases, a stretch of empty ones is a single beat, with the phase that ends it. */
 bool navigate_is_beat(struct lens lens);
 

@@ -18,15 +18,17 @@ static bool is_scheduling_news(struct lens lens, uint32_t id) {
   const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
   if (occurrence->is_inferred && !occurrence->ready)
     return false;
-  if (occurrence->previous && !lens.internals && !state_is_timer(lens.loop, id))
+  if (occurrence->previous && !lens.internals && !state_is_timer(lens.loop, id) &&
+      loop_kind(lens.loop, id) != KIND_TICK)
     return false;
-  return state_shows(lens, id) || (occurrence->is_stand_in && lens_moment(lens)->frame);
+  return state_shows(lens, id) ||
+         (occurrence->is_stand_in && (lens_moment(lens)->frame || occurrence->is_passive));
 }
 
 /* In a lesson, a busy loop is there to pass the time; the stack says that its lines are lost. */
 static bool is_note_news(struct lens lens, const struct note *note) {
   const struct source *source = loop_site(lens.loop, note->site)->source;
-  return note->kind == NOTE_ERROR ||
+  return note->kind == NOTE_ERROR || note->kind == NOTE_UNHANDLED ||
          (note->kind == NOTE_LINES_USED_UP && !(source && lesson_is(source))) ||
          ((note->kind == NOTE_REF || note->kind == NOTE_UNREF || note->kind == NOTE_CLEARED) &&
           state_shows(lens, note->id));
@@ -76,6 +78,7 @@ static bool is_own_news(struct lens lens) {
   const struct moment *moment = lens_moment(lens);
   switch ((enum moment_kind)moment->kind) {
   case MOMENT_PHASE:
+  case MOMENT_SAMPLE:
     return false;
   case MOMENT_WAIT:
     return is_sleep_news(lens);

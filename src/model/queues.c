@@ -202,9 +202,8 @@ static struct listing select_outstanding(struct lens lens, unsigned queues, unsi
 
 static bool is_waiting(struct lens lens, uint32_t id, bool is_ready) {
   const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
-  if (state_shows(lens, id)) /* one that was never seen to wait is scheduled only in name */
-    return !is_ready &&
-           !(occurrence->is_inferred && occurrence->begun == occurrence->scheduled + 1);
+  if (state_shows(lens, id))
+    return !is_ready && state_was_seen_to_wait(lens.loop, id);
   return occurrence->is_stand_in;
 }
 
@@ -217,7 +216,7 @@ struct listing queues_waiting(struct lens lens, unsigned queues, uint32_t limit)
 
 static bool keeps_alive(struct lens lens, uint32_t id, bool is_ready) {
   (void)is_ready;
-  return state_is_referenced(lens, id);
+  return state_is_referenced(lens, id) && !loop_occurrence(lens.loop, id)->is_passive;
 }
 
 struct listing queues_keeping_alive(struct lens lens, uint32_t limit) {

@@ -41,9 +41,11 @@ uint32_t state_running(struct lens lens) {
 
 bool state_frame_is_past(struct lens lens) {
   const struct moment *moment = lens_moment(lens);
-  return moment->kind == MOMENT_END ||
-         (moment->kind == MOMENT_SCHEDULE && loop_kind(lens.loop, moment->subject) == KIND_HANDLE &&
-          loop_occurrence(lens.loop, moment->subject)->is_stand_in);
+  if (moment->kind != MOMENT_SCHEDULE)
+    return moment->kind == MOMENT_END;
+  const struct occurrence *occurrence = loop_occurrence(lens.loop, moment->subject);
+  return occurrence->was_made_earlier ||
+         (loop_kind(lens.loop, moment->subject) == KIND_HANDLE && occurrence->is_stand_in);
 }
 
 uint32_t state_running_or_ending(struct lens lens) {
@@ -107,28 +109,52 @@ uint32_t state_outcome(const struct loop *loop, uint32_t id) {
   return id;
 }
 
-static uint64_t end_time(const struct loop *loop, uint32_t id) {
+uint64_t state_end_us(const struct loop *loop, uint32_t id) {
   uint32_t ended = loop_occurrence(loop, id)->ended;
   return loop_time(loop, ended ? ended : loop_last_moment(loop));
 }
 
 uint64_t state_duration_us(const struct loop *loop, uint32_t id) {
-  return end_time(loop, id) - loop_time(loop, loop_occurrence(loop, id)->begun);
+  return state_end_us(loop, id) - loop_time(loop, loop_occurrence(loop, id)->begun);
 }
 
 bool state_is_timer(const struct loop *loop, uint32_t id) {
   return kind_queue(loop_kind(loop, id)) == QUEUE_TIMERS;
 }
 
+int64_t state_started_us(const struct loop *loop, uint32_t id) {
+  const struct occurrence *occurrence = loop_occurrence(loop, id);
+  return (int64_t)loop_time(loop, occurrence->scheduled) - occurrence->age_us;
+}
+
 int64_t state_due_us(const struct loop *loop, uint32_t id) {
-  const struct occurrence *timer = loop_occurrence(loop, id);
-  return (int64_t)loop_time(loop, timer->scheduled) - timer->age_us +
-         timer->delay_ms * INT64_C(1000);
+  const struct occurrence *occurrence = loop_occurrence(loop, id);
+  if (state_is_timer(loop, id))
+    return state_started_us(loop, id) + occurrence->delay_ms * INT64_C(1000);
+  if (occurrence->job)
+    return loop_pool_job(loop, occurrence->job)->ended_us;
+  return (int64_t)loop_time(loop, occurrence->ready ? occurrence->ready : occurrence->begun);
 }
 
 uint64_t state_lateness_us(const struct loop *loop, uint32_t id) {
   int64_t begun = (int64_t)loop_time(loop, loop_occurrence(loop, id)->begun);
   return (uint64_t)MAX(begun - state_due_us(loop, id), 0);
+}
+
+bool state_was_seen_to_wait(const struct loop *loop, uint32_t id) {
+  const struct occurrence *occurrence = loop_occurrence(loop, id);
+  return !occurrence->is_inferred || occurrence->begun != occurrence->scheduled + 1;
+}
+
+bool state_is_of_type(const struct loop *loop, uint32_t id, const char *type) {
+  return g_str_equal(loop_origin_of(loop, id)->type, type);
+}
+
+const struct title *state_title(struct lens lens, uint32_t id) {
+  uint32_t number = loop_occurrence(lens.loop, id)->title;
+  for (int walked = 0; loop_title(lens.loop, number)->moment > lens.at; walked++)
+    number = walked < STATE_LONGEST_WALK ? loop_title(lens.loop, number)->earlier : 0;
+  return number ? loop_title(lens.loop, number) : NULL;
 }
 
 bool state_is_referenced(struct lens lens, uint32_t id) {
@@ -155,15 +181,15 @@ const struct departure *state_departure(const struct loop *loop, uint32_t id) {
   return last->moment > step->begun && loop_frame(loop, last->frame)->depth == 1 ? last : NULL;
 }
 
-uint32_t state_blocker(const struct loop *loop, uint32_t timer) {
-  int64_t due = state_due_us(loop, timer);
+uint32_t state_blocker(const struct loop *loop, uint32_t late) {
+  int64_t due = state_due_us(loop, late);
   uint32_t count = count_up_to(loop->long_steps, offsetof(struct step_start, begun),
-                               loop_occurrence(loop, timer)->begun - 1);
+                               loop_occurrence(loop, late)->begun - 1);
   uint32_t blocker = 0;
   int64_t longest = 0;
   for (uint32_t i = count; i > 0 && count - i < STATE_LONGEST_WALK; i--) {
     uint32_t id = state_step_id(loop->long_steps, i - 1);
-    int64_t overdue_at_end = (int64_t)end_time(loop, id) - due;
+    int64_t overdue_at_end = (int64_t)state_end_us(loop, id) - due;
     if (overdue_at_end <= 0)
       break;
     int64_t blocked = MIN(overdue_at_end, (int64_t)state_duration_us(loop, id));

@@ -14,7 +14,8 @@ struct lens {
   uint32_t at;
   bool internals;
   enum level level;
-  const struct shown *shown; /* NULL unless the loop is looked at while it grows */
+  const struct shown *shown;   /* NULL unless the loop is looked at while it grows */
+  const struct strand *strand; /* to which moves are narrowed; or NULL */
 };
 
 static inline struct lens lens_at(struct lens lens, uint32_t moment) {
@@ -68,10 +69,20 @@ uint32_t state_outcome(const struct loop *loop, uint32_t id);
 
 /* To the end of the run, for a step that never returns. */
 uint64_t state_duration_us(const struct loop *loop, uint32_t id);
+uint64_t state_end_us(const struct loop *loop, uint32_t id);
 bool state_is_timer(const struct loop *loop, uint32_t id);
+/* When it began to wait, which may be before that was seen. */
+int64_t state_started_us(const struct loop *loop, uint32_t id);
+/* When a timer is due, the pool finished a job, or anything else was seen to be ready. */
 int64_t state_due_us(const struct loop *loop, uint32_t id);
 uint64_t state_lateness_us(const struct loop *loop, uint32_t id);
 bool state_is_referenced(struct lens lens, uint32_t id);
+/* False for one that is scheduled only in name, as it begins. */
+bool state_was_seen_to_wait(const struct loop *loop, uint32_t id);
+bool state_is_of_type(const struct loop *loop, uint32_t id, const char *type);
+
+/* What its owner would call it at the lens's moment, or NULL. */
+const struct title *state_title(struct lens lens, uint32_t id);
 
 /* The occurrence's latest note of this kind, or NULL. */
 const struct note *state_note(const struct loop *loop, uint32_t id, enum note_kind kind);
@@ -79,7 +90,7 @@ const struct note *state_note(const struct loop *loop, uint32_t id, enum note_ki
 /* How the step's own callback left the stack, or NULL if that was not seen. */
 const struct departure *state_departure(const struct loop *loop, uint32_t id);
 
-/* The step that took up most of the time for which a timer was overdue, or 0. */
-uint32_t state_blocker(const struct loop *loop, uint32_t timer);
+/* The step that took up most of the time for which this one was overdue, or 0. */
+uint32_t state_blocker(const struct loop *loop, uint32_t late);
 
 #endif

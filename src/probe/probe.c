@@ -6,6 +6,7 @@
 #include "probe/loop/markers.h"
 #include "probe/loop/nudger.h"
 #include "probe/loop/phases.h"
+#include "probe/loop/pool_jobs.h"
 #include "probe/loop/recorder.h"
 #include "probe/loop/timers.h"
 #include "probe/process/children.h"
@@ -38,6 +39,7 @@ void probe_watch(const struct adapter *adapter, void *adapters_state, const char
   *watch = (struct watch){.adapter = adapter, .adapters_state = adapters_state, .uv = uv};
   clock_start();
   phases_start();
+  pool_jobs_start();
   libuv_queues_start();
   nudger_start();
   timers_start();

@@ -2,6 +2,7 @@
 #include "base/failure.h"
 #include "runtime/installation.h"
 #include "runtime/runtime.h"
+#include "trace/event.h"
 
 #include <stdlib.h>
 
@@ -87,7 +88,7 @@ static const struct resource_type resource_types[] = {
     {.type = "PROCESSWRAP", .words = "child process", .prints_by_itself = true},
     {.type = "WORKER", .words = "worker", .prints_by_itself = true},
     {.type = "MESSAGEPORT", .words = "message port"},
-    {.type = "SIGNALWRAP", .words = "signal"},
+    {.type = ORIGIN_SIGNAL, .words = "signal"},
     {.type = "FSEVENTWRAP", .words = "file watch"},
     {.type = "STATWATCHER", .words = "file watch"},
     {.type = "TCPCONNECTWRAP", .words = "connect"},
@@ -97,6 +98,8 @@ static const struct resource_type resource_types[] = {
     {.type = "UDPSENDWRAP", .words = "send"},
     {.type = "QUERYWRAP", .words = "DNS query"},
     {.type = "GETADDRINFOREQWRAP", .words = "lookup"},
+    {.type = "ADDONWORK", .words = "addon's work"},
+    {.type = ORIGIN_SERVER_CLOSE, .words = "server.close's callback"},
     {.type = "ZLIB", .words = "zlib"},
     {.type = "HTTPINCOMINGMESSAGE", .words = "HTTP parser"},
     {.type = "HTTPCLIENTREQUEST", .words = "HTTP parser"},

@@ -9,7 +9,7 @@ struct launch {
   struct runtime_options runtime;
   struct probe_settings probe;
   bool owns_terminal; /* the program has loopscope's output, terminal and process group */
-  bool hides_input;   /* it reads /dev/null */
+  bool takes_typing;  /* its standard input is a pipe from loopscope */
   bool rereads_input; /* a file on standard input is left where it is, for the next run */
 };
 

@@ -30,6 +30,7 @@ struct program {
   uv_process_t process;
   struct channel *channel;
   struct warden warden;
+  struct inlet inlet;
   struct watched_outlet outlets[2];
   uv_thread_t doorkeeper; /* libuv cannot wait for a semaphore */
   uv_async_t doorbell;
@@ -158,6 +159,10 @@ const char *program_name(const struct program *program) {
   return program->name;
 }
 
+struct inlet *program_inlet(struct program *program) {
+  return program->inlet.is_open ? &program->inlet : NULL;
+}
+
 void program_want_hold(struct program *program, bool is_wanted) {
   channel_want_hold(program->channel, is_wanted);
 }
@@ -200,6 +205,7 @@ void program_close(struct program *program) {
     family_kill(program->warden.mark);
   }
   warden_dismiss(&program->warden);
+  inlet_close(&program->inlet);
   program->is_closed = true;
   sem_post(&program->channel->filled);
   uv_thread_join(&program->doorkeeper);
@@ -222,10 +228,13 @@ static int reopen_input(void) {
   return fd;
 }
 
-static int input_for(const struct target *target, const struct launch *launch, GError **error) {
+static int input_for(struct program *program, const struct target *target,
+                     const struct launch *launch, GError **error) {
+  if (target->kind != TARGET_STDIN && launch->takes_typing)
+    return inlet_open(&program->inlet, error);
   if (target->kind != TARGET_STDIN) {
     int fd = launch->rereads_input ? reopen_input() : -1;
-    return fd >= 0 || launch->hides_input ? fd : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+    return fd >= 0 ? fd : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
   }
   int fd = temporary_file(error);
   if (fd >= 0 &&
@@ -309,6 +318,7 @@ static bool spawn(struct program *program, uv_loop_t *uv, const struct command *
     close_handle(&program->process);
   else if (!program->has_own_group)
     forward_start(program->process.pid, &program->warden);
+  program->inlet.reader = program->process.pid;
   pthread_sigmask(SIG_SETMASK, &mask, NULL);
   return status == 0 || fail(error, "cannot run %s: %s", options.file, uv_strerror(status));
 }
@@ -346,7 +356,7 @@ struct program *program_start(uv_loop_t *uv, const struct target *target,
     program->listener = listener;
     program->has_own_group = !launch->owns_terminal;
     program->channel->settings = launch_probe_settings(launch, target);
-    fds[0] = input_for(target, launch, error);
+    fds[0] = input_for(program, target, launch, error);
     fds[1] = output_for(program, uv, STDOUT_FILENO, error);
     fds[2] = output_for(program, uv, STDERR_FILENO, error);
     if (*error || !warden_start(&program->warden, launch->owns_terminal, error) ||

@@ -2,6 +2,7 @@
 #ifndef SESSION_PROGRAM_H
 #define SESSION_PROGRAM_H
 
+#include "session/inlet.h"
 #include "session/launch.h"
 
 #include <uv.h>
@@ -24,6 +25,9 @@ struct program *program_start(uv_loop_t *uv, const struct target *target,
 
 /* The file that was executed. */
 const char *program_name(const struct program *program);
+
+/* NULL unless it can be typed to. */
+struct inlet *program_inlet(struct program *program);
 
 /* It is held only if it has no outside peer, and so program_is_held may never become true. */
 void program_want_hold(struct program *program, bool is_wanted);

@@ -72,6 +72,10 @@ bool session_is_held(const struct session *session) {
   return session->program && program_is_held(session->program);
 }
 
+struct inlet *session_inlet(const struct session *session) {
+  return session->program ? program_inlet(session->program) : NULL;
+}
+
 /* The program goes on even if its recording cannot. */
 static void finish_batch(void *data) {
   struct session *session = data;

@@ -43,6 +43,9 @@ void session_set_cursor(struct session *session, uint32_t moment);
 #define SESSION_NEVER_HOLD UINT32_MAX
 bool session_is_held(const struct session *session);
 
+/* NULL unless the program is running, and can be typed to. */
+struct inlet *session_inlet(const struct session *session);
+
 /* Stops loopscope as Ctrl-Z would, and the program with it. Returns when they go on. `session` may
  * be NULL. */
 void session_stop_together(struct session *session);

@@ -36,7 +36,16 @@ enum queue kind_queue(enum kind kind) {
   return queues[kind];
 }
 
+static size_t length_of_parts(const struct event *event, int count) {
+  size_t length = 0;
+  while (length < event->text_length && (event->text[length] || --count > 0))
+    length++;
+  return length;
+}
+
 bool event_remove_values(struct event *event) {
+  if (event->type == EVENT_NAME)
+    event->text_length = length_of_parts(event, 2);
   if (event->type == EVENT_LEAVE)
     event->leave.value = 0;
   if (event->type == EVENT_SETTLE)

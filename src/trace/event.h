@@ -62,6 +62,13 @@ enum kind {
 /* The name in the origin of a request whose last argument was the user's callback. */
 #define ORIGIN_TAKES_CALLBACK "callback"
 
+/* The types in the origins of a signal's listener, and of the callback of `server.close`. */
+#define ORIGIN_SIGNAL "SIGNALWRAP"
+#define ORIGIN_SERVER_CLOSE "SERVERCLOSE"
+
+/* The name of the handle that reads standard input. */
+#define NAME_OF_INPUT "stdin"
+
 enum runtime_id { RUNTIME_NODE, RUNTIME_ENGINE, RUNTIME_COUNT };
 
 enum start_flag { START_TIMERS_LAST = 1, START_NUDGED = 2, START_JSDOM = 4 };
@@ -77,6 +84,8 @@ enum schedule_flag {
   SCHEDULE_HANDLERS_SEEN = 64,
   SCHEDULE_ON_FULFILLED = 128,
   SCHEDULE_ON_REJECTED = 256,
+  SCHEDULE_PASSIVE = 512,       /* by its nature it keeps no process alive */
+  SCHEDULE_MADE_EARLIER = 1024, /* its frame is where it was made, and may have left the stack */
 };
 
 enum ready_flag {
@@ -134,11 +143,24 @@ enum note_kind {
   NOTE_LINES_USED_UP,
   NOTE_REF,
   NOTE_UNREF,
-  NOTE_RESULT,  /* operation, subject and outcome of I/O, a NUL between each */
-  NOTE_ERROR,   /* an uncaught exception */
-  NOTE_WAITED,  /* the program has just spun on the clock, or blocked, while a timer was set */
-  NOTE_CLEARED, /* an interval, by its own callback */
+  NOTE_RESULT,    /* operation, subject and outcome of I/O, a NUL between each */
+  NOTE_ERROR,     /* an uncaught exception */
+  NOTE_WAITED,    /* the program has just spun on the clock, or blocked, while a timer was set */
+  NOTE_CLEARED,   /* an interval, by its own callback */
+  NOTE_UNHANDLED, /* a rejection; the text is the name of its error */
   NOTE_KIND_COUNT
+};
+
+enum sample_flag {
+  SAMPLE_IS_AFTER = 1,      /* the time went to a native call that has returned since */
+  SAMPLE_LOADS = 2,         /* a module is being loaded */
+  SAMPLE_LOADS_RUNTIME = 4, /* one of the runtime's own */
+};
+
+enum name_flag {
+  NAME_OF_REQUEST = 1,
+  NAME_OF_STEP = 2,     /* the running step has received that request, and goes by its name */
+  NAME_OF_ACCEPTED = 4, /* a connection to a server of the program's */
 };
 
 /* Why a run was not followed to its end. */
@@ -182,6 +204,9 @@ enum event_type {
   EVENT_BINDING,
   EVENT_SET,
   EVENT_READING,
+  EVENT_SAMPLE,
+  EVENT_WORK,
+  EVENT_NAME,
   EVENT_TYPE_COUNT
 };
 
@@ -223,9 +248,10 @@ struct event {
       uint32_t skipped;
     } wake;
     struct {
-      /* A timer is due `delay_ms` after it was started, which was `age_us` before this event. */
+      /* It was started `age_us` before this event. A timer is due `delay_ms` after that. */
       uint32_t origin, flags, frame, previous, delay_ms, age_us;
       uint32_t awaited, promise; /* a reaction waits on the first, on behalf of the second */
+      uint32_t maker;            /* the step in which `frame` was, if that is not the running one */
     } schedule;
     struct {
       uint32_t id, queue, flags;
@@ -249,7 +275,7 @@ struct event {
       uint32_t fd, frame, is_background; /* text: the bytes */
     } output;
     struct {
-      uint32_t kind, id, site;
+      uint32_t kind, id, site, promise;
     } note;
     struct {
       uint32_t status, signal, cut;
@@ -269,6 +295,17 @@ struct event {
     struct {
       uint32_t promise, state, frame, was_earlier, value;
     } settle;
+    struct {
+      uint32_t frame, flags, line; /* text: a package's function above the frame, and its file */
+    } sample;
+    struct {
+      /* The pool worked on it from one of these times before this event to the other. */
+      uint32_t id, since_start_us, since_end_us;
+      uint32_t followed_another; /* its thread had come straight from another job */
+    } work;
+    struct {
+      uint32_t id, flags; /* text: a name, more about it, and the name with its values */
+    } name;
     /* The rest have to do with values. Each takes effect at the next moment. A value and a variable
      * have only text: a preview, and a name. */
     struct {

@@ -16,6 +16,7 @@ enum action_flag {
   ACTION_STAYS_IN_BAR = 32,  /* however narrow that is */
   ACTION_LEAVES_BAR_FIRST = 64,
   ACTION_NEEDS_NO_RUN = 128,
+  ACTION_ASKS = 256, /* the keys after it are text */
   ACTION_NAVIGATES = ACTION_CLOSES_HELP | ACTION_CLEARS_VERDICT,
 };
 

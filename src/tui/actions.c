@@ -2,8 +2,11 @@
 
 #include "tui/display.h"
 #include "tui/editing.h"
+#include "tui/input.h"
 #include "tui/lessons.h"
 #include "tui/moves.h"
+#include "tui/narrowing.h"
+#include "tui/notable.h"
 #include "tui/other_side.h"
 #include "tui/play.h"
 #include "tui/predict.h"
@@ -84,20 +87,24 @@ const struct action actions[] = {
      .run = moves_to_end,
      .flags = ACTION_NAVIGATES,
      .list_move = TO_END_OF_LIST},
-    {.heading = "Find",
-     .keys = {"s"},
-     .description = "slowest step",
+    {.keys = {"s"},
+     .description = "slow steps, findings",
      .run = moves_to_slowest,
      .flags = ACTION_NAVIGATES},
+    {.keys = {"!"}, .run = notable_toggle_list},
     {.keys = {"u"},
      .description = "its cause, and back",
      .run = moves_to_cause,
      .flags = ACTION_NAVIGATES},
     {.keys = {"U"}, .run = moves_back_from_cause, .flags = ACTION_NAVIGATES},
     {.keys = {"/"},
-     .description = "a label, or output",
+     .description = "find label or output",
      .run = search_ask,
-     .flags = ACTION_NAVIGATES},
+     .flags = ACTION_ASKS | ACTION_NAVIGATES},
+    {.keys = {"o"},
+     .description = "only what it led to",
+     .run = narrowing_next,
+     .flags = ACTION_CLOSES_HELP},
     {.heading = "Present",
      .keys = {"space"},
      .description = "play or pause",
@@ -144,8 +151,8 @@ const struct action actions[] = {
      .in_key_bar = "view",
      .run = display_next_level},
     {.keys = {"i"}, .description = "internals on or off", .run = display_toggle_internals},
-    {.keys = {"Tab"}, .description = "choose a panel", .run = display_next_panel},
-    {.keys = {"f"}, .description = "enlarge the panel", .run = display_toggle_enlarged},
+    {.keys = {"Tab"}, .description = "choose a panel, enlarge it", .run = display_next_panel},
+    {.keys = {"f"}, .run = display_toggle_enlarged},
     {.keys = {"J"}, .description = "scroll the panel down, up", .run = display_scroll_down},
     {.keys = {"K"}, .run = display_scroll_up},
     {.heading = "Run something",
@@ -158,7 +165,12 @@ const struct action actions[] = {
     {.keys = {"D"}, .run = what_if_go_to_difference, .flags = ACTION_NAVIGATES},
     {.keys = {"t"}, .description = "mend typography, add jsdom", .run = editing_straighten},
     {.keys = {"b"}, .run = runs_with_dom},
-    {.keys = {"S"}, .description = "save a recording", .run = save_ask},
+    {.keys = {"I"},
+     .description = "type input to it, end that",
+     .run = input_ask,
+     .flags = ACTION_ASKS | ACTION_CLOSES_HELP},
+    {.keys = {"E"}, .run = input_end},
+    {.keys = {"S"}, .description = "save a recording", .run = save_ask, .flags = ACTION_ASKS},
     {.keys = {"n"},
      .description = "next lesson, list of lessons",
      .run = lessons_next,

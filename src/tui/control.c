@@ -5,6 +5,8 @@
 #include "tui/build_errors.h"
 #include "tui/display.h"
 #include "tui/lessons.h"
+#include "tui/narrowing.h"
+#include "tui/notable.h"
 #include "tui/predict.h"
 #include "tui/quiz.h"
 #include "tui/runs.h"
@@ -60,6 +62,8 @@ static void prompt_key(struct viewer *viewer, const struct key *key) {
     g_steal_pointer(&viewer->prompt)->on_answer(viewer, viewer->typed->str);
   else if (key_is(key, "Esc"))
     viewer->prompt = NULL;
+  else if (key_is(key, "Ctrl-D") && viewer->prompt->on_end_of_file)
+    g_steal_pointer(&viewer->prompt)->on_end_of_file(viewer, viewer->typed->str);
   else
     edit_text(viewer->typed, key);
 }
@@ -92,6 +96,8 @@ static void run_key(struct viewer *viewer, const struct key *key) {
   const struct action *action = action_for_key(actions, key->name);
   const struct overlay *overlay = viewer->view.overlay;
   struct action in_overlay = {.run = action->in_overlay};
+  if (!viewer->prompt && notable_key(viewer, key, action))
+    return;
   if (overlay && in_overlay.run)
     action = &in_overlay;
   if (key_is(key, "Esc") || (overlay && overlay->is_help && (action->flags & ACTION_CLOSES_HELP)))
@@ -123,6 +129,7 @@ void control_catch_up(struct viewer *viewer) {
   uint32_t from = cursor->lens.at;
   if (cursor->is_playing && !cursor_is_waiting(cursor) && viewer->now >= cursor->next_beat_at)
     cursor_forward(cursor, STRIDE_PLAY, 1, viewer->now);
+  narrowing_catch_up(viewer);
   cursor_advance(cursor, viewer->now);
   quiz_catch_up(viewer);
   lessons_catch_up(viewer);
@@ -131,6 +138,18 @@ void control_catch_up(struct viewer *viewer) {
     g_autofree struct key *key = g_queue_pop_head(&viewer->typed_ahead);
     (viewer->shows_menu ? lessons_key : run_key)(viewer, key);
   }
+  if (!viewer->shows_menu)
+    notable_catch_up(viewer);
+}
+
+static bool expects_text(const struct viewer *viewer) {
+  bool expects = viewer->prompt != NULL;
+  for (const GList *each = viewer->typed_ahead.head; each; each = each->next) {
+    const struct key *key = each->data;
+    expects = expects ? !key_is(key, "Enter") && !key_is(key, "Esc")
+                      : action_for_key(actions, key->name)->flags & ACTION_ASKS;
+  }
+  return expects;
 }
 
 void control_key(struct viewer *viewer, const struct key *key) {
@@ -140,7 +159,7 @@ void control_key(struct viewer *viewer, const struct key *key) {
   /* Text that is pasted where no text is wanted must not be taken for keys. */
   bool is_pasted = viewer->is_pasting;
   viewer->is_pasting = (is_pasted || key_is(key, "PasteStart")) && !key_is(key, "PasteEnd");
-  bool is_text = viewer->prompt != NULL;
+  bool is_text = expects_text(viewer);
   const struct action *action = action_for_key(actions, key->name);
   if (viewer->shows_menu) {
     lessons_key(viewer, key);

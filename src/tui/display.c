@@ -2,6 +2,7 @@
 
 #include "view/layout.h"
 #include "view/view.h"
+#include "words/alive.h"
 #include "words/answers.h"
 #include "words/promise_list.h"
 
@@ -71,7 +72,7 @@ void display_why(struct viewer *viewer) {
 
 static char *alive_text(struct lens lens, const struct view *view, int width) {
   (void)view, (void)width;
-  return answer_alive(lens);
+  return alive_answer(lens);
 }
 
 void display_alive(struct viewer *viewer) {

@@ -1,6 +1,7 @@
 #include "tui/moves.h"
 
 #include "model/causes.h"
+#include "model/hot.h"
 #include "words/text.h"
 
 void moves_next_step(struct viewer *viewer) {
@@ -51,13 +52,31 @@ void moves_to_end(struct viewer *viewer) {
   cursor_follow(&viewer->cursor);
 }
 
+/* Where its time went, unless that was nowhere in particular. */
+static uint32_t place_to_see(const struct loop *loop, uint32_t id, struct hot_spot *spot) {
+  enum { LEAST_WORTH_PLACING_US = 5000 };
+  uint32_t ended = loop_occurrence(loop, id)->ended;
+  *spot = hot_spot_of(loop, id, false);
+  if (spot->spent_us < LEAST_WORTH_PLACING_US)
+    *spot = (struct hot_spot){0};
+  return spot->moment ? spot->moment : ended ? ended : loop_last_moment(loop);
+}
+
 void moves_to_slowest(struct viewer *viewer) {
   const struct loop *loop = viewer->cursor.lens.loop;
-  if (!loop->slowest_step)
+  bool goes_on =
+      viewer->slow_step && state_running_or_ending(viewer->cursor.lens) == viewer->slow_step;
+  uint32_t next = goes_on ? hot_next_slowest(loop, viewer->slow_step) : 0;
+  uint32_t id = viewer->slow_step = next ? next : hot_next_slowest(loop, 0);
+  if (!id)
     return;
-  cursor_jump(&viewer->cursor, loop_occurrence(loop, loop->slowest_step)->ended);
-  viewer_say(viewer, "The slowest step%s: it ran for %s.", loop->has_ended ? "" : " so far",
-             text_duration((int64_t)state_duration_us(loop, loop->slowest_step)).text);
+  struct hot_spot spot;
+  cursor_jump(&viewer->cursor, place_to_see(loop, id, &spot));
+  viewer_say(viewer, "The %sslowest step%s: it ran for %s%s%s%s.", next ? "next " : "",
+             loop->has_ended ? "" : " so far",
+             text_duration((int64_t)state_duration_us(loop, id)).text,
+             spot.moment ? ", about " : "", spot.moment ? text_duration(spot.spent_us).text : "",
+             spot.moment ? " of it here" : "");
 }
 
 void moves_to_cause(struct viewer *viewer) {

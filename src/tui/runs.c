@@ -1,5 +1,7 @@
 #include "tui/runs.h"
 
+#include "tui/narrowing.h"
+#include "tui/notable.h"
 #include "tui/what_if.h"
 
 #include <unistd.h>
@@ -11,6 +13,9 @@ static void on_events(struct session *session, void *data) {
 }
 
 static void close_session(struct viewer *viewer) {
+  notable_forget(viewer);
+  narrowing_forget(viewer);
+  viewer->slow_step = 0;
   g_clear_pointer(&viewer->session, session_close);
   g_clear_pointer(&viewer->options.session.save_to, fclose);
 }
@@ -108,7 +113,7 @@ bool runs_restart(struct viewer *viewer, enum nudge nudge, uint32_t timer) {
 void runs_again(struct viewer *viewer) {
   if (!runs_can_start_again(viewer) || !runs_restart(viewer, NUDGE_NONE, 0))
     return;
-  if (viewer->target->kind != TARGET_STDIN && !viewer->options.session.launch.hides_input &&
+  if (viewer->target->kind != TARGET_STDIN && !viewer->options.session.launch.takes_typing &&
       lseek(STDIN_FILENO, 0, SEEK_CUR) < 0)
     viewer_say(viewer, "Standard input is a pipe, so this run gets only what the last one left.");
 }

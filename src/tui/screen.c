@@ -4,8 +4,10 @@
 #include "tui/build_errors.h"
 #include "tui/control.h"
 #include "tui/editing.h"
+#include "tui/input.h"
 #include "tui/lessons.h"
 #include "tui/moves.h"
+#include "tui/notable.h"
 #include "tui/other_side.h"
 #include "tui/predict.h"
 #include "tui/quiz.h"
@@ -14,7 +16,7 @@
 #include "words/reason.h"
 #include "words/text.h"
 
-enum { WIDEST_KEY_BAR = 130 };
+enum { WIDEST_KEY_BAR = 130, LOOK_FOR_READ_MS = 250 };
 
 static char *offer_after_lesson(const struct viewer *viewer) {
   static const struct {
@@ -48,8 +50,17 @@ static char *hint_at(const struct viewer *viewer) {
   struct lens lens = viewer->cursor.lens;
   const struct loop *loop = lens.loop;
   const struct moment *moment = lens_moment(lens);
+  if (cursor_is_at_end(&viewer->cursor) && !viewer->lesson && !loop->last_error &&
+      viewer->findings && viewer->findings->len > 0)
+    return g_strdup_printf("Press %s for %u finding%s.",
+                           viewer_key_for(viewer, notable_toggle_list), viewer->findings->len,
+                           viewer->findings->len == 1 ? "" : "s");
   if (viewer->target->kind == TARGET_RECORDING)
     return NULL;
+  if ((lens.at == viewer->cursor.edge || cursor_is_waiting(&viewer->cursor)) &&
+      input_is_awaited(viewer))
+    return g_strdup_printf("Press %s to type a line of input, or %s to end it.",
+                           viewer_key_for(viewer, input_ask), viewer_key_for(viewer, input_end));
   if (moment->kind == MOMENT_BEGIN || moment->kind == MOMENT_END) {
     struct race race = race_of(loop, moment->subject);
     if (race.loser && (state_is_timer(loop, race.winner) || state_is_timer(loop, race.loser)))
@@ -136,5 +147,8 @@ int64_t screen_deadline(const struct viewer *viewer) {
   const struct moment *moment = lens_moment(cursor->lens);
   bool is_still =
       cursor->lens.at == cursor->edge && !(moment->kind == MOMENT_WAIT && moment->subject);
+  /* A program tells nobody when it blocks in a read of its input. */
+  if (is_still && session_inlet(viewer->session) && state_running(cursor->lens))
+    return viewer->now + LOOK_FOR_READ_MS;
   return is_still ? INT64_MAX : viewer->now + ANIMATION_FRAME_MS;
 }

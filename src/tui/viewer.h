@@ -22,6 +22,7 @@ struct viewer_options {
 struct prompt {
   char *(*question)(const struct viewer *viewer); /* the caller frees it */
   void (*on_answer)(struct viewer *viewer, const char *text);
+  void (*on_end_of_file)(struct viewer *viewer, const char *text); /* Ctrl-D; or NULL */
 };
 
 /* Of which callback runs next. */
@@ -59,8 +60,13 @@ struct viewer {
   GQueue typed_ahead;
 
   struct view view;
-  int64_t moved_at; /* when the animation began, or NOT_MOVED */
-  int move_ms;      /* how long it takes at normal speed */
+  int64_t moved_at;       /* when the animation began, or NOT_MOVED */
+  int move_ms;            /* how long it takes at normal speed */
+  GArray *findings;       /* NULL until they are asked for */
+  uint32_t findings_edge; /* the last moment that there was then */
+  int64_t findings_time;
+  uint32_t slow_step;    /* that was last gone to */
+  struct strand *strand; /* to which the run is narrowed, or NULL */
   struct quiz quiz;
   struct guess guess;
   char *verdict; /* on an answer, in place of the sentence until the cursor moves on */

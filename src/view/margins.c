@@ -1,5 +1,6 @@
 #include "view/margins.h"
 
+#include "model/strand.h"
 #include "view/chips.h"
 #include "view/overview.h"
 #include "words/explain.h"
@@ -9,7 +10,18 @@
 #define NO_BREAK "\u00A0"
 
 /* The position is given this much at least, so that what stands beside it keeps still. */
-enum { POSITION_WIDTH = 33, NARROWEST_STRIP = 8, WIDEST_STRIP = 40 };
+enum { POSITION_WIDTH = 33, NARROWEST_STRIP = 8, WIDEST_STRIP = 40, LONGEST_REQUEST = 24 };
+
+/* That on whose behalf the present step runs. */
+static void append_request(GString *text, struct lens lens) {
+  uint32_t request = lens.loop->titles->len > 1 && !lens.strand
+                         ? strand_request_of(lens.loop, state_running_or_ending(lens))
+                         : 0;
+  g_autofree char *name =
+      request ? text_cut(label_of_step(lens.loop, request).text, LONGEST_REQUEST) : NULL;
+  if (name)
+    g_string_append_printf(text, "%s · ", name);
+}
 
 static char *describe_position(struct lens lens, const struct view *view) {
   const struct loop *loop = lens.loop;
@@ -24,8 +36,11 @@ static char *describe_position(struct lens lens, const struct view *view) {
     g_string_append(text, "edited · ");
   if (loop->start_flags & START_NUDGED)
     g_string_append(text, "nudged · ");
+  if (lens.strand)
+    g_string_append(text, "narrowed · ");
   if (lens.internals)
     g_string_append(text, "internals · ");
+  append_request(text, lens);
   g_string_append_printf(text, "turn %u · %s · step %u", state_turn(lens),
                          text_duration((int64_t)loop_time(loop, lens.at) + view->asleep_us).text,
                          state_steps_begun(lens));

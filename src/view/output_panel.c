@@ -1,6 +1,7 @@
 /* The end of what the program has printed so far, each line marked by the queue that printed it.
  * What the present step printed is bold. */
 #include "base/sorted.h"
+#include "model/strand.h"
 #include "view/chips.h"
 #include "words/reason.h"
 #include "words/text.h"
@@ -28,12 +29,25 @@ static uint32_t length_before_report(struct lens lens) {
   return loop_chunk(lens.loop, count - 1)->end;
 }
 
+/* Passes back over what other steps have printed. */
+static uint32_t end_within_strand(struct lens lens, uint32_t end) {
+  if (!lens.strand || end == 0)
+    return end;
+  uint32_t root_begun = loop_occurrence(lens.loop, lens.strand->root)->begun;
+  uint32_t last = count_up_to(lens.loop->chunks, offsetof(struct chunk, end), end - 1);
+  for (const struct chunk *each = loop_chunk(lens.loop, last); each->moment > root_begun; each--)
+    if (strand_has(lens.strand, state_running(lens_at(lens, each->moment))))
+      return MIN(each->end, end);
+  return 0;
+}
+
 /* The last `wanted` rows or so before `end`, last first. Moves `end` to where they start. */
-static GArray *last_rows(const struct loop *loop, uint32_t *end, int width, int wanted) {
+static GArray *last_rows(struct lens lens, uint32_t *end, int width, int wanted) {
+  const struct loop *loop = lens.loop;
   GArray *rows = g_array_new(false, false, sizeof(struct row));
   g_array_set_clear_func(rows, clear_row);
   const char *bytes = (const char *)loop->output->data;
-  while (*end > 0 && (int)rows->len < wanted) {
+  while ((int)rows->len < wanted && (*end = end_within_strand(lens, *end)) > 0) {
     uint32_t start = *end - 1;
     while (start > 0 && bytes[start - 1] != '\n' &&
            (start % LONGEST_PIECE != 0 || *end - start < LONGEST_PIECE))
@@ -51,8 +65,9 @@ static GArray *last_rows(const struct loop *loop, uint32_t *end, int width, int 
 }
 
 static void measure(struct lens lens, struct needs *needs) {
+  lens.strand = NULL;
   g_autoptr(GArray) rows =
-      last_rows(lens.loop, &(uint32_t){length_before_report(lens)}, WIDEST_WANTED, MOST_MEASURED);
+      last_rows(lens, &(uint32_t){length_before_report(lens)}, WIDEST_WANTED, MOST_MEASURED);
   for (guint i = 0; i < rows->len; i++)
     scene_need(&needs->panels[PANEL_OUTPUT], text_width(g_array_index(rows, struct row, i).text),
                (int)rows->len);
@@ -102,7 +117,7 @@ static void draw(struct scene *scene, struct rectangle area) {
   int room = columns * inside.height;
   inside.width /= columns;
   int wanted = room - MIN(scene->view->scroll[scene->panel], 0);
-  g_autoptr(GArray) rows = last_rows(scene->lens.loop, &end, inside.width - GUTTER, wanted);
+  g_autoptr(GArray) rows = last_rows(scene->lens, &end, inside.width - GUTTER, wanted);
   int count = (int)rows->len;
   int first = scene_scroll(scene, count - room, count - room);
   for (int i = 0; i < room && first + i < count; i++) {
@@ -110,7 +125,7 @@ static void draw(struct scene *scene, struct rectangle area) {
     place.x += i / inside.height * inside.width;
     draw_row(scene, &g_array_index(rows, struct row, count - 1 - first - i), place);
   }
-  if ((first > 0 || end > 0) && area.width >= 22)
+  if ((first > 0 || end_within_strand(scene->lens, end) > 0) && area.width >= 22)
     grid_note(scene->grid, area, 0, "more above");
 }
 

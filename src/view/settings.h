@@ -38,6 +38,8 @@ struct view {
   int scroll[PANEL_COUNT];
   const struct overlay *overlay;
   uint32_t chosen_variable;
+  const GArray *findings; /* for their overlay */
+  uint32_t chosen_finding;
   int zoom; /* of the timeline: 0 names each step, and each level beyond takes in more */
 
   /* With the run before the source was edited; or NULL. */

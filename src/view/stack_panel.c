@@ -1,6 +1,7 @@
 /* The call stack, which grows upwards. Under each frame are its variables, and under them all is
  * where the callback came from. */
 #include "model/causes.h"
+#include "model/hot.h"
 #include "runtime/runtimes.h"
 #include "view/chips.h"
 #include "words/calls.h"
@@ -104,6 +105,11 @@ static void add_frames(GArray *rows, struct lens lens, uint32_t running) {
 
 static void add_stack(GArray *rows, struct lens lens) {
   uint32_t running = state_running(lens);
+  const struct sample *sample = hot_sample_at(lens.loop, lens.at);
+  if (sample && sample->path)
+    add_row(rows, label_of_package(sample).text,
+            (struct row){
+                .sort = ROW_FRAME, .rank = RANK_FRAME, .style = ROLE_INTERNAL | STYLE_REVERSE});
   if (running && lens_moment(lens)->frame && !state_frame_is_past(lens))
     add_frames(rows, lens, running);
   else if (state_shows(lens, running))
@@ -112,7 +118,7 @@ static void add_stack(GArray *rows, struct lens lens) {
                          .rank = RANK_FRAME,
                          .style = chips_role(lens, running) | STYLE_SOLID,
                          .depth = 1});
-  else
+  else if (rows->len == 0)
     add_row(rows,
             label_format("(%s)", running ? runtimes[lens.loop->runtime]->own_code : "empty").text,
             (struct row){.sort = ROW_WORDS, .rank = RANK_FRAME, .style = ROLE_ASIDE});
@@ -122,7 +128,8 @@ static void add_causes(GArray *rows, struct lens lens, guint most) {
   const struct loop *loop = lens.loop;
   add_row(rows, "came from", (struct row){.sort = ROW_HEADING, .rank = RANK_CAUSE});
   guint first = rows->len;
-  while ((lens.at = causes_of_moment(lens)) != 0 && rows->len - first < most) {
+  for (lens.at = causes_of_moment(lens); lens.at && rows->len - first < most;
+       lens.at = causes_of_cause(lens)) {
     uint32_t top = loop_own_frame(loop, lens_moment(lens)->frame);
     uint32_t scope = scope_of_top(lens);
     for (uint32_t frame = top; frame && rows->len - first < most;

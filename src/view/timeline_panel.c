@@ -2,6 +2,7 @@
  * ahead is only counted, on the axis. A tall panel takes several bands. */
 #include "view/chips.h"
 #include "view/overview.h"
+#include "view/waterfall.h"
 #include "words/text.h"
 
 enum {
@@ -212,6 +213,10 @@ static void draw_chips(struct scene *scene, const struct lanes *lanes, struct re
 
 static void draw(struct scene *scene, struct rectangle area) {
   struct lens lens = scene->goal;
+  if (lens.strand) {
+    waterfall_draw(scene, area);
+    return;
+  }
   bool is_recap = lens_moment(lens)->kind == MOMENT_EXIT;
   struct rectangle inside =
       scene_box(scene, area, is_recap ? "Timeline: the whole run" : "Timeline");

@@ -1,5 +1,6 @@
 /* What is scheduled but cannot run yet: timers with their bars, the pool's threads, and the rest.
  */
+#include "model/pool.h"
 #include "view/chips.h"
 #include "words/text.h"
 
@@ -68,10 +69,11 @@ static void draw_timer(struct scene *scene, uint32_t id, struct rectangle row, i
   const struct loop *loop = scene->lens.loop;
   int64_t left_us =
       MAX(state_due_us(loop, id) - (int64_t)loop_time(loop, scene->lens.at) - scene->slept_us, 0);
-  struct label left = left_us >= 999500 ? label_format("%.1f s", (double)left_us / 1e6)
-                                        : label_format("%s", text_duration(left_us).text);
+  struct label left = left_us == 0        ? label_format("due")
+                      : left_us >= 999500 ? label_format("%.1f s", (double)left_us / 1e6)
+                                          : label_format("%s", text_duration(left_us).text);
   int room = row.width - 1 - name_width;
-  if (room >= text_width(left.text))
+  if (room > text_width(left.text) || (room == text_width(left.text) && name_width <= 1))
     grid_text_at_right(scene->grid, row.x + name_width, row.y, room, ROLE_PLAIN, left.text);
   double delay_us = MAX(loop_occurrence(loop, id)->delay_ms, 1) * 1000.0;
   int bar = room - MAX(text_width(left.text) + 1, TIME_WIDTH);
@@ -80,31 +82,17 @@ static void draw_timer(struct scene *scene, uint32_t id, struct rectangle row, i
              chips_role(scene->lens, id), 1 - (double)left_us / delay_us);
 }
 
-/* The pool takes its jobs in order, Node's own among them. Returns how many of those it has, and
- * sets how many are ahead of this one, or -1 if it is through. */
-static int count_pool_jobs(struct lens lens, uint32_t id, int *ahead) {
-  lens.internals = true;
-  g_auto(listing_t) waiting = queues_waiting(lens, QUEUE_SET(QUEUE_POLL), 200);
-  int count = 0;
-  *ahead = waiting.total > waiting.ids->len ? G_MAXINT : -1;
-  for (uint32_t i = 0; i < waiting.ids->len; i++) {
-    *ahead = listing_id(&waiting, i) == id ? count : *ahead;
-    count += loop_kind(lens.loop, listing_id(&waiting, i)) == KIND_POOL;
-  }
-  return count;
-}
-
 static void draw_pool_job(struct scene *scene, uint32_t id, struct rectangle row, int name_width) {
-  int ahead;
-  count_pool_jobs(scene->lens, id, &ahead);
-  int threads = (int)scene->lens.loop->pool_threads;
-  bool has_thread = ahead >= 0 && ahead < threads;
-  const char *words = has_thread ? "● works" : ahead < 0 ? "" : "queued";
+  enum pool_stage stage = pool_stage_of(scene->lens, id);
+  if (stage == POOL_THROUGH || scene->lens.loop->pool_threads == 0)
+    return;
+  bool has_thread = stage == POOL_WORKS;
+  const char *words = has_thread ? "● works" : "queued";
   int room = row.width - 1 - name_width;
   unsigned style = has_thread ? ROLE_POLL : ROLE_ASIDE;
-  if (threads > 0 && room >= text_width(words))
+  if (room >= text_width(words))
     grid_text_at_right(scene->grid, row.x + name_width, row.y, room, style, words);
-  else if (threads > 0 && ahead >= 0)
+  else
     grid_put(scene->grid, row.x + row.width - 1, row.y, style, has_thread ? U'●' : U'○');
 }
 
@@ -114,7 +102,7 @@ static void draw_heading(struct scene *scene, enum group group, struct rectangle
   int used =
       1 + grid_text(scene->grid, row.x + 1, row.y, row.width - 1, ROLE_ASIDE, headings[group]);
   int threads = group == GROUP_POOL ? (int)MIN(scene->lens.loop->pool_threads, 1024) : 0;
-  int busy = threads ? MIN(count_pool_jobs(scene->lens, 0, &(int){0}), threads) : 0;
+  int busy = threads ? MIN((int)pool_count_jobs(scene->lens), threads) : 0;
   if (threads > MOST_THREADS_DRAWN)
     grid_text(scene->grid, row.x + used, row.y, row.width - used, ROLE_POLL,
               label_format(" %d/%d", busy, threads).text);
@@ -138,7 +126,7 @@ static uint32_t draw_group(struct scene *scene, const struct listing *waiting, e
                            struct rectangle inside, int *y, bool has_heading, bool has_bar_below) {
   int names = width_of_names(scene->lens, waiting, group,
                              inside.width - (group == GROUP_POOL) -
-                                 (group == GROUP_TIMERS && !has_bar_below ? TIME_WIDTH : 0));
+                                 (group == GROUP_TIMERS && !has_bar_below ? TIME_WIDTH + 1 : 0));
   uint32_t passed = 0;
   for (uint32_t i = 0; i < waiting->ids->len && *y < inside.height; i++) {
     uint32_t id = listing_id(waiting, i);

@@ -1,11 +1,16 @@
 #include "words/answers.h"
 
 #include "model/queues.h"
+#include "model/stalls.h"
+#include "model/strand.h"
+#include "words/alive.h"
+#include "words/hot_story.h"
 #include "words/label.h"
+#include "words/pool_story.h"
 #include "words/reason.h"
 #include "words/text.h"
 
-enum { MOST_OVERTAKERS = 6, MOST_KEEPERS = 40 };
+enum { MOST_OVERTAKERS = 6 };
 
 static struct duration_text time_of(const struct loop *loop, uint32_t moment) {
   return text_duration((int64_t)loop_time(loop, moment));
@@ -23,21 +28,26 @@ static void describe_scheduling(GString *text, struct lens lens, uint32_t id) {
   uint32_t parent = state_parent(lens, id);
   struct label place = label_of_place(loop, loop_origin_of(loop, id)->site);
   bool is_direct = loop_occurrence(loop, first)->parent == parent;
+  if (!state_was_seen_to_wait(loop, first)) {
+    g_string_append_printf(text,
+                           "It was not seen to wait: the runtime called it as its I/O came%s%s.\n",
+                           *place.text ? ", on behalf of " : "", place.text);
+    return;
+  }
   g_string_append_printf(
       text, "Scheduled by %s%s%s%s, at %s.\n", parent && !is_direct ? "the runtime, for " : "",
       parent ? label_of_step(loop, parent).text : "the runtime", *place.text ? " from " : "",
       place.text, time_of(loop, loop_occurrence(loop, first)->scheduled).text);
+  pool_story_trips(text, loop, id);
   const struct occurrence *step = loop_occurrence(loop, id);
   if (!step->ready)
     g_string_append(text,
                     "When it became ready cannot be observed; by inference, just before it ran.\n");
   else
-    g_string_append_printf(text, "Ready in the %s %s %s%s.\n",
-                           label_of_queue(lens, step->ready_queue).text,
-                           step->ready == step->scheduled ? "at once, at" : "at",
-                           state_is_timer(loop, id) ? text_duration(state_due_us(loop, id)).text
-                                                    : time_of(loop, step->ready).text,
-                           step->is_inferred ? " (inferred)" : "");
+    g_string_append_printf(
+        text, "Ready in the %s %s %s%s.\n", label_of_queue(lens, step->ready_queue).text,
+        step->ready == step->scheduled ? "at once, at" : "at",
+        text_duration(state_due_us(loop, id)).text, step->is_inferred ? " (inferred)" : "");
 }
 
 static const char *why_ahead(const struct loop *loop, uint32_t ahead, uint32_t id) {
@@ -66,8 +76,17 @@ static void describe_overtakers(GString *text, struct lens lens, uint32_t id) {
   uint32_t first = state_steps_begun(lens_at(lens, step->ready));
   first -= state_shows(lens, state_running(lens_at(lens, step->ready)));
   uint32_t end = state_steps_begun(lens_at(lens, step->begun)) - 1;
-  g_string_append(text, first < end ? "\nWhile it was ready, these ran:\n"
-                                    : "\nNothing ran ahead of it once it was ready.\n");
+  /* It may be a package's, or have ended before the loop saw that this one was due. */
+  uint32_t blocker = state_blocker(lens.loop, id);
+  bool is_listed = state_shows(lens, blocker) && first < end &&
+                   loop_occurrence(lens.loop, blocker)->begun >=
+                       loop_occurrence(lens.loop, state_step_id(steps, first))->begun;
+  g_string_append(text, first < end || blocker ? "\nWhile it was ready, these ran:\n"
+                                               : "\nNothing ran ahead of it once it was ready.\n");
+  if (blocker && !is_listed)
+    g_string_append_printf(text, "  %s: it ran for %s, and nothing interrupts a callback\n",
+                           hot_story_step(lens.loop, blocker).text,
+                           text_duration((int64_t)state_duration_us(lens.loop, blocker)).text);
   for (uint32_t i = first; i < end && i < first + MOST_OVERTAKERS; i++) {
     uint32_t ahead = state_step_id(steps, i);
     g_string_append_printf(text, "  %s: %s\n", label_of_step(lens.loop, ahead).text,
@@ -75,6 +94,16 @@ static void describe_overtakers(GString *text, struct lens lens, uint32_t id) {
   }
   if (end > first + MOST_OVERTAKERS)
     g_string_append_printf(text, "  and %u more\n", end - first - MOST_OVERTAKERS);
+}
+
+static void describe_request(GString *text, struct lens lens, uint32_t id) {
+  uint32_t request = strand_request_of(lens.loop, id);
+  uint32_t named = request ? request : id;
+  if (!state_title(lens, named))
+    return;
+  g_autofree char *description = alive_describe(lens, named);
+  g_string_append_printf(text, "%s %s.\n", named == id ? "It is for" : "It follows from",
+                         description);
 }
 
 char *answer_why(struct lens lens) {
@@ -89,9 +118,12 @@ char *answer_why(struct lens lens) {
                   lens.level == LEVEL_PHASES ? phase_name(loop_moment(loop, step->begun)->phase)
                                              : "",
                   text_duration((int64_t)state_duration_us(loop, id)).text);
+  describe_request(text, lens, id);
   append_line(text, reason_for_step(lens, id));
   append_line(text, reason_for_lateness(loop, id));
   append_line(text, reason_for_race(lens, id));
+  if (state_duration_us(loop, id) >= STALL_US)
+    append_line(text, hot_story_where(loop, hot_spot_of(loop, id, false)));
   if (step->queue != QUEUE_MAIN && step->queue != QUEUE_PROCESS) {
     describe_scheduling(g_string_append_c(text, '\n'), lens, id);
     describe_overtakers(text, lens, id);
@@ -138,39 +170,4 @@ char *answer_order(struct lens lens, uint32_t other) {
     return g_strdup_printf("Both are printed in one step, %s, which comes to this one first.",
                            name.text);
   return g_strdup_printf("%s has to wait: %s.", name.text, why_behind(lens, id, ahead).text);
-}
-
-static void describe_keeper(GString *text, struct lens lens, uint32_t id) {
-  const struct loop *loop = lens.loop;
-  const char *resource = label_of_resource(loop, id);
-  struct label label = label_at(lens, id);
-  struct label place = label_of_place(loop, loop_origin_of(loop, id)->site);
-  g_string_append_printf(text, "  %s", resource);
-  if (!g_str_has_prefix(label.text, resource))
-    g_string_append_printf(text, " %s", label.text);
-  if (state_is_timer(loop, id))
-    g_string_append_printf(text, ", due at %s", text_duration(state_due_us(loop, id)).text);
-  g_string_append_printf(text, ", created %s%s\n", *place.text ? "at " : "by the runtime",
-                         place.text);
-}
-
-char *answer_alive(struct lens lens) {
-  g_auto(listing_t) keepers = queues_keeping_alive(lens, MOST_KEEPERS);
-  GString *text = g_string_new(NULL);
-  uint32_t running = state_running(lens);
-  if (running)
-    g_string_append_printf(text, "  %s, which is running\n", label_at(lens, running).text);
-  g_auto(listing_t) microtasks = queues_ready(lens, QUEUES_MICRO, 1);
-  if (microtasks.total > 0)
-    g_string_append_printf(text, "  the microtask queues, where %s is next\n",
-                           label_at(lens, listing_id(&microtasks, 0)).text);
-  for (uint32_t i = 0; i < keepers.ids->len; i++)
-    describe_keeper(text, lens, listing_id(&keepers, i));
-  if (keepers.total > keepers.ids->len)
-    g_string_append_printf(text, "  and %s%u more\n", keepers.has_more_than_total ? "over " : "",
-                           keepers.total - keepers.ids->len);
-  g_string_prepend(text, text->len ? "What keeps the process alive:\n"
-                                   : "Nothing keeps the process alive. A pending promise or an "
-                                     "unreferenced timer does not.\n");
-  return g_string_free(text, false);
 }

@@ -10,7 +10,4 @@ char *answer_why(struct lens lens);
 /* Why what is printed at the lens's moment has to come before what is printed at `other`. */
 char *answer_order(struct lens lens, uint32_t other);
 
-/* What keeps the process alive, each with the line that created it. */
-char *answer_alive(struct lens lens);
-
 #endif

@@ -2,9 +2,13 @@
 
 #include "base/sorted.h"
 #include "model/navigate.h"
+#include "model/pool.h"
 #include "model/queues.h"
 #include "model/scope.h"
 #include "words/calls.h"
+#include "words/ending.h"
+#include "words/finding_story.h"
+#include "words/hot_story.h"
 #include "words/label.h"
 #include "words/promise_story.h"
 #include "words/reason.h"
@@ -144,10 +148,16 @@ static const char *explain_place_in_queue(struct lens lens, enum kind kind) {
   }
 }
 
-static const char *explain_waiting(enum kind kind) {
-  switch (kind) {
+static const char *explain_waiting(struct lens lens, uint32_t id) {
+  if (state_is_of_type(lens.loop, id, ORIGIN_SIGNAL))
+    return "is now listened for. That alone does not keep the process alive.";
+  if (state_is_of_type(lens.loop, id, ORIGIN_SERVER_CLOSE))
+    return "waits: a server's close calls back only when its last connection has ended.";
+  switch (loop_kind(lens.loop, id)) {
   case KIND_POOL:
-    return "waits while a thread of the pool does the work. The main thread carries on.";
+    return pool_stage_of(lens, id) == POOL_QUEUED
+               ? "has to queue until a thread of the pool is free. The main thread carries on."
+               : "waits while a thread of the pool does the work. The main thread carries on.";
   case KIND_IDLE:
   case KIND_PREPARE:
     return "is set to run in each turn of the loop.";
@@ -176,7 +186,7 @@ static char *explain_schedule(struct lens lens) {
                            occurrence->is_inferred && occurrence->ready == lens.at ? " (Inferred.)"
                                                                                    : "");
   if (!state_is_timer(lens.loop, id))
-    return g_strdup_printf("%s %s", subject_label(lens).text, explain_waiting(kind));
+    return g_strdup_printf("%s %s", subject_label(lens).text, explain_waiting(lens, id));
   int64_t left_us = state_due_us(lens.loop, id) - (int64_t)lens_moment(lens)->time_us;
   if (kind == KIND_INTERVAL && loop_occurrence(lens.loop, occurrence->previous)->begun)
     return g_strdup_printf(
@@ -204,6 +214,10 @@ static char *explain_ready(struct lens lens) {
       state_running(lens) ? " It cannot interrupt the code that is running." : "";
   if (occurrence->ready_queue == QUEUE_TIMERS)
     return g_strdup_printf("%s is due, and joins the %s.%s", label.text, queue.text, patience);
+  const struct title *title = state_title(lens, id);
+  if (title && state_is_of_type(lens.loop, id, ORIGIN_SIGNAL))
+    return g_strdup_printf("%s has arrived, so %s joins the %s.%s", title->text, label.text,
+                           queue.text, patience);
   struct label result = label_of_result(lens.loop, id);
   return g_strdup_printf("The I/O is done%s%s%s, so %s joins the %s.%s", *result.text ? " (" : "",
                          result.text, *result.text ? ")" : "", label.text, queue.text, patience);
@@ -302,6 +316,8 @@ static char *explain_note(struct lens lens) {
   case NOTE_CLEARED:
     return g_strdup_printf("%s is cleared by its own callback, so this run is its last.",
                            label.text);
+  case NOTE_UNHANDLED:
+    return finding_story_unhandled(lens.loop, note);
   case NOTE_WAITED:
     return g_strdup("The program has been waiting on its own, and keeping the loop from turning.");
   default:
@@ -315,7 +331,7 @@ static char *explain_start(struct lens lens) {
 }
 
 static char *explain_exit(struct lens lens) {
-  return reason_for_end(lens.loop);
+  return ending_tell(lens.loop);
 }
 
 char *explain_moment(struct lens lens) {
@@ -336,6 +352,7 @@ char *explain_moment(struct lens lens) {
       [MOMENT_LEAVE] = calls_explain_leave,
       [MOMENT_PROMISE] = promise_story_made,
       [MOMENT_SETTLE] = promise_story_settled,
+      [MOMENT_SAMPLE] = hot_story_sample,
   };
   return explainers[lens_moment(lens)->kind](lens);
 }

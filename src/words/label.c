@@ -366,6 +366,10 @@ static struct label name_by_sort(const struct loop *loop, uint32_t id, uint32_t 
   return needs_line ? label_format("%s, line %u", sort, line) : label_format("%s", sort);
 }
 
+static struct label numbered(const char *name, uint32_t repeat) {
+  return repeat > 1 ? label_format("%s #%u", name, repeat) : label_format("%s", name);
+}
+
 /* A line or a number is added only to tell it from an earlier one. */
 static struct label compose(const struct loop *loop, uint32_t id, bool has_turn, uint32_t repeat) {
   const char *name = name_of(loop, id, has_turn);
@@ -384,10 +388,16 @@ static struct label compose(const struct loop *loop, uint32_t id, bool has_turn,
   } else if (line && is_taken(loop, id, name, line)) {
     label = label_format("%s, line %u", name, lesson_line_number(site->source, line));
   }
-  return repeat > 1 ? label_format("%s #%u", label.text, repeat) : label;
+  return numbered(label.text, repeat);
 }
 
 struct label label_of_step(const struct loop *loop, uint32_t id) {
+  const struct occurrence *occurrence = loop_occurrence(loop, id);
+  const struct title *title = loop_title(loop, occurrence->title);
+  if (occurrence->starts_request)
+    return numbered(title->text, title->repeat);
+  if (occurrence->title && !occurrence->is_users)
+    return numbered(title->text, 0);
   return compose(loop, id, true, loop_occurrence(loop, id)->repeat);
 }
 
@@ -412,6 +422,10 @@ struct label label_at(struct lens lens, uint32_t id) {
   const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
   uint32_t turn = occurrence->ready ? occurrence->ready : occurrence->begun;
   bool has_turn = turn != 0 && turn <= lens.at;
+  const struct title *title = state_title(lens, id);
+  if (title && !(has_turn && state_knows_owner(lens, id) && occurrence->is_users) &&
+      !occurrence->starts_request)
+    return numbered(title->text, 0);
   if (state_knows_owner(lens, id) &&
       (has_turn || (occurrence->was_claimed && !occurrence->is_stand_in)))
     return label_of_step(lens.loop, id);
@@ -424,13 +438,21 @@ struct label label_of_place(const struct loop *loop, uint32_t site) {
   return place_of(loop_site(loop, site)->source, loop_site(loop, site)->line);
 }
 
+struct label label_of_package(const struct sample *sample) {
+  const char *folder = g_strrstr(sample->path, "node_modules/");
+  const char *slash = strrchr(sample->path, '/');
+  const char *file = folder ? folder + strlen("node_modules/") : slash ? slash + 1 : sample->path;
+  return *sample->function ? label_format("%.60s (%.100s:%u)", sample->function, file, sample->line)
+                           : label_format("%.100s:%u", file, sample->line);
+}
+
 struct label label_of_result(const struct loop *loop, uint32_t id) {
   const struct note *own = state_note(loop, id, NOTE_RESULT);
   if (!own)
     return (struct label){""};
   const char *subject = own->subject;
   const char *outcome = own->outcome;
-  bool is_callback = loop_occurrence(loop, id)->is_users;
+  bool is_callback = loop_occurrence(loop, id)->is_users && loop_kind(loop, id) != KIND_TICK;
   for (uint32_t trip = id, first = state_first_trip(loop, id); trip != first;) {
     trip = loop_occurrence(loop, trip)->previous;
     const struct note *note = state_note(loop, trip, NOTE_RESULT);

@@ -39,6 +39,9 @@ struct label label_of_place(const struct loop *loop, uint32_t site);
 /* The same, for label_line. */
 struct label label_of_own_place(const struct loop *loop, uint32_t id);
 
+/* `parse (yaml/index.js:40)`, for a sample that was taken in a package. */
+struct label label_of_package(const struct sample *sample);
+
 /* `timers queue` or `callback queue`, as the lens's view has it. */
 struct label label_of_queue(struct lens lens, enum queue queue);
 

@@ -2,7 +2,9 @@
 
 #include "model/queues.h"
 #include "model/race.h"
+#include "model/stalls.h"
 #include "source/typography.h"
+#include "words/hot_story.h"
 #include "words/label.h"
 #include "words/promise_story.h"
 #include "words/text.h"
@@ -126,6 +128,13 @@ char *reason_for_step(struct lens lens, uint32_t id) {
     return g_strdup(step->queue == QUEUE_PROMISE
                         ? "An ES module's body runs inside a promise job of Node's loader."
                         : "Node's loader runs the module's body.");
+  if (step->queue == QUEUE_NEXT_TICK && state_note(loop, id, NOTE_RESULT))
+    return reason_for_io(loop, id, "Node reports a socket's error from a tick");
+  if (state_is_of_type(loop, id, ORIGIN_SIGNAL))
+    return g_strdup_printf(
+        "%s had arrived. A signal interrupts no JavaScript: it waits for the %s.",
+        step->title ? loop_title(loop, step->title)->text : "Its signal",
+        lens.level == LEVEL_PHASES ? "poll phase" : "loop, as I/O does");
   if (lens.level != LEVEL_PHASES && (QUEUE_SET(step->queue) & QUEUES_MACRO))
     return reason_without_phases(loop, id);
   switch (step->queue) {
@@ -168,17 +177,19 @@ char *reason_for_race(struct lens lens, uint32_t id) {
 }
 
 char *reason_for_lateness(const struct loop *loop, uint32_t id) {
-  if (!state_is_timer(loop, id) || state_lateness_us(loop, id) < NOTICEABLY_LATE_US)
+  bool is_timer = state_is_timer(loop, id);
+  if (!(is_timer || loop_occurrence(loop, id)->queue == QUEUE_POLL) ||
+      state_lateness_us(loop, id) < (is_timer ? NOTICEABLY_LATE_US : STALL_US))
     return NULL;
   int64_t due = state_due_us(loop, id);
   int64_t lateness = (int64_t)state_lateness_us(loop, id);
   GString *text = g_string_new(NULL);
-  g_string_printf(text, "It was due at %s, ran at %s", text_duration(due).text,
-                  text_duration(due + lateness).text);
+  g_string_printf(text, "It was %s at %s, ran at %s", is_timer ? "due" : "ready",
+                  text_duration(due).text, text_duration(due + lateness).text);
   uint32_t blocker = state_blocker(loop, id);
   int64_t blocked = blocker ? MIN((int64_t)state_duration_us(loop, blocker), lateness) : 0;
   if (blocked * 4 >= lateness) {
-    g_string_append_printf(text, "; %s blocked for %s", label_with_place(loop, blocker).text,
+    g_string_append_printf(text, "; %s blocked for %s", hot_story_step(loop, blocker).text,
                            text_duration(blocked).text);
   }
   return g_string_free(g_string_append_c(text, '.'), false);
@@ -287,35 +298,4 @@ const struct note *reason_fatal_error(const struct loop *loop) {
       return NULL;
   }
   return error;
-}
-
-char *reason_for_end(const struct loop *loop) {
-  static const char *const cuts[CUT_REASON_COUNT] = {
-      [CUT_STEPS] = "The run was cut here, at the limit of steps (--max-steps).",
-      [CUT_EVENTS] = "The run was cut here, at the limit of events that loopscope keeps.",
-      [CUT_OUTPUT] = "The run was cut here, at the limit of output that loopscope keeps.",
-      [CUT_INTERRUPTED] = "The run was interrupted here, before its end.",
-      [CUT_TRUNCATED] = "The recording is cut short here; what came later was not saved.",
-      [CUT_SIZE] = "The recording was cut here, at the limit of its size.",
-  };
-  if (loop->cut != CUT_NONE)
-    return g_strdup(cuts[loop->cut]);
-  if (loop->exit_signal)
-    return g_strdup_printf("The process was killed by signal %u (%s).", loop->exit_signal,
-                           g_strsignal((int)MIN(loop->exit_signal, 255)));
-  const struct note *error = reason_fatal_error(loop);
-  if (error) {
-    g_autofree char *cause = reason_for_error(loop, error);
-    return g_strdup_printf("%s The process exits with status %u.", cause, loop->exit_status);
-  }
-  struct lens end = lens_at_edge(loop);
-  g_auto(listing_t) left = queues_keeping_alive(end, 1);
-  if (left.total > 0 || first_ready(end, QUEUES_MICRO))
-    return g_strdup_printf("The process exits with status %u. What is still queued never runs.",
-                           loop->exit_status);
-  if (loop->was_told_to_exit)
-    return g_strdup_printf("The process exits with status %u, as the program told it to.",
-                           loop->exit_status);
-  return g_strdup_printf("Nothing keeps the loop alive, so the process exits with status %u.",
-                         loop->exit_status);
 }

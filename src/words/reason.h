@@ -1,4 +1,4 @@
-/* Why a step ran when it did, and why a run ended. The caller frees each text. */
+/* Why a step ran when it did, and what an error means. The caller frees each text. */
 #ifndef WORDS_REASON_H
 #define WORDS_REASON_H
 
@@ -10,7 +10,7 @@ char *reason_for_step(struct lens lens, uint32_t id);
 /* NULL unless timing alone put the step ahead of another. */
 char *reason_for_race(struct lens lens, uint32_t id);
 
-/* NULL unless it is a timer that ran noticeably late. */
+/* NULL unless it is a timer, or a callback of the poll phase, that ran noticeably late. */
 char *reason_for_lateness(const struct loop *loop, uint32_t id);
 
 /* The error, its place and, where it is a common slip, its cause. */
@@ -24,8 +24,5 @@ bool reason_wants_dom(const struct loop *loop, const struct note *error);
 
 /* The error that ended the process, which no step of the loop has followed; or NULL. */
 const struct note *reason_fatal_error(const struct loop *loop);
-
-/* How the run ended, or why it was cut. */
-char *reason_for_end(const struct loop *loop);
 
 #endif

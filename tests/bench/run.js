@@ -158,6 +158,7 @@ function benchScaling() {
   row('`w` in it', ...measured.map(({ keys }) => ms(keys.w)));
   both('`print` of it', [loopscope, 'print', usual], [loopscope, 'print', large]);
   both('`print --json` of it', [loopscope, 'print', '--json', usual], [loopscope, 'print', '--json', large]);
+  both('`report` of it', [loopscope, 'report', usual], [loopscope, 'report', large]);
   both('`print --beats` of it', [loopscope, 'print', '--beats', usual], [loopscope, 'print', '--beats', large]);
   for (const command of ['handout', 'cast']) {
     both(`\`${command}\`, 1,000 callbacks`, ...[thousand, tenThousand].map((file) => [loopscope, command, '--max-steps', 1e5, '--force', '-o', 'out', file]));

@@ -1,8 +1,10 @@
 #include "probe/loop/libuv_queues.h"
 
+#include "probe/loop/pool_jobs.h"
 #include "probe/loop/recorder.h"
 #include "probe/loop/uv_list.h"
 #include "probe/loop/watch.h"
+#include "probe/process/clock.h"
 
 #include <glib.h>
 
@@ -11,6 +13,7 @@ struct libuv_queues {
   GHashTable *open_handles;    /* those that libuv_queues_for_new_handles has reported */
   GHashTable *closing_handles; /* reported, and perhaps still in libuv's list */
   struct uv_link *last_finished_work;
+  struct job_times times; /* of the request that is being reported */
 };
 
 void libuv_queues_start(void) {
@@ -79,37 +82,19 @@ static void scan_closing(void) {
   }
 }
 
-static uv_req_t *request_of(struct uv__work *work) {
-  /* Nearest first, so that nothing in front of the real request is read. */
-  static const struct {
-    uv_req_type type;
-    size_t offset;
-  } layouts[] = {
-      {UV_GETADDRINFO, offsetof(uv_getaddrinfo_t, work_req)},
-      {UV_GETNAMEINFO, offsetof(uv_getnameinfo_t, work_req)},
-      {UV_WORK, offsetof(uv_work_t, work_req)},
-      {UV_FS, offsetof(uv_fs_t, work_req)},
-  };
-  for (size_t i = 0; i < G_N_ELEMENTS(layouts); i++) {
-    uv_req_t *request = (uv_req_t *)((char *)work - layouts[i].offset);
-    uv_loop_t *owner =
-        layouts[i].type == UV_FS ? ((uv_fs_t *)request)->loop : ((uv_work_t *)request)->loop;
-    if (request->type == layouts[i].type && owner == watch->uv)
-      return request;
-  }
-  return NULL;
-}
-
 static void scan_finished_work(void) {
   struct libuv_queues *known = watch->libuv_queues;
   struct uv_link *list = uv_list(&watch->uv->wq);
   struct uv_link *link = (known->last_finished_work ? known->last_finished_work : list)->next;
   for (; link != list; link = link->next) {
     known->last_finished_work = link;
-    uv_req_t *request = request_of(CONTAINER_OF(link, struct uv__work, wq));
+    struct uv__work *work = CONTAINER_OF(link, struct uv__work, wq);
+    uv_req_t *request = pool_jobs_request_of(work);
+    known->times = pool_jobs_take_times(work);
     if (request)
       watch->adapter->request_ready(request, QUEUE_POLL);
   }
+  known->times = (struct job_times){0};
 }
 
 void libuv_queues_scan_pool_before_taking(void) {
@@ -157,7 +142,16 @@ static const char *file_operation(uv_fs_type type) {
   return (size_t)type < G_N_ELEMENTS(names) && names[type] ? names[type] : "fs";
 }
 
+static uint32_t microseconds_since(int64_t time) {
+  return (uint32_t)CLAMP((clock_now() - time) / NS_PER_US, 0, UINT32_MAX);
+}
+
 void libuv_queues_record_result(uint32_t id, uv_req_t *request) {
+  const struct job_times *times = &watch->libuv_queues->times;
+  if (times->ended)
+    record(&(struct event){.type = EVENT_WORK,
+                           .work = {id, microseconds_since(times->started),
+                                    microseconds_since(times->ended), times->followed_another}});
   if (request->type == UV_FS) {
     uv_fs_t *file = (uv_fs_t *)request;
     record_result(id, file_operation(file->fs_type), file->path ? file->path : "",

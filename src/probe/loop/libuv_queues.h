@@ -20,7 +20,7 @@ void libuv_queues_report_polled(const struct epoll_event *events, int count);
 /* Reports the handles opened since the last call. */
 void libuv_queues_for_new_handles(void (*visit)(uv_handle_t *handle));
 
-/* Records what a finished request did and how it ended. */
+/* Records what a finished request did, when the pool worked on it, and how it ended. */
 void libuv_queues_record_result(uint32_t id, uv_req_t *request);
 
 #endif

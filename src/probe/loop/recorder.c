@@ -122,7 +122,8 @@ uint32_t record_schedule(struct schedule schedule) {
                                       .delay_ms = schedule.delay_ms,
                                       .age_us = schedule.age_us,
                                       .awaited = schedule.awaited,
-                                      .promise = schedule.promise}});
+                                      .promise = schedule.promise,
+                                      .maker = schedule.maker}});
   return ++watch->recorder->occurrence_count;
 }
 
@@ -149,6 +150,17 @@ void record_result(uint32_t id, const char *operation, const char *subject, int 
   g_string_append(g_string_append_c(rest, '\0'), outcome);
   struct event event = {.type = EVENT_NOTE, .note = {.kind = NOTE_RESULT, .id = id}};
   record_with_pair(&event, operation, rest->str, rest->len);
+}
+
+void record_name(uint32_t id, uint32_t flags, const GString *parts) {
+  record(&(struct event){
+      .type = EVENT_NAME, .name = {id, flags}, .text = parts->str, .text_length = parts->len});
+}
+
+void record_sample(uint32_t frame, uint32_t flags, const char *function, const char *path,
+                   uint32_t line) {
+  record_with_pair(&(struct event){.type = EVENT_SAMPLE, .sample = {frame, flags, line}}, function,
+                   path, strlen(path));
 }
 
 void record_line(uint32_t frame, uint32_t flags) {

@@ -4,6 +4,8 @@
 
 #include "trace/event.h"
 
+#include <glib.h>
+
 /* Gives the loop its number, and sends this `start` for it. */
 void recorder_start(struct event *start);
 
@@ -22,7 +24,7 @@ uint32_t record_origin(enum kind kind, uint32_t site, uint32_t body, const char 
 
 /* A callback about to be scheduled; see EVENT_SCHEDULE. */
 struct schedule {
-  uint32_t origin, flags, frame, previous, delay_ms, age_us, awaited, promise;
+  uint32_t origin, flags, frame, previous, delay_ms, age_us, awaited, promise, maker;
 };
 
 /* Returns the new occurrence. */
@@ -32,6 +34,10 @@ void record_drop(uint32_t id, enum drop_reason reason, uint32_t frame);
 void record_line(uint32_t frame, uint32_t flags);
 void record_note(enum note_kind kind, uint32_t id, uint32_t site, const char *text);
 void record_result(uint32_t id, const char *operation, const char *subject, int status);
+void record_name(uint32_t id, uint32_t flags, const GString *parts);
+/* The last three are of a package's function that is running above the frame. */
+void record_sample(uint32_t frame, uint32_t flags, const char *function, const char *path,
+                   uint32_t line);
 
 /* Runtimes reach these three through running.h. */
 void record_begin(uint32_t id, enum queue queue, bool is_users);

@@ -2,9 +2,11 @@
 
 #include "probe/loop/markers.h"
 #include "probe/loop/nudger.h"
+#include "probe/loop/sampler.h"
 
 void running_begin(uint32_t id, enum queue queue, bool is_users) {
   record_begin(id, queue, is_users);
+  sampler_note_begin();
   if (is_users)
     nudger_note_users_step();
 }
@@ -20,5 +22,6 @@ void running_end(enum end_reason reason) {
   if (!recorder_running())
     return;
   record_end(reason);
+  sampler_note_end();
   markers_place();
 }

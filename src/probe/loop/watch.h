@@ -24,6 +24,8 @@ struct adapter {
   /* libuv has put the callback of one of these in the queue of a phase. */
   void (*request_ready)(uv_req_t *request, enum queue queue);
   void (*handle_ready)(uv_handle_t *handle, enum queue queue);
+  /* Optional. Work has been given to the pool. The runtime may be in any state. */
+  void (*work_submitted)(uv_req_t *request);
 };
 
 /* Each part is private to the file of its name. */
@@ -41,6 +43,8 @@ struct watch {
   struct timers *timers;
   struct markers *markers;
   struct gate *gate;
+  struct sampler *sampler;   /* NULL unless the runtime has started one */
+  GHashTable *finished_jobs; /* pool_jobs.c, with the mutex of libuv's list of them */
 
   uint64_t line_steps;   /* allowance.c */
   bool has_told_of_pool; /* calls/pool.c */

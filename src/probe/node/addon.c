@@ -1,18 +1,23 @@
 /* The functions that the preload calls, and the table through which the probe calls Node's side. */
 #include "probe/loop/gate.h"
 #include "probe/loop/markers.h"
+#include "probe/loop/sampler.h"
 #include "probe/node/activations.h"
 #include "probe/node/async_hooks.h"
 #include "probe/node/breakpoints.h"
 #include "probe/node/errors.h"
+#include "probe/node/http.h"
 #include "probe/node/io.h"
 #include "probe/node/job_queue.h"
 #include "probe/node/line_steps.h"
 #include "probe/node/process_events.h"
 #include "probe/node/promises.h"
+#include "probe/node/samples.h"
+#include "probe/node/secrets.h"
 #include "probe/node/stack_cache.h"
 #include "probe/node/timer_objects.h"
 #include "probe/node/values.h"
+#include "probe/node/work.h"
 #include "probe/probe.h"
 #include "probe/process/interpose.h"
 #include "probe/v8/chain.h"
@@ -54,7 +59,7 @@ static napi_value on_init(const napi_value *arguments) {
   char type[32];
   js_short_string(arguments[1], type, sizeof type);
   gate_catch_up();
-  async_hooks_on_init(js_id(arguments[0]), type, arguments[3]);
+  async_hooks_on_init(js_id(arguments[0]), type, js_id(arguments[2]), arguments[3]);
   return NULL;
 }
 
@@ -80,7 +85,7 @@ static napi_value on_process_event(const napi_value *arguments) {
   char name[32];
   js_short_string(arguments[0], name, sizeof name);
   gate_catch_up();
-  return to_boolean(process_events_before(name, arguments[1]));
+  return to_boolean(process_events_before(name, arguments[1], arguments[2]));
 }
 
 static napi_value on_process_event_end(const napi_value *arguments) {
@@ -88,6 +93,17 @@ static napi_value on_process_event_end(const napi_value *arguments) {
   js_short_string(arguments[0], name, sizeof name);
   gate_catch_up();
   process_events_after(name, js_is_true(arguments[1]));
+  return NULL;
+}
+
+static napi_value on_request(const napi_value *arguments) {
+  gate_catch_up();
+  http_begin(arguments[0], arguments[1], arguments[2], js_is_true(arguments[3]));
+  return NULL;
+}
+
+static napi_value on_request_end(const napi_value *arguments) {
+  http_end(arguments[0]);
   return NULL;
 }
 
@@ -99,6 +115,7 @@ static napi_value on_script_parsed(const napi_value *arguments) {
 /* The program may have kept the `exit` event from the probe, and Node-API is about to be gone. */
 static void on_cleanup(void *unused) {
   (void)unused;
+  sampler_stop();
   if (gate_enter()) {
     leave_phase(PHASE_EXIT);
     markers_withdraw();
@@ -114,7 +131,8 @@ static napi_value start(const napi_value *arguments) {
                                          .leave_phase = leave_phase,
                                          .sample_stack = sample_stack,
                                          .request_ready = io_request_ready,
-                                         .handle_ready = io_handle_ready};
+                                         .handle_ready = io_handle_ready,
+                                         .work_submitted = work_submitted};
   const napi_node_version *version;
   napi_get_node_version(isolate->env, &version);
   g_autofree char *name =
@@ -137,6 +155,7 @@ static napi_value start(const napi_value *arguments) {
   if (process.settings->line_allowance > 0)
     line_steps_start(uv);
   stack_cache_start();
+  secrets_start();
   values_start();
   activations_start();
   resources_start();
@@ -147,6 +166,7 @@ static napi_value start(const napi_value *arguments) {
   napi_add_env_cleanup_hook(isolate->env, on_cleanup, NULL);
   errors_start();
   promises_start();
+  samples_start();
   steps_start();
   gate_leave();
   return NULL;
@@ -164,6 +184,8 @@ exports[] = {
     {"timerChanged", on_timer_changed, true},
     {"processEvent", on_process_event, true},
     {"processEventEnd", on_process_event_end, true},
+    {"request", on_request, true},
+    {"requestEnd", on_request_end, true},
     {"scriptParsed", on_script_parsed, false},
     {"start", start, false},
 };

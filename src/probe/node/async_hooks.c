@@ -1,43 +1,64 @@
 #include "probe/node/async_hooks.h"
 
+#include "probe/node/closings.h"
 #include "probe/node/io.h"
+#include "probe/node/names.h"
 #include "probe/node/promises.h"
 #include "probe/node/timer_objects.h"
+#include "probe/node/work.h"
 
 #include <string.h>
 
+/* Of a callback that is not the user's; otherwise "". */
+struct function_name {
+  char text[64];
+};
+
 /* Fills in whose callback this is and where it comes from. `callback` may be NULL. */
-static void describe(struct step *step, struct schedule *schedule, napi_value callback) {
+static struct function_name describe(struct step *step, struct schedule *schedule,
+                                     napi_value callback) {
   struct sample sample = steps_sample();
   bool is_function = js_is(callback, napi_function);
   uint32_t body = is_function ? scripts_function_site(callback) : 0;
-  char name[64] = "";
+  struct function_name name = {""};
   if (is_function && body == 0)
-    js_short_string(v8.function_name(callback), name, sizeof name);
+    js_short_string(v8.function_name(callback), name.text, sizeof name.text);
   step->is_users = body != 0 || sample.only_schedulers_above;
   step->site = steps_responsible_site(&sample);
   step->is_consoles = sample.frame && sample.callee == OWNER_CONSOLE;
   *schedule = (struct schedule){
-      .origin = record_origin(step->kind, step->site, body, name, ""),
+      .origin = record_origin(step->kind, step->site, body, name.text, ""),
       .flags = step->is_users ? SCHEDULE_USER : 0,
       .frame = stack_calling_frame(&sample),
   };
+  return name;
 }
 
-static struct resource *add_queued(uint64_t async_id, enum kind kind, napi_value callback) {
-  struct resource *resource = resources_add(async_id, kind);
-  describe(&resource->step, &resource->schedule, callback);
+static void join_queue(struct resource *resource) {
   resource->schedule.flags |= SCHEDULE_READY;
   resource->step.id = record_schedule(resource->schedule);
-  return resource;
 }
 
-void async_hooks_on_init(uint64_t async_id, const char *type, napi_value object) {
+static void add_tick(uint64_t async_id, uint64_t trigger_id, napi_value object) {
+  struct resource *resource = resources_add(async_id, KIND_TICK);
+  struct function_name name =
+      describe(&resource->step, &resource->schedule, js_get_named(object, "callback"));
+  if (g_str_equal(name.text, "emitCloseNT"))
+    resource->schedule.previous = closings_end(trigger_id);
+  join_queue(resource);
+  if (g_str_has_prefix(name.text, "emitError"))
+    names_note_stream_error(resource->step.id, object);
+}
+
+void async_hooks_on_init(uint64_t async_id, const char *type, uint64_t trigger_id,
+                         napi_value object) {
   enum kind kind;
   if (strcmp(type, "TickObject") == 0) {
-    add_queued(async_id, KIND_TICK, js_get_named(object, "callback"));
+    add_tick(async_id, trigger_id, object);
   } else if (strcmp(type, "Immediate") == 0) {
-    add_queued(async_id, KIND_IMMEDIATE, js_get_named(object, "_onImmediate"));
+    struct resource *resource = resources_add(async_id, KIND_IMMEDIATE);
+    describe(&resource->step, &resource->schedule, js_get_named(object, "_onImmediate"));
+    join_queue(resource);
     timer_objects_watch_class(KIND_IMMEDIATE, async_id, object);
   } else if (strcmp(type, "Microtask") == 0) {
     struct step step = {.kind = KIND_MICROTASK, .async_id = async_id};
@@ -53,6 +74,9 @@ void async_hooks_on_init(uint64_t async_id, const char *type, napi_value object)
     timer_objects_add(resource, object);
   } else if (io_kind_of(type, &kind)) {
     io_add(resources_add(async_id, kind), type, object);
+    work_note_made(async_id);
+  } else if (strcmp(type, "PROMISE") != 0) {
+    work_note_scope(async_id);
   }
 }
 

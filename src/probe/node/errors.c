@@ -3,6 +3,7 @@
 #include "probe/loop/gate.h"
 #include "probe/loop/running.h"
 #include "probe/node/activations.h"
+#include "probe/node/promise_table.h"
 #include "probe/node/steps.h"
 
 #include <string.h>
@@ -88,4 +89,19 @@ void errors_report_uncaught(napi_value error) {
   activations_end_step(END_THREW);
   record_note(NOTE_ERROR, recorder_running(), site_of_error(error, message), text);
   steps_end(END_THREW);
+}
+
+void errors_report_unhandled(napi_value reason, napi_value object) {
+  if (!object || !v8.is_promise(object))
+    return;
+  const struct promise promise = *promise_numbered(promise_table_find(object));
+  bool is_error = v8.is_error(reason);
+  uint32_t site = is_error ? site_of_error(reason, v8.create_message(isolate->in_v8, reason)) : 0;
+  g_autofree char *name = is_error ? start_of(js_peek(reason, "name")) : g_strdup("");
+  record(&(struct event){.type = EVENT_NOTE,
+                         .note = {.kind = NOTE_UNHANDLED,
+                                  .site = site ? site : promise.site,
+                                  .promise = promise.followed},
+                         .text = name,
+                         .text_length = strlen(name)});
 }

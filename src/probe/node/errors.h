@@ -8,5 +8,6 @@ void errors_start(void);
 
 /* Records the error, and ends the step that threw it. None of the program's code is run. */
 void errors_report_uncaught(napi_value error);
+void errors_report_unhandled(napi_value reason, napi_value promise);
 
 #endif

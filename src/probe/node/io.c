@@ -5,7 +5,13 @@
 #include "probe/loop/phases.h"
 #include "probe/loop/running.h"
 #include "probe/loop/watch.h"
+#include "probe/node/closings.h"
+#include "probe/node/http.h"
+#include "probe/node/names.h"
+#include "probe/node/signals.h"
+#include "probe/node/work.h"
 #include "probe/node/wraps.h"
+#include "probe/process/clock.h"
 
 #include <string.h>
 
@@ -13,21 +19,25 @@
 enum { FEW_HANDLES = 256 };
 
 struct io {
-  GPtrArray *handles;    /* resources with an open handle, and workers */
-  GHashTable *by_handle; /* an agent gives a socket a new async id when it reuses it */
-  GArray *expected;      /* async ids of handles that libuv has queued */
+  GPtrArray *handles; /* resources with an open handle, and workers */
+  GArray *expected;   /* async ids of handles that libuv has queued */
   unsigned active_handles;
 
   /* A request counts as waiting once libuv has it: a synchronous call makes one too. */
   struct resource *unsubmitted;
   unsigned requests_before;
+  int64_t made_at;
   uint32_t continued_step; /* whose chain of requests goes on */
 };
 
 void io_start(void) {
+  wraps_start();
+  names_start();
+  signals_start();
+  closings_start();
+  work_start();
   isolate->io = g_new(struct io, 1);
   *isolate->io = (struct io){.handles = g_ptr_array_new(),
-                             .by_handle = g_hash_table_new(NULL, NULL),
                              .expected = g_array_new(false, false, sizeof(uint64_t))};
 }
 
@@ -48,27 +58,8 @@ bool io_kind_of(const char *type, enum kind *kind) {
          strcmp(type, "PROMISE") != 0;
 }
 
-static void schedule(struct resource *resource, enum kind kind, uint32_t flags) {
-  struct step *step = &resource->step;
-  resource->schedule.origin =
-      record_origin(kind, step->site, 0, resource->calls_user_at_end ? ORIGIN_TAKES_CALLBACK : "",
-                    resource->type);
-  resource->schedule.flags = flags;
-  step->id = record_schedule(resource->schedule);
-  resource->schedule.frame = 0;
-}
-
-static void schedule_waiting(struct resource *resource) {
-  if (!resource->step.site) /* a connection, which Node makes before it calls its server back */
-    resource->step.site = steps_running()->site;
-  schedule(resource, resource->step.kind, resource->step.site ? SCHEDULE_STAND_IN : 0);
-}
-
-static void drop(struct resource *resource, enum drop_reason reason) {
-  record_drop(resource->step.id, reason, 0);
-  resource->schedule.previous = resource->step.id;
-  resource->step.id = 0;
-  resource->is_ready = false;
+static bool is_connect(const struct resource *resource) {
+  return resource->step.kind == KIND_REQUEST && g_str_has_suffix(resource->type, "CONNECTWRAP");
 }
 
 void io_add(struct resource *resource, const char *type, napi_value object) {
@@ -78,6 +69,7 @@ void io_add(struct resource *resource, const char *type, napi_value object) {
   resource->type = g_intern_string(type);
   resource->step.site = steps_responsible_site(&sample);
   resource->schedule.frame = stack_calling_frame(&sample);
+  resource->schedule.maker = recorder_running();
 
   if (resource->step.kind != KIND_HANDLE) {
     const struct step *running = steps_running();
@@ -90,9 +82,14 @@ void io_add(struct resource *resource, const char *type, napi_value object) {
     }
     io->unsubmitted = resource;
     io->requests_before = watch->uv->active_reqs.count;
+    io->made_at = clock_now();
+    if (is_connect(resource))
+      names_name_connect(resource, object);
   } else if (strcmp(type, "WORKER") == 0) {
     resource->object = js_keep(object);
     g_ptr_array_add(io->handles, resource);
+  } else if (g_str_has_suffix(type, "SERVERWRAP")) {
+    closings_add_server(resource, object);
   }
 }
 
@@ -106,7 +103,8 @@ static void confirm_submission(void) {
       io->continued_step = resource->schedule.previous;
     if (resource->step.kind == KIND_POOL)
       pool_note_use();
-    schedule_waiting(resource);
+    resource->schedule.age_us = (uint32_t)MIN((clock_now() - io->made_at) / NS_PER_US, UINT32_MAX);
+    resources_let_wait(resource, 0);
   } else if (resource->step.kind == KIND_POOL) {
     resources_forget(resource);
   }
@@ -120,11 +118,16 @@ static bool is_awaited(const struct resource *resource) {
 }
 
 static void update_handle(struct resource *resource) {
-  bool awaited = is_awaited(resource);
-  if (awaited && resource->step.id == 0)
-    schedule_waiting(resource);
-  else if (!awaited && resource->step.id != 0 && !resource->is_ready)
-    drop(resource, DROP_STOPPED);
+  if (resource->handle && resource->handle->type == UV_SIGNAL) {
+    signals_let_wait(resource);
+  } else if (!is_awaited(resource)) {
+    if (resource->step.id != 0 && !resource->is_ready)
+      resources_drop(resource, DROP_STOPPED);
+  } else if (resource->step.id == 0) {
+    if (resource->handle && !resource->schedule.previous && !resource->name)
+      names_name_handle(resource);
+    resources_let_wait(resource, 0);
+  }
 }
 
 void io_update_handles(void) {
@@ -143,7 +146,9 @@ static void adopt_handle(uv_handle_t *handle) {
     return;
   resource->handle = handle;
   g_ptr_array_add(isolate->io->handles, resource);
-  g_hash_table_insert(isolate->io->by_handle, handle, resource);
+  wraps_add_open(resource);
+  if (handle->type == UV_SIGNAL)
+    signals_add(resource);
 }
 
 void io_catch_up(void) {
@@ -152,30 +157,28 @@ void io_catch_up(void) {
   libuv_queues_for_new_handles(adopt_handle);
   if (watch->uv->active_handles != isolate->io->active_handles)
     io_update_handles();
-}
-
-static void make_ready(struct resource *resource, enum queue queue) {
-  record_ready(resource->step.id, queue, 0);
-  resource->is_ready = true;
-  resource->ready_queue = queue;
+  signals_report_arrivals();
+  work_catch_up();
 }
 
 void io_request_ready(uv_req_t *request, enum queue queue) {
   struct resource *resource = wraps_of_request(request);
-  if (!resource || resource->step.id == 0 || resource->is_ready)
+  if (work_finish_anonymous(request) || !resource || resource->step.id == 0 || resource->is_ready)
     return;
   libuv_queues_record_result(resource->step.id, request);
-  make_ready(resource, queue);
+  resources_make_ready(resource, queue);
 }
 
 static void queue_close(uv_handle_t *handle) {
   struct io *io = isolate->io;
-  struct resource *opened = g_hash_table_lookup(io->by_handle, handle);
+  struct resource *opened = wraps_take_open(handle);
   if (opened) {
     if (opened->step.id != 0)
-      drop(opened, DROP_STOPPED);
+      resources_drop(opened, DROP_STOPPED);
+    signals_remove(opened);
+    names_forget(opened);
+    closings_begin(opened);
     opened->handle = NULL;
-    g_hash_table_remove(io->by_handle, handle);
     g_ptr_array_remove(io->handles, opened);
   }
   struct resource *resource = wraps_of_handle(handle);
@@ -183,7 +186,7 @@ static void queue_close(uv_handle_t *handle) {
     return;
   resource->schedule.previous = resource->schedule.frame = 0;
   resource->step.kind = KIND_CLOSE;
-  schedule(resource, KIND_CLOSE, SCHEDULE_READY);
+  resources_schedule(resource, SCHEDULE_READY, 0);
   resource->is_ready = true;
   /* Closed during the close phase, it has missed that phase's list. */
   resource->ready_queue = phases_current() == PHASE_CLOSE ? QUEUE_TIMERS : QUEUE_CLOSE;
@@ -191,11 +194,11 @@ static void queue_close(uv_handle_t *handle) {
 }
 
 void io_handle_ready(uv_handle_t *handle, enum queue queue) {
-  struct resource *resource = g_hash_table_lookup(isolate->io->by_handle, handle);
+  struct resource *resource = wraps_find_open(handle->data);
   if (queue == QUEUE_CLOSE) {
     queue_close(handle);
   } else if (resource && resource->step.id != 0 && !resource->is_ready) {
-    make_ready(resource, queue);
+    resources_make_ready(resource, queue);
     g_array_append_val(isolate->io->expected, resource->step.async_id);
   }
 }
@@ -210,7 +213,7 @@ static bool outlasts(struct resource *resource, enum phase phase) {
     return true;
   }
   /* Node dealt with the event in C++, or under another resource's name, as its HTTP parser does. */
-  drop(resource, DROP_SILENT);
+  resources_drop(resource, DROP_SILENT);
   if (phase == PHASE_CLOSE)
     resources_forget(resource);
   else
@@ -232,9 +235,11 @@ void io_leave_phase(enum phase phase) {
 }
 
 void io_begin(struct resource *resource) {
+  if (resource->handle && resource->handle->type == UV_SIGNAL)
+    signals_take(resource);
   if (resource->step.id == 0) {
     resource->schedule.frame = 0;
-    schedule(resource, resource->step.kind, SCHEDULE_INFERRED);
+    resources_schedule(resource, SCHEDULE_INFERRED, 0);
   }
   resources_begin(resource);
   if (resource->handle) {
@@ -248,6 +253,8 @@ void io_begin(struct resource *resource) {
 void io_end(struct resource *resource) {
   if (resource->calls_user_at_end && isolate->io->continued_step != steps_running()->id)
     running_claim(0, ENTRY_FUNCTION);
-  if (steps_running()->kind != KIND_HANDLE)
+  if (is_connect(resource))
+    http_catch_up();
+  if (steps_running()->kind != KIND_HANDLE && !resource->is_reused)
     resources_forget(resource);
 }

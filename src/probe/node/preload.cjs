@@ -9,6 +9,7 @@ const { process, Proxy, JSON: { parse }, Object: { hasOwn }, Symbol: { dispose }
 const { isProxy } = require('util').types;
 const { hasUncaughtExceptionCaptureCallback } = process;
 const { startsWith } = String.prototype;
+const { toString: symbolToString } = Symbol.prototype;
 const stackGetter = getOwnPropertyDescriptor(new Error(), 'stack').get;
 const domGetters = gettersOfDomException();
 const PROCESS_EVENTS = {
@@ -24,6 +25,8 @@ const PROCESS_EVENTS = {
 let probe;
 let hooksWrapMicrotasks; // in three frames that would not be there without them
 const idKeys = { __proto__: null, length: 0 }; // of timers and of immediates
+const privateKeys = { __proto__: null }; // Node's, by how they print
+const channels = []; // Node 18 holds them only weakly
 
 function gettersOfDomException() {
   const lazy = getOwnPropertyDescriptor(globalThis, 'DOMException');
@@ -46,6 +49,17 @@ function peek(object, key) {
   return undefined;
 }
 
+// The same, for a property that Node keeps under a symbol of its own.
+function peekPrivate(object, printed) {
+  if (privateKeys[printed] === undefined && typeof object === 'object' && object !== null && !isProxy(object)) {
+    const keys = ownKeys(object);
+    for (let i = 0; i < keys.length; i++) {
+      if (typeof keys[i] === 'symbol' && apply(symbolToString, keys[i], []) === printed) privateKeys[printed] = keys[i];
+    }
+  }
+  return privateKeys[printed] && peek(object, privateKeys[printed]);
+}
+
 function reportChanges(owner, key, isMethod) {
   if (!hasOwn(owner, key)) return;
   owner[key] = new Proxy(owner[key], {
@@ -64,9 +78,17 @@ const forProbe = {
 
   ranScript: () => peek(process, 'mainModule') !== undefined,
 
-  // Those of an event of `process`, and for one added with once(), the function that was passed.
-  listenersOf(name) {
-    const found = peek(peek(process, '_events'), name);
+  ownerOf: (handle) => peekPrivate(handle, 'Symbol(owner_symbol)'),
+
+  // Beneath TLS, if there is that.
+  handleOf(socket) {
+    const handle = peekPrivate(socket, 'Symbol(kHandle)');
+    return peek(handle, '_parent') ?? handle;
+  },
+
+  // For one added with once(), the function that was passed.
+  listenersOf(name, emitter = process) {
+    const found = peek(peek(emitter, '_events'), name);
     const listeners = { __proto__: null };
     const count = typeof found === 'function' ? 1 : peek(found, 'length') ?? 0;
     for (let i = 0; i < count; i++) {
@@ -165,12 +187,23 @@ function watchProcessEvents() {
   const inherited = getPrototypeOf(prototype);
   function emit(name, ...args) {
     const isNodes = typeof name === 'string' && PROCESS_EVENTS[name]
-      && probe.processEvent(name, args.length > 0 ? args[0] : undefined);
+      && probe.processEvent(name, args.length > 0 ? args[0] : undefined, args.length > 1 ? args[1] : undefined);
     const result = apply(inherited.emit, this, arguments);
     if (isNodes) probe.processEventEnd(name, hasUncaughtExceptionCaptureCallback());
     return result;
   }
   defineProperty(prototype, 'emit', { value: emit, writable: true, configurable: true });
+}
+
+function watchRequests() {
+  const { channel } = require('diagnostics_channel');
+  const listeners = {
+    'http.server.request.start': ({ socket, request }) => probe.request(socket, peek(request, 'method'), peek(request, 'url'), true),
+    'http.server.response.finish': ({ socket }) => probe.requestEnd(socket),
+    'http.client.request.start': ({ request }) => probe.request(peek(request, 'socket'), peek(request, 'method'), peek(request, 'path')),
+    'undici:client:sendHeaders': ({ socket, request }) => probe.request(socket, peek(request, 'method'), peek(request, 'path')),
+  };
+  for (const name of ownKeys(listeners)) channels[channels.push(channel(name)) - 1].subscribe(listeners[name]);
 }
 
 // Enabling async_hooks would also tag every promise, which the program could see.
@@ -212,6 +245,7 @@ function attach() {
   }
   if (process.features.inspector) forProbe.connect = connectToInspector;
   watchProcessEvents();
+  watchRequests();
   hooksWrapMicrotasks = queuesBareMicrotask();
   enableAsyncHooks();
   probe.start(forProbe, __filename, process.argv[1], hooksWrapMicrotasks ? 1 : 0);

@@ -3,6 +3,7 @@
 #include "probe/loop/markers.h"
 #include "probe/loop/phases.h"
 #include "probe/node/errors.h"
+#include "probe/node/listeners.h"
 #include "probe/node/steps.h"
 
 #include <glib.h>
@@ -37,21 +38,16 @@ static enum emitter find_emitter(void) {
 }
 
 static void begin_handlers(const char *name, bool is_wrapped) {
-  napi_value listeners = js_call_preload("listenersOf", 1, (napi_value[]){js_new_string(name)});
-  uint32_t count = 0;
-  uint32_t site = 0;
-  for (napi_value each;
-       site == 0 && js_is(each = js_get(listeners, js_integer(count)), napi_function); count++)
-    site = scripts_function_site(each);
-  if (count > 0)
+  struct listeners listeners = listeners_of(NULL, name);
+  if (listeners.count > 0)
     steps_begin_unannounced((struct step){.kind = KIND_UNQUEUED,
-                                          .is_users = site != 0,
-                                          .site = site,
+                                          .is_users = listeners.users != 0,
+                                          .site = listeners.users,
                                           .is_open_ended = is_wrapped},
                             name);
 }
 
-bool process_events_before(const char *name, napi_value argument) {
+bool process_events_before(const char *name, napi_value argument, napi_value promise) {
   enum emitter emitter = find_emitter();
   if (emitter == EMITTER_PROGRAM)
     return false;
@@ -65,6 +61,8 @@ bool process_events_before(const char *name, napi_value argument) {
                     emitter == EMITTER_NODE && !is_error;
   if (is_error) {
     errors_report_uncaught(argument);
+  } else if (g_str_equal(name, "unhandledRejection")) {
+    errors_report_unhandled(argument, promise);
   } else if (is_exit || g_str_equal(name, "beforeExit")) {
     if (!is_wrapped || phases_current() != PHASE_EXIT)
       steps_end(emitter == EMITTER_CALL_OF_EXIT ? END_EXITED : END_RETURNED);

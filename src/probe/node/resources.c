@@ -1,7 +1,17 @@
 #include "probe/node/resources.h"
 
+static void forget_name(struct resource *resource) {
+  if (resource->name)
+    g_string_free(g_steal_pointer(&resource->name), true);
+}
+
+static void free_resource(gpointer resource) {
+  forget_name(resource);
+  g_free(resource);
+}
+
 void resources_start(void) {
-  isolate->resources = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  isolate->resources = g_hash_table_new_full(NULL, NULL, NULL, free_resource);
 }
 
 struct resource *resources_find(uint64_t async_id) {
@@ -18,6 +28,53 @@ struct resource *resources_add(uint64_t async_id, enum kind kind) {
   resource->step = (struct step){.kind = kind, .async_id = async_id};
   g_hash_table_insert(isolate->resources, GSIZE_TO_POINTER(async_id), resource);
   return resource;
+}
+
+static void pass_name_on(struct resource *resource) {
+  if (!resource->name || !resource->step.id)
+    return;
+  record_name(resource->step.id, resource->name_flags, resource->name);
+  forget_name(resource);
+}
+
+void resources_name(struct resource *resource, GString *name, uint32_t flags) {
+  forget_name(resource);
+  resource->name = name;
+  resource->name_flags = (uint8_t)flags;
+  pass_name_on(resource);
+}
+
+void resources_schedule(struct resource *resource, uint32_t flags, uint32_t body) {
+  struct step *step = &resource->step;
+  resource->schedule.origin =
+      record_origin(step->kind, step->site, body,
+                    resource->calls_user_at_end ? ORIGIN_TAKES_CALLBACK : "", resource->type);
+  resource->schedule.flags = flags;
+  step->is_users = flags & SCHEDULE_USER;
+  if (!resource->schedule.frame || resource->schedule.maker == recorder_running())
+    resource->schedule.maker = 0;
+  step->id = record_schedule(resource->schedule);
+  resource->schedule.frame = 0;
+  pass_name_on(resource);
+}
+
+void resources_let_wait(struct resource *resource, uint32_t flags) {
+  if (!resource->step.site) /* a connection, which Node makes before it calls its server back */
+    resource->step.site = steps_running()->site;
+  resources_schedule(resource, flags | (resource->step.site ? SCHEDULE_STAND_IN : 0), 0);
+}
+
+void resources_make_ready(struct resource *resource, enum queue queue) {
+  record_ready(resource->step.id, queue, 0);
+  resource->is_ready = true;
+  resource->ready_queue = queue;
+}
+
+void resources_drop(struct resource *resource, enum drop_reason reason) {
+  record_drop(resource->step.id, reason, 0);
+  resource->schedule.previous = resource->step.id;
+  resource->step.id = 0;
+  resource->is_ready = false;
 }
 
 void resources_begin(struct resource *resource) {

@@ -12,7 +12,10 @@ struct resource {
   struct schedule schedule; /* of that run */
   const char *type;         /* interned; for I/O only */
   napi_ref object;          /* kept only where its state has to be read later */
+  GString *name;            /* for its next run to take, as the text of EVENT_NAME; or NULL */
+  uint8_t name_flags;
   bool is_ready;
+  bool is_reused;         /* for one job of the pool after another */
   bool calls_user_at_end; /* its chain of requests ends in a callback that the user passed */
   union {
     struct {
@@ -23,6 +26,8 @@ struct resource {
     struct {
       uv_handle_t *handle;
       enum queue ready_queue;
+      unsigned signals_taken; /* by callbacks */
+      uint32_t listener;      /* the site of the user's first for a signal */
     };
   };
 };
@@ -31,6 +36,16 @@ void resources_start(void);
 struct resource *resources_add(uint64_t async_id, enum kind kind);
 struct resource *resources_find(uint64_t async_id);
 void resources_forget(struct resource *resource);
+
+/* Schedules the next run of a request or a handle. `body` is the site of its callback, or 0. */
+void resources_schedule(struct resource *resource, uint32_t flags, uint32_t body);
+/* The same, on behalf of the user's line if it has one. */
+void resources_let_wait(struct resource *resource, uint32_t flags);
+void resources_make_ready(struct resource *resource, enum queue queue);
+void resources_drop(struct resource *resource, enum drop_reason reason);
+
+/* Takes over the name. It holds for the scheduled run, or else the next, and for those after. */
+void resources_name(struct resource *resource, GString *name, uint32_t flags);
 
 /* Begins the resource's scheduled run. */
 void resources_begin(struct resource *resource);

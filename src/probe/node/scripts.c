@@ -44,7 +44,7 @@ void scripts_start(const char *preload, const char *main_path) {
     scripts->main_package = g_match_info_fetch(match, 0);
 }
 
-static char *path_of(const char *name) {
+char *scripts_path_of(const char *name) {
   if (!g_str_has_prefix(name, "file://"))
     return g_strdup(name);
   const char *path = name + strlen("file://");
@@ -85,7 +85,7 @@ enum owner scripts_owner(const char *name) {
   struct scripts *scripts = isolate->scripts;
   if (g_str_has_prefix(name, "node:"))
     return owner_within_node(name + strlen("node:"));
-  g_autofree char *path = path_of(name);
+  g_autofree char *path = scripts_path_of(name);
   if (strcmp(path, "[eval]") == 0 || strcmp(path, "[stdin]") == 0)
     return OWNER_USER;
   if (strcmp(path, scripts->preload_path) == 0)
@@ -110,7 +110,7 @@ static bool iterates_async(const char *text, gssize length) {
 }
 
 static void record_source(struct script *script, const char *name, napi_value frame) {
-  g_autofree char *path = path_of(name);
+  g_autofree char *path = scripts_path_of(name);
   const GString *compiled = script->text = js_text(v8.frame_script_source(frame));
   isolate->scripts->may_iterate_async |= iterates_async(compiled->str, -1);
   script->starts_with_bom = g_str_has_prefix(compiled->str, BOM);
@@ -131,6 +131,8 @@ const struct script *scripts_of_frame(napi_value frame) {
   script = g_new(struct script, 1);
   *script = (struct script){.id = id,
                             .owner = scripts_owner(name),
+                            .loads_builtins = g_str_equal(name, "node:internal/bootstrap/realm") ||
+                                              g_str_equal(name, "node:internal/bootstrap/loaders"),
                             .calls_hooks = g_str_equal(name, "node:internal/async_hooks") ||
                                            g_str_equal(name, "node:internal/promise_hooks")};
   if (script->owner == OWNER_USER)
@@ -231,7 +233,7 @@ uint32_t scripts_function_site(napi_value function) {
 uint32_t scripts_named_site(const char *name, uint32_t line, uint32_t column) {
   if (line == 0 || scripts_owner(name) != OWNER_USER)
     return 0;
-  g_autofree char *path = path_of(name);
+  g_autofree char *path = scripts_path_of(name);
   /* The name may come from the text of an error, and so be that of any file. */
   bool is_script = path[0] == '[' || g_strcmp0(path, isolate->scripts->main_script) == 0 ||
                    g_regex_match_simple("\\.[cm]?[jt]s$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);

@@ -22,6 +22,7 @@ struct script {
   const GString *text; /* as V8 has it; likewise */
   bool is_global;      /* it is run with no module around it */
   bool starts_with_bom, is_stdin, has_import;
+  bool loads_builtins;
   bool calls_hooks; /* those of async_hooks or v8.promiseHooks */
 };
 
@@ -29,6 +30,7 @@ void scripts_start(const char *preload_path, const char *main_path);
 
 /* `name` is a path, a URL, or a name such as [eval]. */
 enum owner scripts_owner(const char *name);
+char *scripts_path_of(const char *name);
 
 const struct script *scripts_of_frame(napi_value frame);
 uint32_t scripts_frame_site(const struct script *script, napi_value frame);

@@ -58,6 +58,17 @@ void steps_end(enum end_reason reason) {
   steps->running = (struct step){0};
 }
 
+void steps_claim(const struct sample *sample) {
+  struct steps *steps = isolate->steps;
+  /* Node runs a script from standard input inside the callback that saw the input end. */
+  bool is_script =
+      steps->running.kind == KIND_SCRIPT || (sample->entered_from_stdin && !steps->stdin_has_run);
+  steps->stdin_has_run = steps->stdin_has_run || sample->entered_from_stdin;
+  running_claim(sample->entry_site, is_script                     ? ENTRY_SCRIPT
+                                    : sample->entered_from_loader ? ENTRY_MODULE
+                                                                  : ENTRY_FUNCTION);
+}
+
 struct sample steps_notice(struct sample sample) {
   struct steps *steps = isolate->steps;
   if (sample.frame == 0)
@@ -73,13 +84,7 @@ struct sample steps_notice(struct sample sample) {
     steps_begin_unannounced(
         (struct step){.kind = in_loop ? KIND_HANDLE : KIND_UNQUEUED, .is_open_ended = true}, "");
   }
-  /* Node runs a script from standard input inside the callback that saw the input end. */
-  bool is_script =
-      steps->running.kind == KIND_SCRIPT || (sample.entered_from_stdin && !steps->stdin_has_run);
-  steps->stdin_has_run = steps->stdin_has_run || sample.entered_from_stdin;
-  running_claim(sample.entry_site, is_script                    ? ENTRY_SCRIPT
-                                   : sample.entered_from_loader ? ENTRY_MODULE
-                                                                : ENTRY_FUNCTION);
+  steps_claim(&sample);
   return sample;
 }
 

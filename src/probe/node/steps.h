@@ -30,6 +30,9 @@ void steps_end(enum end_reason reason);
 /* Its id is 0 between steps. */
 const struct step *steps_running(void);
 
+/* The running step has the user's code on this stack. It runs no JavaScript. */
+void steps_claim(const struct sample *sample);
+
 /* If the user's code is on this stack, the running step is the user's. Returns the sample. */
 struct sample steps_notice(struct sample sample);
 

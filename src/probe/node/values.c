@@ -21,7 +21,6 @@ struct values {
 void values_start(void) {
   if (!process.settings->takes_values)
     return;
-  secrets_start();
   isolate->values = g_new(struct values, 1);
   *isolate->values = (struct values){.numbers = g_hash_table_new(g_str_hash, g_str_equal),
                                      .text = g_string_new(NULL)};

@@ -5,6 +5,10 @@
 
 enum { LOWEST_ADDRESS = 1 << 16 };
 
+void wraps_start(void) {
+  isolate->open_wraps = g_hash_table_new(NULL, NULL);
+}
+
 void wraps_check(napi_value object, uint64_t async_id) {
   if (isolate->wraps_are_checked || !js_is(object, napi_object))
     return;
@@ -32,4 +36,28 @@ struct resource *wraps_of_request(const uv_req_t *request) {
   bool is_request =
       resource && (resource->step.kind == KIND_POOL || resource->step.kind == KIND_REQUEST);
   return is_request ? resource : NULL;
+}
+
+void wraps_add_open(struct resource *resource) {
+  g_hash_table_insert(isolate->open_wraps, resource->handle->data, resource);
+}
+
+struct resource *wraps_find_open(const void *wrap) {
+  return g_hash_table_lookup(isolate->open_wraps, wrap);
+}
+
+struct resource *wraps_take_open(const uv_handle_t *handle) {
+  struct resource *resource = wraps_find_open(handle->data);
+  if (!resource || resource->handle != handle)
+    return NULL;
+  g_hash_table_remove(isolate->open_wraps, handle->data);
+  return resource;
+}
+
+struct resource *wraps_open_of_object(napi_value object) {
+  struct resource *resource = NULL;
+  int count = js_is(object, napi_object) ? v8.internal_field_count(object) : 0;
+  for (int i = 0; i < count && !resource; i++)
+    resource = wraps_find_open((const void *)*v8.internal_field(object, i));
+  return resource;
 }

@@ -37,6 +37,9 @@ struct process {
   uint32_t loop_count;
   int64_t started_us;
 
+  /* loop/pool_jobs.c: libuv's own, once they have been found */
+  void *_Atomic pool_mutex, *_Atomic pool_queue;
+
   /* calls/poll.c: those in epoll with a timeout, such as a worker or V8's scheduler */
   atomic_int threads_with_timers;
 

@@ -11,6 +11,7 @@
 #include "probe/v8/debug_hooks.h"
 
 #include "probe/process/clock.h"
+#include "probe/process/memory.h"
 #include "probe/v8/heap.h"
 
 #include <stdint.h>
@@ -117,8 +118,9 @@ static void break_requested(struct delegate *self, void *context, const struct i
 
 static struct delegate *delegate_behind(const uint8_t *flag) {
   const struct debug *debug = (void *)((uintptr_t)flag - offsetof(struct debug, is_active));
-  bool fits = heap_is_readable(flag) && *flag == 1 && heap_is_readable(debug) &&
-              heap_is_readable(debug->delegate) && heap_is_readable(&debug->delegate->isolate) &&
+  bool fits = memory_is_readable(flag) && *flag == 1 && memory_is_readable(debug) &&
+              memory_is_readable(debug->delegate) &&
+              memory_is_readable(&debug->delegate->isolate) &&
               debug->delegate->isolate == isolate->in_v8;
   return fits ? debug->delegate : NULL;
 }

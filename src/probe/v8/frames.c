@@ -1,5 +1,7 @@
 #include "probe/v8/frames.h"
 
+#include "probe/process/memory.h"
+
 enum {
   GENERATOR_FUNCTION = 3,
   GENERATOR_CONTEXT,
@@ -171,7 +173,8 @@ static bool find_parameter_count(frame_pointer frame, struct frames *frames) {
     if (!heap_is_object(heap_fields(frame[FRAME_FUNCTION])[word]))
       continue;
     const uint16_t *halves = description_of(frame, word);
-    for (int half = 1; half < DESCRIPTION_HALVES && heap_is_readable(&halves[half & ~3]); half++) {
+    for (int half = 1; half < DESCRIPTION_HALVES && memory_is_readable(&halves[half & ~3]);
+         half++) {
       if (halves[half - 1] == TRIAL_PARAMETERS && halves[half] == TRIAL_PARAMETERS + 1) {
         frames->description_word = word;
         frames->parameters_half = half;

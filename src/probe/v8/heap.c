@@ -1,9 +1,5 @@
 #include "probe/v8/heap.h"
 
-#include <errno.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 enum { ANY_COLLECTION = 31 };
 
 struct heap {
@@ -35,12 +31,6 @@ napi_value heap_handle(uintptr_t word) {
 
 bool heap_is_hole(uintptr_t word) {
   return word == isolate->heap->hole;
-}
-
-/* The kernel reads the word as a set of signals before it finds the request itself invalid. */
-bool heap_is_readable(const void *word) {
-  return word && (uintptr_t)word % sizeof word == 0 &&
-         syscall(SYS_rt_sigprocmask, -1, word, NULL, sizeof(uint64_t)) < 0 && errno == EINVAL;
 }
 
 unsigned heap_age(void) {

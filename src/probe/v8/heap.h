@@ -49,9 +49,6 @@ enum { HEAP_FIRST_FIELD = 3 };
 /* Those of a JavaScript array. */
 enum { HEAP_ELEMENTS = 2, HEAP_FIRST_ELEMENT = 2 };
 
-/* Whether a word at this address can be read. It costs a system call. */
-bool heap_is_readable(const void *word);
-
 /* Collections so far. */
 unsigned heap_age(void);
 

@@ -1,5 +1,6 @@
 #include "probe/v8/intrinsics.h"
 
+#include "probe/process/memory.h"
 #include "probe/v8/chain.h"
 
 #include <string.h>
@@ -24,7 +25,7 @@ struct intrinsics {
 };
 
 static bool is_listed_at(const struct listed *list, int id) {
-  return heap_is_readable(&list[id]) && list[id].id == id && heap_is_readable(&list[id].entry);
+  return memory_is_readable(&list[id]) && list[id].id == id && memory_is_readable(&list[id].entry);
 }
 
 static const struct listed *find_list(void) {

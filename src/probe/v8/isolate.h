@@ -33,9 +33,15 @@ struct isolate {
   struct job_queue *job_queue;
   struct promise_table *promise_table;
   struct promises *promises;
+  struct names *names;
+  struct closings *closings;
   struct io *io;
+  struct work *work;
+  GQueue connecting; /* http.c */
   struct timer_objects *timer_objects;
-  GHashTable *resources; /* by async id */
+  GHashTable *resources;  /* by async id */
+  GHashTable *open_wraps; /* wraps.c */
+  GPtrArray *signals;
 
   /* An exception is about to unwind the stack up to this address. V8 may not be called. */
   void (*on_throw)(uintptr_t destination);

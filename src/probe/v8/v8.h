@@ -36,6 +36,8 @@ struct v8 {
   void (*add_collection_callback)(void *isolate,
                                   void (*callback)(void *isolate, int type, int flags), int types);
 
+  void (*request_interrupt)(void *isolate, void (*callback)(void *isolate, void *data), void *data);
+
   void (*set_promise_hook)(void *isolate, v8_promise_hook *hook);
   enum promise_state (*promise_state)(napi_value promise);
   bool (*promise_has_handler)(napi_value promise);

@@ -1,0 +1,19 @@
+/* Finds what is notable in a run. */
+#ifndef MODEL_FINDINGS_H
+#define MODEL_FINDINGS_H
+
+#include "model/finding.h"
+
+/* An array of struct finding, worst first. The caller frees it. */
+GArray *findings_of(const struct loop *loop);
+
+const char *finding_kind_name(enum finding_kind kind);
+
+/* The user's awaits that wait at the lens's moment, as occurrences: first those that are not just
+ * waiting for another of them. The caller frees the array. */
+GArray *findings_waiting_awaits(struct lens lens, uint32_t limit);
+
+/* Whether the program ran out of work, as against being ended. */
+bool findings_ended_by_itself(const struct loop *loop);
+
+#endif

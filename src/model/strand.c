@@ -1,0 +1,74 @@
+#include "model/strand.h"
+
+/* What a timer or a handle does again is owed to whoever set it up. */
+static uint32_t source_of(const struct loop *loop, uint32_t id) {
+  const struct occurrence *occurrence = loop_occurrence(loop, id);
+  return occurrence->previous ? occurrence->previous : occurrence->parent;
+}
+
+struct strand *strand_new(const struct loop *loop, uint32_t root) {
+  struct strand *strand = g_new(struct strand, 1);
+  struct lens start = {.loop = loop, .at = loop_occurrence(loop, root)->begun};
+  *strand = (struct strand){.root = root,
+                            .members = g_byte_array_append(g_byte_array_new(), &(guint8){true}, 1),
+                            .steps = g_array_new(false, false, sizeof(struct step_start)),
+                            .steps_seen = state_steps_begun(start)};
+  g_array_append_vals(strand->steps, &(struct step_start){start.at, root}, 1);
+  strand_extend(strand, loop);
+  return strand;
+}
+
+void strand_free(struct strand *strand) {
+  g_byte_array_unref(strand->members);
+  g_array_unref(strand->steps);
+  g_free(strand);
+}
+
+bool strand_has(const struct strand *strand, uint32_t id) {
+  return !strand ||
+         (id - strand->root < strand->members->len && strand->members->data[id - strand->root]);
+}
+
+/* A connection's next request comes from the same parser, but is not this one's doing. A step may
+ * yet turn out to be one for as long as it runs. */
+void strand_extend(struct strand *strand, const struct loop *loop) {
+  bool is_request = loop_occurrence(loop, strand->root)->starts_request;
+  uint32_t running = loop->has_ended ? 0 : state_running(lens_at_edge(loop));
+  bool is_open = is_request && running > strand->root && !state_was_seen_to_wait(loop, running);
+  uint32_t end = is_open ? running : loop->occurrences->len;
+  for (uint32_t id = strand->root + strand->members->len; id < end; id++) {
+    guint8 belongs = strand_has(strand, source_of(loop, id)) &&
+                     !(is_request && loop_occurrence(loop, id)->starts_request);
+    g_byte_array_append(strand->members, &belongs, 1);
+  }
+  for (uint32_t id; (id = state_step_id(loop->users_steps, strand->steps_seen)) != 0 && id < end;
+       strand->steps_seen++)
+    if (strand_has(strand, id))
+      g_array_append_vals(strand->steps, &(struct step_start){loop_occurrence(loop, id)->begun, id},
+                          1);
+}
+
+bool strand_has_moment(struct lens lens) {
+  const struct moment *moment = lens_moment(lens);
+  switch (moment->kind) {
+  case MOMENT_START:
+  case MOMENT_EXIT:
+    return true;
+  case MOMENT_SCHEDULE:
+  case MOMENT_READY:
+  case MOMENT_DROP:
+  case MOMENT_END:
+    return strand_has(lens.strand, moment->subject);
+  default:
+    return !lens.strand || strand_has(lens.strand, state_running(lens));
+  }
+}
+
+uint32_t strand_request_of(const struct loop *loop, uint32_t id) {
+  for (int walked = 0; id != 0 && walked < STATE_LONGEST_WALK; walked++) {
+    if (loop_occurrence(loop, id)->starts_request)
+      return id;
+    id = source_of(loop, id);
+  }
+  return 0;
+}

@@ -1,0 +1,28 @@
+/* One callback, or one request, and all that it led to. */
+#ifndef MODEL_STRAND_H
+#define MODEL_STRAND_H
+
+#include "model/state.h"
+
+struct strand {
+  uint32_t root;
+  GByteArray *members; /* by occurrence, from the root on */
+  GArray *steps;       /* the user's among them, as struct step_start */
+  uint32_t steps_seen; /* of the loop's */
+};
+
+struct strand *strand_new(const struct loop *loop, uint32_t root);
+void strand_free(struct strand *strand);
+
+/* Takes in what has happened since. */
+void strand_extend(struct strand *strand, const struct loop *loop);
+
+/* True of every occurrence if there is no strand. */
+bool strand_has(const struct strand *strand, uint32_t id);
+/* Whether the lens's moment is about a member of its strand, or lies within one. */
+bool strand_has_moment(struct lens lens);
+
+/* The step that received the request which led to this occurrence; or 0. */
+uint32_t strand_request_of(const struct loop *loop, uint32_t id);
+
+#endif

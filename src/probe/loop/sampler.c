@@ -1,0 +1,115 @@
+#include "probe/loop/sampler.h"
+
+#include "probe/loop/recorder.h"
+#include "probe/loop/watch.h"
+#include "probe/process/clock.h"
+
+#include <pthread.h>
+
+enum {
+  FIRST_SAMPLE_NS = 20 * NS_PER_MS,
+  SAMPLES_PER_AGE = 20, /* so an endless loop costs few */
+  SHORTEST_INTERVAL_NS = 5 * NS_PER_MS,
+  LONGEST_INTERVAL_NS = 250 * NS_PER_MS,
+  PROMPT_ANSWER_NS = 2 * NS_PER_MS,
+};
+
+/* Times are on the program's clock, and 0 stands for none. */
+struct sampler {
+  void (*interrupt)(void *data);
+  void *data;
+  _Atomic int64_t begun_at, asked_at;
+  atomic_bool is_parked;
+  GMutex lock;
+  GCond changed;
+  bool is_stopped;
+};
+
+/* Returns how long to sleep, or 0 for until the next step. */
+static int64_t look(struct sampler *sampler, int64_t now, bool was_idle) {
+  int64_t begun_at = sampler->begun_at;
+  int64_t age = begun_at ? now - begun_at : 0;
+  if (age < FIRST_SAMPLE_NS)
+    return !begun_at && was_idle ? 0 : MAX(FIRST_SAMPLE_NS - age, SHORTEST_INTERVAL_NS);
+  if (sampler->asked_at) {
+    /* A step that never returns from a native call is still seen to last. */
+    record(&(struct event){.type = EVENT_DOUBT});
+  } else {
+    sampler->asked_at = now;
+    sampler->interrupt(sampler->data);
+  }
+  return CLAMP(age / SAMPLES_PER_AGE, SHORTEST_INTERVAL_NS, LONGEST_INTERVAL_NS);
+}
+
+static void park(struct sampler *sampler) {
+  sampler->is_parked = true;
+  if (!sampler->begun_at)
+    g_cond_wait(&sampler->changed, &sampler->lock);
+  sampler->is_parked = false;
+}
+
+static void *keep_looking(void *data) {
+  struct sampler *sampler = data;
+  g_mutex_lock(&sampler->lock);
+  for (int64_t interval = 0, last = 0; !sampler->is_stopped;) {
+    int64_t now = clock_now();
+    bool is_held = interval && now - last < NS_PER_US;
+    interval = is_held ? MIN(2 * interval, LONGEST_INTERVAL_NS)
+                       : look(sampler, now, interval == FIRST_SAMPLE_NS);
+    last = now;
+    if (interval)
+      g_cond_wait_until(&sampler->changed, &sampler->lock,
+                        g_get_monotonic_time() + interval / NS_PER_US);
+    else
+      park(sampler);
+  }
+  g_mutex_unlock(&sampler->lock);
+  return NULL;
+}
+
+void sampler_start(void (*interrupt)(void *data), void *data) {
+  watch->sampler = g_new(struct sampler, 1);
+  *watch->sampler = (struct sampler){.interrupt = interrupt, .data = data};
+  sigset_t all;
+  sigset_t mask;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &mask);
+  pthread_t thread;
+  if (pthread_create(&thread, NULL, keep_looking, watch->sampler) != 0)
+    process_refuse("no thread is left for the probe");
+  pthread_detach(thread);
+  pthread_sigmask(SIG_SETMASK, &mask, NULL);
+}
+
+static void wake(struct sampler *sampler, bool stops) {
+  g_mutex_lock(&sampler->lock);
+  sampler->is_stopped = sampler->is_stopped || stops;
+  sampler->is_parked = false;
+  g_cond_signal(&sampler->changed);
+  g_mutex_unlock(&sampler->lock);
+}
+
+void sampler_stop(void) {
+  wake(watch->sampler, true);
+}
+
+void sampler_note_begin(void) {
+  struct sampler *sampler = watch->sampler;
+  if (!sampler)
+    return;
+  sampler->begun_at = clock_now();
+  if (sampler->is_parked)
+    wake(sampler, false);
+}
+
+void sampler_note_end(void) {
+  if (watch->sampler)
+    atomic_store_explicit(&watch->sampler->begun_at, 0, memory_order_relaxed);
+}
+
+enum answer sampler_answer(void) {
+  int64_t asked_at = atomic_exchange(&watch->sampler->asked_at, 0);
+  if (!watch->sampler->begun_at || asked_at < watch->sampler->begun_at)
+    return ANSWER_STALE;
+  return clock_now() - asked_at > PROMPT_ANSWER_NS ? ANSWER_LATE : ANSWER_PROMPT;
+}
