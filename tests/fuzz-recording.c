@@ -1,10 +1,13 @@
 /* A libFuzzer target for all that reads a recording. The input is a file or, since random bytes
  * never pass a checksum, a byte for the version and then bare events. `make fuzz` runs it. */
 #include "export/export.h"
+#include "export/report.h"
 #include "model/model.h"
 #include "model/navigate.h"
+#include "model/strand.h"
 #include "trace/reader.h"
 #include "trace/recording.h"
+#include "words/alive.h"
 #include "words/answers.h"
 #include "words/promise_list.h"
 #include "words/variable_list.h"
@@ -52,10 +55,19 @@ static void show(const struct loop *loop, bool internals) {
     view.moved_from = navigate_back(lens, at % (STRIDE_TURN + 1));
     navigate_forward(lens, at % (STRIDE_TURN + 1));
     g_free(view_draw(lens, &view, 60, 20));
-    g_free((at % 2 ? answer_why : answer_alive)(lens));
+    g_free((at % 2 ? answer_why : alive_answer)(lens));
     g_free(variable_list_text(lens, variable_list_choose(lens, 0, 1)));
     g_free(promise_list_text(lens));
   }
+  g_autoptr(GArray) findings = findings_of(loop);
+  report_write_text(out, loop, findings);
+  report_write_json(out, loop, findings);
+  uint32_t root = state_step_id(loop->users_steps, loop->users_steps->len / 2);
+  struct strand *strand = root ? strand_new(loop, root) : NULL;
+  struct lens narrowed = {.loop = loop, .at = loop_last_moment(loop), .strand = strand};
+  navigate_back(narrowed, STRIDE_BEAT);
+  g_free(view_draw(narrowed, &(struct view){.is_enlarged = true, .focus = PANEL_TIMELINE}, 60, 20));
+  g_clear_pointer(&strand, strand_free);
   for (struct beat_cursor beats = {0}; beats_write_next(out, &beats, loop, &options);)
     continue;
 }

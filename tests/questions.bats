@@ -46,7 +46,8 @@ on_screen() {
   press '!' Down
   sees "it waits for “query(2)”"
   press Up Enter
-  sees "▶  9"
+  sees "never-resumed  never-resumed.js:9"
+  screen | grep -E '▶.* 9 +await pool.acquire'
 }
 
 @test "status 13 is explained" {
@@ -200,6 +201,7 @@ END
 
 @test "server.close is seen to wait for a connection" {
   needs_node
+  (($(node -p 'parseInt(process.versions.node)') < 26)) || skip "this Node ends an idle connection itself"
   record_until "closed (close-waits-for-socket.js:8) waits too" "$QUESTIONS/close-waits-for-socket.js"
   loopscope report run.loop | grep -E 'connection on :[0-9]+, accepted by that server from 127.0.0.1:'
   on_screen "$QUESTIONS/close-waits-for-socket.js"

@@ -201,7 +201,7 @@ static void the_pool_shows_who_has_a_thread(void) {
   struct viewer *viewer = driver_open_code("for (let i = 0; i < 4; i++) crypto.pbkdf2('a', 'b', "
                                            "1e6, 8, 'sha512', () => {});\nfs.stat('.', () => {});",
                                            160, 44);
-  press_until(viewer, "Enter", "stat callback  waits");
+  press_until(viewer, "Enter", "stat callback  has to queue");
   check_screen(viewer,
                "thread pool ●●●●(.*\n.*pbkdf2 callback.*● works){4}.*\n.*stat callback +queued",
                true);
