@@ -17,21 +17,23 @@ viewer_libs = libviewer.a $(UV_LIBS) $(GLIB_LIBS) $(VIEWER_LIBS)
 model_sources = \
   src/base/diff.c src/base/diff.h src/source/declarations.c src/source/declarations.h \
   src/source/expressions.c src/source/expressions.h src/source/lesson.c src/source/lesson.h \
-  src/source/lexer.c src/source/lexer.h src/source/revision.c src/source/revision.h \
-  src/source/scan.h src/source/source.c src/source/source.h src/source/statements.c \
+  src/source/lexer.c src/source/lexer.h src/source/mapped.c src/source/mapped.h \
+  src/source/revision.c src/source/revision.h src/source/scan.h src/source/source.c \
+  src/source/source.h src/source/source_map.c src/source/source_map.h src/source/statements.c \
   src/source/statements.h src/source/syntax.c src/source/syntax.h src/source/typography.c \
   src/source/typography.h src/model/build_calls.c src/model/build_calls.h \
   src/model/build_promises.c src/model/build_promises.h src/model/build_variables.c \
   src/model/build_variables.h src/model/build_waits.c src/model/build_waits.h src/model/builder.c \
   src/model/builder.h src/model/building.c src/model/building.h src/model/causes.c \
   src/model/causes.h src/model/finding.h src/model/findings.c src/model/findings.h \
-  src/model/hot.c src/model/hot.h src/model/loop.h src/model/model.c src/model/model.h \
-  src/model/navigate.c src/model/navigate.h src/model/news.c src/model/news.h src/model/order.c \
-  src/model/order.h src/model/pool.c src/model/pool.h src/model/promises.c src/model/promises.h \
-  src/model/queues.c src/model/queues.h src/model/race.c src/model/race.h src/model/scope.c \
-  src/model/scope.h src/model/shown.c src/model/shown.h src/model/spans.c src/model/spans.h \
-  src/model/stalls.c src/model/stalls.h src/model/state.c src/model/state.h src/model/strand.c \
-  src/model/strand.h src/model/texts.c src/model/texts.h src/model/throws.c src/model/throws.h
+  src/model/hot.c src/model/hot.h src/model/loop.h src/model/loops.c src/model/loops.h \
+  src/model/model.c src/model/model.h src/model/navigate.c src/model/navigate.h src/model/news.c \
+  src/model/news.h src/model/order.c src/model/order.h src/model/pool.c src/model/pool.h \
+  src/model/promises.c src/model/promises.h src/model/queues.c src/model/queues.h \
+  src/model/race.c src/model/race.h src/model/scope.c src/model/scope.h src/model/shown.c \
+  src/model/shown.h src/model/spans.c src/model/spans.h src/model/stalls.c src/model/stalls.h \
+  src/model/state.c src/model/state.h src/model/strand.c src/model/strand.h src/model/texts.c \
+  src/model/texts.h src/model/throws.c src/model/throws.h
 run_sources = $(model_sources) \
   src/base/failure.c src/base/failure.h src/base/faults.h src/base/files.h src/base/level.h \
   src/base/sorted.h src/trace/channel.c src/trace/channel.h src/trace/codec.c src/trace/codec.h \
@@ -53,26 +55,27 @@ run_sources = $(model_sources) \
   src/words/arguments.h src/words/calls.c src/words/calls.h src/words/comparison.c \
   src/words/comparison.h src/words/ending.c src/words/ending.h src/words/explain.c \
   src/words/explain.h src/words/finding_story.c src/words/finding_story.h src/words/hot_story.c \
-  src/words/hot_story.h src/words/label.c src/words/label.h src/words/narration.c \
-  src/words/narration.h src/words/pool_story.c src/words/pool_story.h src/words/promise_list.c \
-  src/words/promise_list.h src/words/promise_names.c src/words/promise_names.h \
-  src/words/promise_story.c src/words/promise_story.h src/words/reason.c src/words/reason.h \
-  src/words/text.c src/words/text.h src/words/trace.c src/words/trace.h src/words/variable_list.c \
-  src/words/variable_list.h src/view/animation.c src/view/animation.h src/view/card.c \
-  src/view/card.h src/view/chips.c src/view/chips.h src/view/classic.c src/view/classic.h \
-  src/view/code.c src/view/code.h src/view/error_card.c src/view/error_card.h src/view/grid.c \
-  src/view/grid.h src/view/lanes.c src/view/lanes.h src/view/layout.c src/view/layout.h \
-  src/view/loop_panel.c src/view/margins.c src/view/margins.h src/view/output_panel.c \
-  src/view/overview.c src/view/overview.h src/view/panels.c src/view/panels.h \
-  src/view/promise_panel.c src/view/ring.c src/view/ring.h src/view/scene.c src/view/scene.h \
-  src/view/settings.h src/view/share.c src/view/share.h src/view/sheet.c src/view/sheet.h \
-  src/view/source_panel.c src/view/stack_panel.c src/view/style.c src/view/style.h \
-  src/view/timeline_panel.c src/view/view.c src/view/view.h src/view/waiting_panel.c \
-  src/view/waterfall.c src/view/waterfall.h src/export/beats.c src/export/cast.c \
-  src/export/export.c src/export/export.h src/export/film.c src/export/film.h \
+  src/words/hot_story.h src/words/label.c src/words/label.h src/words/loop_story.c \
+  src/words/loop_story.h src/words/narration.c src/words/narration.h src/words/pool_story.c \
+  src/words/pool_story.h src/words/promise_list.c src/words/promise_list.h \
+  src/words/promise_names.c src/words/promise_names.h src/words/promise_story.c \
+  src/words/promise_story.h src/words/reason.c src/words/reason.h src/words/text.c \
+  src/words/text.h src/words/trace.c src/words/trace.h src/words/variable_list.c \
+  src/words/variable_list.h src/view/animation.c src/view/animation.h src/view/bands.c \
+  src/view/bands.h src/view/card.c src/view/card.h src/view/chips.c src/view/chips.h \
+  src/view/classic.c src/view/classic.h src/view/code.c src/view/code.h src/view/error_card.c \
+  src/view/error_card.h src/view/grid.c src/view/grid.h src/view/lanes.c src/view/lanes.h \
+  src/view/layout.c src/view/layout.h src/view/loop_panel.c src/view/margins.c src/view/margins.h \
+  src/view/output_panel.c src/view/overview.c src/view/overview.h src/view/panels.c \
+  src/view/panels.h src/view/promise_panel.c src/view/ring.c src/view/ring.h src/view/scene.c \
+  src/view/scene.h src/view/settings.h src/view/share.c src/view/share.h src/view/sheet.c \
+  src/view/sheet.h src/view/source_panel.c src/view/stack_panel.c src/view/style.c \
+  src/view/style.h src/view/timeline_panel.c src/view/view.c src/view/view.h \
+  src/view/waiting_panel.c src/view/waterfall.c src/view/waterfall.h src/export/beats.c \
+  src/export/cast.c src/export/export.c src/export/export.h src/export/film.c src/export/film.h \
   src/export/handout.c src/export/handout_calls.c src/export/handout_calls.h src/export/json.c \
   src/export/json.h src/export/markdown.c src/export/markdown.h src/export/page.c \
-  src/export/report.c src/export/report.h src/export/text.c
+  src/export/report.c src/export/report.h src/export/steps.c src/export/steps.h src/export/text.c
 
 libviewer_a_SOURCES = $(run_sources) \
   src/tui/action.c src/tui/action.h src/tui/actions.c src/tui/actions.h src/tui/app.c \
@@ -80,13 +83,13 @@ libviewer_a_SOURCES = $(run_sources) \
   src/tui/display.c src/tui/display.h src/tui/editing.c src/tui/editing.h src/tui/guess.c \
   src/tui/guess.h src/tui/input.c src/tui/input.h src/tui/lessons.c src/tui/lessons.h \
   src/tui/menu.c src/tui/menu.h src/tui/moves.c src/tui/moves.h src/tui/narrowing.c \
-  src/tui/narrowing.h src/tui/notable.c src/tui/notable.h src/tui/other_side.c \
-  src/tui/other_side.h src/tui/play.c src/tui/play.h src/tui/predict.c src/tui/predict.h \
-  src/tui/quiz.c src/tui/quiz.h src/tui/runs.c src/tui/runs.h src/tui/save.c src/tui/save.h \
-  src/tui/scratch.c src/tui/scratch.h src/tui/screen.c src/tui/screen.h src/tui/search.c \
-  src/tui/search.h src/tui/suspend.c src/tui/suspend.h src/tui/terminal.c src/tui/terminal.h \
-  src/tui/variables.c src/tui/variables.h src/tui/viewer.c src/tui/viewer.h src/tui/what_if.c \
-  src/tui/what_if.h
+  src/tui/narrowing.h src/tui/notable.c src/tui/notable.h src/tui/other_loops.c \
+  src/tui/other_loops.h src/tui/other_side.c src/tui/other_side.h src/tui/play.c src/tui/play.h \
+  src/tui/predict.c src/tui/predict.h src/tui/quiz.c src/tui/quiz.h src/tui/runs.c src/tui/runs.h \
+  src/tui/save.c src/tui/save.h src/tui/scratch.c src/tui/scratch.h src/tui/screen.c \
+  src/tui/screen.h src/tui/search.c src/tui/search.h src/tui/suspend.c src/tui/suspend.h \
+  src/tui/terminal.c src/tui/terminal.h src/tui/variables.c src/tui/variables.h src/tui/viewer.c \
+  src/tui/viewer.h src/tui/what_if.c src/tui/what_if.h
 libviewer_a_CPPFLAGS = $(viewer_cppflags)
 libviewer_a_CFLAGS = $(viewer_cflags)
 
@@ -134,7 +137,8 @@ probe_sources = \
   src/probe/calls/output.h src/probe/calls/poll.c src/probe/calls/pool.c src/probe/calls/pool.h \
   src/probe/calls/standard_io.c src/probe/calls/standard_io.h \
   src/probe/loop/pool_jobs.c src/probe/loop/pool_jobs.h src/probe/loop/sampler.c \
-  src/probe/loop/sampler.h src/probe/process/memory.h
+  src/probe/loop/sampler.h src/probe/process/memory.h src/probe/follow/environment.c \
+  src/probe/follow/exec.c src/probe/process/sender.c src/probe/process/sender.h
 
 probe_engine_so_SOURCES = $(probe_sources) \
   src/probe/engine/hooks.c src/probe/engine/native_stack.c src/probe/engine/native_stack.h
@@ -143,42 +147,51 @@ probe_engine_so_LINK = $(probe_link)
 probe_engine_so_LDADD = $(GLIB_LIBS) $(DW_LIBS) $(DL_LIBS)
 
 if HAVE_NODE
-probe_PROGRAMS += probe-node.so
+probe_PROGRAMS += probe-node.so follow.so
 endif
+# It goes into any program on the way to a Node, so it needs only libc.
+follow_so_SOURCES = src/probe/follow/environment.c src/probe/follow/environment.h \
+  src/probe/follow/exec.c src/probe/follow/exec.h src/probe/follow/passer.c
+follow_so_CFLAGS = $(COMMON_CFLAGS) -fPIC -fvisibility=hidden
+follow_so_LINK = $(CC) $(follow_so_CFLAGS) $(CFLAGS) $(LDFLAGS) -shared -o $@
+follow_so_LDADD = $(DL_LIBS)
 probe_node_so_SOURCES = $(probe_sources) \
-  src/source/declarations.c src/source/expressions.c src/source/lexer.c src/source/source.c \
-  src/source/syntax.c src/probe/v8/chain.c src/probe/v8/chain.h src/probe/v8/contexts.c \
-  src/probe/v8/contexts.h src/probe/v8/debug_hooks.c src/probe/v8/debug_hooks.h \
-  src/probe/v8/frames.c src/probe/v8/frames.h src/probe/v8/heap.c src/probe/v8/heap.h \
-  src/probe/v8/identities.c src/probe/v8/identities.h src/probe/v8/intrinsics.c \
-  src/probe/v8/intrinsics.h src/probe/v8/isolate.c src/probe/v8/isolate.h src/probe/v8/js.c \
-  src/probe/v8/js.h src/probe/v8/v8.c src/probe/v8/v8.h src/probe/node/activations.c \
-  src/probe/node/activations.h src/probe/node/addon.c src/probe/node/async_hooks.c \
-  src/probe/node/async_hooks.h src/probe/node/async_ids.c src/probe/node/async_ids.h \
-  src/probe/node/breakpoints.c src/probe/node/breakpoints.h src/probe/node/closings.c \
-  src/probe/node/closings.h src/probe/node/errors.c src/probe/node/errors.h \
-  src/probe/node/followed.c src/probe/node/followed.h src/probe/node/http.c src/probe/node/http.h \
-  src/probe/node/io.c src/probe/node/io.h src/probe/node/job_queue.c src/probe/node/job_queue.h \
+  src/source/declarations.c src/source/expressions.c src/source/lexer.c src/source/mapped.c \
+  src/source/source.c src/source/source_map.c src/source/syntax.c src/probe/v8/chain.c \
+  src/probe/v8/chain.h src/probe/v8/contexts.c src/probe/v8/contexts.h src/probe/v8/debug_hooks.c \
+  src/probe/v8/debug_hooks.h src/probe/v8/frames.c src/probe/v8/frames.h src/probe/v8/heap.c \
+  src/probe/v8/heap.h src/probe/v8/identities.c src/probe/v8/identities.h \
+  src/probe/v8/intrinsics.c src/probe/v8/intrinsics.h src/probe/v8/isolate.c \
+  src/probe/v8/isolate.h src/probe/v8/js.c src/probe/v8/js.h src/probe/v8/v8.c src/probe/v8/v8.h \
+  src/probe/node/activations.c src/probe/node/activations.h src/probe/node/addon.c \
+  src/probe/node/arrival.c src/probe/node/async_hooks.c src/probe/node/async_hooks.h \
+  src/probe/node/async_ids.c src/probe/node/async_ids.h src/probe/node/breakpoints.c \
+  src/probe/node/breakpoints.h src/probe/node/closings.c src/probe/node/closings.h \
+  src/probe/node/errors.c src/probe/node/errors.h src/probe/node/followed.c \
+  src/probe/node/followed.h src/probe/node/http.c src/probe/node/http.h src/probe/node/io.c \
+  src/probe/node/io.h src/probe/node/job_queue.c src/probe/node/job_queue.h \
   src/probe/node/layouts.c src/probe/node/layouts.h src/probe/node/line_steps.c \
   src/probe/node/line_steps.h src/probe/node/listeners.c src/probe/node/listeners.h \
-  src/probe/node/names.c src/probe/node/names.h src/probe/node/preview.c src/probe/node/preview.h \
-  src/probe/node/primitives.c src/probe/node/primitives.h src/probe/node/process_events.c \
-  src/probe/node/process_events.h src/probe/node/promise_table.c src/probe/node/promise_table.h \
-  src/probe/node/promises.c src/probe/node/promises.h src/probe/node/reactions.c \
-  src/probe/node/reactions.h src/probe/node/resources.c src/probe/node/resources.h \
-  src/probe/node/samples.c src/probe/node/samples.h src/probe/node/scripts.c \
-  src/probe/node/scripts.h src/probe/node/secrets.c src/probe/node/secrets.h \
-  src/probe/node/sightings.c src/probe/node/sightings.h src/probe/node/signals.c \
-  src/probe/node/signals.h src/probe/node/stack.c src/probe/node/stack.h \
-  src/probe/node/stack_cache.c src/probe/node/stack_cache.h src/probe/node/steps.c \
-  src/probe/node/steps.h src/probe/node/timer_objects.c src/probe/node/timer_objects.h \
-  src/probe/node/values.c src/probe/node/values.h src/probe/node/variables.c \
-  src/probe/node/variables.h src/probe/node/work.c src/probe/node/work.h src/probe/node/wraps.c \
-  src/probe/node/wraps.h
+  src/probe/node/maps.c src/probe/node/maps.h src/probe/node/messages.c src/probe/node/messages.h \
+  src/probe/node/names.c src/probe/node/names.h src/probe/node/owners.c src/probe/node/owners.h \
+  src/probe/node/preview.c src/probe/node/preview.h src/probe/node/primitives.c \
+  src/probe/node/primitives.h src/probe/node/process_events.c src/probe/node/process_events.h \
+  src/probe/node/promise_table.c src/probe/node/promise_table.h src/probe/node/promises.c \
+  src/probe/node/promises.h src/probe/node/reactions.c src/probe/node/reactions.h \
+  src/probe/node/resources.c src/probe/node/resources.h src/probe/node/samples.c \
+  src/probe/node/samples.h src/probe/node/scripts.c src/probe/node/scripts.h \
+  src/probe/node/secrets.c src/probe/node/secrets.h src/probe/node/sightings.c \
+  src/probe/node/sightings.h src/probe/node/signals.c src/probe/node/signals.h \
+  src/probe/node/stack.c src/probe/node/stack.h src/probe/node/stack_cache.c \
+  src/probe/node/stack_cache.h src/probe/node/steps.c src/probe/node/steps.h \
+  src/probe/node/timer_objects.c src/probe/node/timer_objects.h src/probe/node/values.c \
+  src/probe/node/values.h src/probe/node/variables.c src/probe/node/variables.h \
+  src/probe/node/work.c src/probe/node/work.h src/probe/node/wraps.c src/probe/node/wraps.h
 # Node has a uv.h of its own.
-probe_node_so_CFLAGS = $(probe_cflags) -idirafter $(NODE_HEADERS)
-probe_node_so_LINK = $(probe_link)
-probe_node_so_LDADD = $(GLIB_LIBS) $(DL_LIBS) -lm
+probe_node_so_CFLAGS = $(probe_cflags) $(JANSSON_CFLAGS) -idirafter $(NODE_HEADERS)
+# A worker finds it by this name.
+probe_node_so_LINK = $(probe_link) -Wl,-soname,probe-node.so
+probe_node_so_LDADD = $(GLIB_LIBS) $(JANSSON_LIBS) $(DL_LIBS) -lm
 dist_pkgdata_DATA = src/probe/node/preload.cjs src/probe/node/dom.cjs \
   src/export/page.html src/export/page.js
 
@@ -205,7 +218,7 @@ dist_demo_DATA = \
   demos/package.json demos/parallel.js demos/phases.js demos/promise-race.js demos/race.js \
   demos/read-file.js demos/rejection.js demos/return-promise.js demos/sockets.js demos/stack.js \
   demos/starve-awaits.js demos/starve-ticks.js demos/thread-pool.js demos/tick-first.js \
-  demos/tick-in-job.js demos/tick-module.mjs demos/timeout.js demos/timers.js
+  demos/tick-in-job.js demos/tick-module.mjs demos/timeout.js demos/timers.js demos/worker.js
 
 builtdemodir = $(pkglibdir)/demos
 builtdemo_PROGRAMS = \
@@ -261,7 +274,7 @@ model_test_LDADD = $(viewer_libs)
 probe_test_SOURCES = tests/probe-test.c src/probe/node/async_ids.c $(probe_sources) $(model_sources)
 probe_test_CFLAGS = $(COMMON_CFLAGS) $(PROBE_SANITIZERS)
 probe_test_LDFLAGS = -rdynamic
-probe_test_LDADD = $(UV_LIBS) $(GLIB_LIBS) $(DL_LIBS)
+probe_test_LDADD = $(UV_LIBS) $(GLIB_LIBS) $(JANSSON_LIBS) $(DL_LIBS)
 screen_helpers = tests/driver.c tests/driver.h tests/expect.c tests/expect.h
 learning_test_SOURCES = tests/learning-test.c $(screen_helpers)
 learning_test_CPPFLAGS = $(viewer_cppflags)
@@ -282,8 +295,9 @@ engine_test_LDADD = $(UV_LIBS) $(GLIB_LIBS) $(DL_LIBS)
 bats_tests = \
   tests/cli.bats tests/course.bats tests/docs.bats tests/dom.bats tests/engine.bats \
   tests/exports.bats tests/files.bats tests/hard-input.bats tests/install.bats tests/lessons.bats \
-  tests/page.bats tests/process.bats tests/questions.bats tests/queues.bats tests/recordings.bats \
-  tests/sentences.bats tests/terminal.bats tests/unchanged.bats tests/values.bats
+  tests/loops.bats tests/page.bats tests/process.bats tests/projects.bats tests/questions.bats \
+  tests/queues.bats tests/recordings.bats tests/sentences.bats tests/terminal.bats \
+  tests/unchanged.bats tests/values.bats
 TESTS = $(test_programs) $(bats_tests)
 TEST_EXTENSIONS = .bats
 AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)' NODE_HEADERS='$(NODE_HEADERS)' \
@@ -310,19 +324,22 @@ bench_viewer_LDADD = $(viewer_libs)
 bench: all bench-viewer
 	node $(srcdir)/tests/bench/run.js '$(abs_builddir)'
 
-fuzz_inputs = tests/fuzz-recording.c $(run_sources)
-fuzz-recording: $(fuzz_inputs)
-	$(AM_V_CCLD)clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-	  -D_GNU_SOURCE $(viewer_cppflags) -o $@ $(filter %.c,$^) $(UV_LIBS) $(GLIB_LIBS) $(VIEWER_LIBS)
+fuzz_link = $(AM_V_CCLD)clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+  -D_GNU_SOURCE $(viewer_cppflags) -o $@ $(filter %.c,$^) $(UV_LIBS) $(GLIB_LIBS) $(VIEWER_LIBS)
+fuzz-recording: tests/fuzz-recording.c $(run_sources)
+	$(fuzz_link)
+fuzz-source-map: tests/fuzz-source-map.c src/source/lexer.c src/source/mapped.c src/source/source.c \
+  src/source/source_map.c src/source/syntax.c
+	$(fuzz_link)
 FUZZ_OPTIONS = -max_total_time=60
-fuzz: fuzz-recording
-	$(srcdir)/tests/fuzz ./fuzz-recording $(FUZZ_OPTIONS)
+fuzz: fuzz-recording fuzz-source-map
+	$(srcdir)/tests/fuzz $(FUZZ_OPTIONS)
 
-CLEANFILES += bench-viewer fuzz-recording
+CLEANFILES += bench-viewer fuzz-recording fuzz-source-map
 clean-local:
-	rm -rf fuzz-corpus test-state
+	rm -rf fuzz-corpus fuzz-maps test-state
 .PHONY: bench check-nodes fuzz
 
 EXTRA_DIST = bootstrap docs/make-picture src/probe/README.md $(bats_tests) tests/bench/run.js tests/cases tests/fuzz \
-  tests/fuzz-recording.c tests/helpers.bash tests/oracles tests/programs tests/recordings \
+  tests/fuzz-recording.c tests/fuzz-source-map.c tests/helpers.bash tests/oracles tests/programs tests/recordings \
   tests/styled-cells.awk

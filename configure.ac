@@ -16,6 +16,7 @@ PKG_INSTALLDIR
 PKG_CHECK_MODULES([UV], [libuv >= 1.43])
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.72])
 PKG_CHECK_MODULES([VIEWER], [ncursesw jansson zlib])
+PKG_CHECK_MODULES([JANSSON], [jansson])
 PKG_CHECK_MODULES([DW], [libdw])
 AC_SEARCH_LIBS([sem_init], [pthread])
 AC_CHECK_FUNC([dlsym], [], [DL_LIBS=-ldl])

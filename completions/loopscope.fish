@@ -1,6 +1,8 @@
 complete -c loopscope -n __fish_use_subcommand -a 'print report record cast handout page demos'
 complete -c loopscope -a '(loopscope demos | string replace -r "^" demo:)'
 complete -c loopscope -s e -l eval -x -d 'Run this code in place of a target'
+complete -c loopscope -l exec -d 'The target is a command'
+complete -c loopscope -l include -x -d 'Count a package as your code'
 complete -c loopscope -s o -l output -r -d 'The file to write'
 complete -c loopscope -l force -d 'Replace a file of another format'
 complete -c loopscope -l node -r -d 'The Node to run'

@@ -2,6 +2,7 @@
  * never pass a checksum, a byte for the version and then bare events. `make fuzz` runs it. */
 #include "export/export.h"
 #include "export/report.h"
+#include "model/loops.h"
 #include "model/model.h"
 #include "model/navigate.h"
 #include "model/strand.h"
@@ -39,12 +40,13 @@ static uint32_t read_as_events(const uint8_t *bytes, size_t length, GByteArray *
 static void show(const struct loop *loop, bool internals) {
   struct export_options options = {.internals = internals, .queues = true, .values = true};
   g_autoptr(GString) out = g_string_new(NULL);
-  struct step_cursor cursor = {0};
-  for (struct exported_step step; export_next_step(&cursor, loop, internals, &step);) {
+  g_auto(step_cursor_t)
+      cursor = {.loop = loop, .has_siblings = loop == loops_first(loop), .internals = internals};
+  for (struct exported_step step; steps_next(&cursor, &step);) {
     text_write_step(out, &step, &options);
     json_write_step(out, &step, &options);
   }
-  text_write_end(out, loop, &cursor);
+  text_write_end(out, &cursor);
   g_autoptr(GPtrArray) sources = g_ptr_array_new();
   handout_write(&(struct document){out, sources}, loop, &options);
 
@@ -61,7 +63,7 @@ static void show(const struct loop *loop, bool internals) {
   }
   g_autoptr(GArray) findings = findings_of(loop);
   report_write_text(out, loop, findings);
-  report_write_json(out, loop, findings);
+  report_write_json(out, findings);
   uint32_t root = state_step_id(loop->users_steps, loop->users_steps->len / 2);
   struct strand *strand = root ? strand_new(loop, root) : NULL;
   struct lens narrowed = {.loop = loop, .at = loop_last_moment(loop), .strand = strand};

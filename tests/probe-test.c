@@ -99,7 +99,8 @@ static void start_watching(struct watched *state) {
                                          .request_ready = request_ready,
                                          .handle_ready = handle_ready};
   uv_loop_init(&state->uv);
-  probe_watch(&adapter, state, state->name, &state->uv);
+  probe_watch(&(struct watched_loop){
+      .adapter = &adapter, .adapters_state = state, .uv = &state->uv, .version = state->name});
   uv_timer_init(&state->uv, &state->timer);
   uv_timer_start(&state->timer, on_timer, 1, 0);
 }

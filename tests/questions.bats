@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Why did it hang, stall or end early? The expected lines are read off the programs.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2028
 
 load helpers
 
@@ -73,6 +73,7 @@ on_screen() {
   equal "$(findings '.[0].line' --lines 0 "$QUESTIONS/missing-await.js")" 2
   contains "$(findings '.[0].text' "$QUESTIONS/missing-await.js")" "“audit()” was rejected with Error, and had no handler. handler (missing-await.js:4) dropped it"
   contains "$(findings '.[0].text' --values "$QUESTIONS/missing-await.js")" "boom"
+  equal "$(findings "$PLACES" -e $'async function f() {\n  await null;\n  throw 1;\n}\nf();')" "unhandled:3"
   equal "$(findings "$PLACES" -e $'const a = Promise.reject(1);\na.then(() => {});')" "unhandled:1"
   on_screen "$QUESTIONS/missing-await.js"
   press G '!'

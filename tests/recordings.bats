@@ -61,7 +61,7 @@ write_recording() {
   printf %b "$bytes"
 }
 
-@test "events and fields of a later loopscope, and other loops, are passed over and saved again" {
+@test "events and fields of a later loopscope are passed over and saved again" {
   events=(
     0 0 0                   # start
     4 0 0                   # the origin of a script
@@ -69,12 +69,12 @@ write_recording() {
     0 2 1 0                 # a second loop starts
     99 5 232 7 42 1 120     # an unknown event after 1 ms, with a field and a text
     11 4 0 1                # the script begins
-    15 7 1 0 1 1 98         # the second loop prints "b"
+    15 7 1 0 1 1 98         # the second loop, a launcher, prints "b"
     15 21 0 1 0 0 0 7 1 97  # the first prints "a", with two more fields
     13 0 0 17 2 1 0 17 0 0  # it ends; the second loop exits, and the first
   )
   write_recording "${events[@]}" >later.loop
-  equal "$(steps 'map([.name, .time_ms, .stdout])' later.loop)" '[["main",1,"a"]]'
+  equal "$(steps 'map([.name, .time_ms, .stdout])' later.loop)" '[["main",1,"ba"]]'
   loopscope record -o again.loop later.loop
   cmp later.loop again.loop
 }

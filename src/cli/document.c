@@ -2,6 +2,7 @@
 
 #include "cli/batch.h"
 #include "cli/status.h"
+#include "model/loops.h"
 #include "session/privacy.h"
 
 #include <errno.h>
@@ -33,7 +34,7 @@ static void clear_progress(void) {
 
 static void show_running(struct session *session, void *unused) {
   (void)unused;
-  show_progress("\rRunning: %u steps\033[K", session_loop(session)->users_steps->len);
+  show_progress("\rRunning: %u steps\033[K", loops_main(session_loop(session))->users_steps->len);
 }
 
 static void show_writing(double fraction) {
@@ -82,7 +83,7 @@ static int save(const struct job *job, const struct loop *loop, const struct doc
 
 static int on_end(struct session *session, void *data) {
   const struct job *job = data;
-  const struct loop *loop = session_loop(session);
+  const struct loop *loop = loops_main(session_loop(session));
   const char *path = job->options->output;
   struct export_options export = options_for_export(job->options, loop);
   uint32_t step_count =

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 static bool names_course(const struct options *options) {
-  if (options->command != COMMAND_VIEW)
+  if (options->command != COMMAND_VIEW || options->is_command)
     return options->command == COMMAND_DEMOS;
   return options->target ? g_file_test(options->target, G_FILE_TEST_IS_DIR) : !options->code;
 }
@@ -25,7 +25,8 @@ static int run(const struct options *options) {
   g_autoptr(GError) error = NULL;
   struct target *target = options->code
                               ? target_from_code(options->code, options->arguments)
-                              : target_resolve(options->target, options->arguments, &error);
+                              : (options->is_command ? target_from_command : target_resolve)(
+                                    options->target, options->arguments, &error);
   if (error)
     return complain("%s", error->message);
   if (opens_viewer)

@@ -34,10 +34,12 @@ static const struct {
 
 enum option_name {
   OPTION_EVAL,
+  OPTION_EXEC,
   OPTION_OUTPUT,
   OPTION_FORCE,
   OPTION_NODE,
   OPTION_NODE_OPTION,
+  OPTION_INCLUDE,
   OPTION_DOM,
   OPTION_LINES,
   OPTION_MAX_STEPS,
@@ -66,11 +68,15 @@ static const struct descriptor {
   const char *help;
 } descriptors[OPTION_COUNT] = {
     [OPTION_EVAL] = {"eval", "CODE", 'e', FOR_RUNS, "run CODE, in place of a TARGET"},
+    [OPTION_EXEC] = {"exec", NULL, 0, FOR_RUNS,
+                     "TARGET is a command; watch each Node that it starts"},
     [OPTION_OUTPUT] = {"output", "FILE", 'o', FOR_FILES, "the file to write"},
     [OPTION_FORCE] = {"force", NULL, 0, FOR_FILES, "let -o replace a file of another format"},
     [OPTION_NODE] = {"node", "PATH", 0, FOR_RUNS, "the Node to run"},
     [OPTION_NODE_OPTION] = {"node-option", "OPT", 0, FOR_RUNS,
                             "an option for Node; may be repeated"},
+    [OPTION_INCLUDE] = {"include", "PACKAGE", 0, FOR_RUNS,
+                        "count a package as your code; may be repeated"},
     [OPTION_DOM] = {"dom", NULL, 0, FOR_RUNS, "run a browser's snippet with jsdom's globals"},
     [OPTION_LINES] = {"lines", "N", 0, FOR_RUNS, "line steps for each function (500; 0: none)"},
     [OPTION_MAX_STEPS] = {"max-steps", "N", 0, FOR_RUNS,
@@ -105,8 +111,8 @@ void options_print_help(void) {
     printf("  loopscope %-35s%s\n", commands[i].usage, commands[i].purpose);
   puts("\nRuns a program on its real event loop, with your rights, and shows what happened.\n"
        "TARGET is a .js, .cjs, .mjs or .ts file, - for standard input, a .c file or a\n"
-       "program on the C engine, a recording, demo:NAME, or a folder of lessons.\n"
-       "What follows it is the program's.\n\nOptions:");
+       "program on the C engine, a recording, demo:NAME, a folder of lessons, or one of\n"
+       "node, npm, npx, pnpm and yarn. What follows it is the program's.\n\nOptions:");
   for (const struct descriptor *each = descriptors; each < descriptors + OPTION_COUNT; each++) {
     g_autofree char *name = g_strjoin(" ", each->name, each->value, NULL);
     printf("  %s --%-17s%s\n", each->letter ? (char[]){'-', each->letter, ',', '\0'} : "   ", name,
@@ -148,6 +154,13 @@ static bool parse_speed(const char *text, double *speed) {
   return !*end && *speed >= 0.1 && *speed <= 100;
 }
 
+static bool add_package(const char *name, struct probe_settings *settings) {
+  g_autofree char *entry = g_strconcat(" ", name, " ", NULL);
+  return g_regex_match_simple("^(@[^/ ]+/)?[^/ ]+$", name, G_REGEX_RAW, 0) &&
+         g_strlcat(settings->included, entry, sizeof settings->included) <
+             sizeof settings->included;
+}
+
 static bool parse_kinds(const char *text, unsigned *kinds) {
   g_auto(GStrv) names = g_strsplit(text, ",", -1);
   for (char **name = names; *name; name++) {
@@ -166,6 +179,7 @@ static const char *take_option(enum option_name name, char *value, struct option
   bool *const switches[OPTION_COUNT] = {
       [OPTION_SKIP_WAITS] = &launch->probe.skip_waits,
       [OPTION_INTERNAL] = &export->internals,
+      [OPTION_EXEC] = &options->is_command,
       [OPTION_FORCE] = &options->forces,
       [OPTION_JSON] = &options->json,
       [OPTION_QUEUES] = &export->queues,
@@ -190,6 +204,8 @@ static const char *take_option(enum option_name name, char *value, struct option
   case OPTION_NODE_OPTION:
     launch->runtime.node_options[g_strv_length(launch->runtime.node_options)] = value;
     return NULL;
+  case OPTION_INCLUDE:
+    return add_package(value, &launch->probe) ? NULL : "a package's name";
   case OPTION_LINES:
     return parse_count(value, 0, INT32_MAX, &launch->probe.line_allowance) ? NULL
                                                                            : "a whole number";
@@ -246,6 +262,8 @@ static bool check_usage(const struct options *options, unsigned given, GError **
       return fail(error, "%s does not take --%s", command, descriptors[name].name);
   if (options->beats && (options->json || options->export.queues))
     return fail(error, "--beats does not go with --%s", options->json ? "json" : "queues");
+  if (options->is_command && !options->target)
+    return fail(error, "--exec needs a command");
   bool has_target = options->target || options->code;
   if (options->command == COMMAND_DEMOS)
     return !*options->arguments || fail(error, "demos takes one folder at most");
@@ -264,7 +282,8 @@ bool options_parse(int argc, char **argv, struct options *options, GError **erro
   unsigned given = 0;
   if (!read_options(argc, argv, options, &given, error))
     return false;
-  for (int command = COMMAND_PRINT; command < COMMAND_COUNT && !options->code; command++) {
+  for (int command = COMMAND_PRINT;
+       command < COMMAND_COUNT && !options->code && !options->is_command; command++) {
     if (g_strcmp0(argv[optind], commands[command].name) == 0) {
       options->command = command;
       optind++;

@@ -22,7 +22,8 @@ struct options {
   const char *target, *code; /* at most one of them */
   char **arguments;
   const char *output;
-  bool json, beats, forces, no_animation, wants_help, wants_version, has_lines, has_level;
+  bool is_command, json, beats, forces, no_animation, wants_help, wants_version, has_lines,
+      has_level;
   unsigned failing_kinds; /* of findings, a bit for each */
   struct session_options session;
   struct export_options export;

@@ -20,9 +20,13 @@ static int on_end(struct session *session, void *data) {
     return status_of_run(session, false);
   g_autoptr(GArray) findings = findings_of(loop);
   g_autoptr(GString) text = g_string_new(NULL);
-  (options->json ? report_write_json : report_write_text)(text, loop, findings);
+  if (options->json)
+    report_write_json(text, findings);
+  else
+    report_write_text(text, loop, findings);
   if ((fputs(text->str, stdout) < 0 || fflush(stdout) != 0) && errno != EPIPE)
     return complain("cannot write to standard output: %s", g_strerror(errno));
+  complain_of_generated(session);
   if (options->json)
     complain_of_ending(loop);
   return has_any(findings, options->failing_kinds) ? STATUS_FOUND : status_of_cut(loop->cut);

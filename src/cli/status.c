@@ -2,6 +2,7 @@
 
 #include "words/alive.h"
 #include "words/ending.h"
+#include "words/loop_story.h"
 #include "words/text.h"
 
 #include <signal.h>
@@ -23,12 +24,26 @@ void complain_of_each(const GPtrArray *sentences) {
 }
 
 void complain_of_ending(const struct loop *loop) {
-  g_autofree char *ending = ending_tell(loop);
-  g_autofree char *alive = alive_answer((struct lens){.loop = loop, .at = loop_last_moment(loop)});
+  g_autofree char *ending = ending_of_run(loop);
+  const struct loop *shown = loops_main(loop);
+  g_autofree char *alive =
+      alive_answer((struct lens){.loop = shown, .at = loop_last_moment(shown)});
+  g_autoptr(GString) unwatched = g_string_new(NULL);
+  loop_story_unwatched(unwatched, loop, "");
   if (loop->cut != CUT_NONE)
     complain("%s\n%s", ending, alive);
-  else if (loop->exit_signal || (loop->last_error && loop->exit_status) || ending_is_untimely(loop))
+  else if (loop->exit_signal || (shown->last_error && shown->exit_status) ||
+           ending_is_untimely(shown) || unwatched->len > 0 || !shown->number)
     complain("%s", ending);
+}
+
+void complain_of_generated(const struct session *session) {
+  const GPtrArray *sources = model_sources(session_model(session));
+  for (guint i = 0; i < sources->len; i++) {
+    const struct source *source = sources->pdata[i];
+    if (source->generated)
+      complain("%s is shown %s", source->name, loop_story_generated(source));
+  }
 }
 
 void die_by_signal(int number) {

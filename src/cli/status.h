@@ -12,6 +12,8 @@ int complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void complain_of_each(const GPtrArray *sentences);
 /* Where standard output has only JSON: tells how the run ended, unless that was well. */
 void complain_of_ending(const struct loop *loop);
+/* Names the sources whose lines are a compiler's. */
+void complain_of_generated(const struct session *session);
 
 /* So that the shell sees the signal; but with no core, as loopscope has not crashed. */
 void die_by_signal(int number);

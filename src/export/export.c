@@ -1,6 +1,5 @@
 #include "export/export.h"
 
-#include "base/sorted.h"
 #include "model/promises.h"
 #include "model/queues.h"
 #include "model/scope.h"
@@ -10,38 +9,6 @@
 const enum queue exported_queues[EXPORTED_QUEUE_COUNT] = {
     QUEUE_NEXT_TICK, QUEUE_PROMISE, QUEUE_TIMERS, QUEUE_PENDING, QUEUE_IDLE,
     QUEUE_PREPARE,   QUEUE_POLL,    QUEUE_CHECK,  QUEUE_CLOSE};
-
-bool export_next_step(struct step_cursor *cursor, const struct loop *loop, bool internals,
-                      struct exported_step *step) {
-  struct lens lens = {.loop = loop, .internals = internals};
-  uint32_t id = state_step_id(state_steps(lens), cursor->steps_done);
-  if (id == 0)
-    return false;
-  uint32_t ended = loop_occurrence(loop, id)->ended;
-  *step = (struct exported_step){.lens = lens_at(lens, ended ? ended : loop_last_moment(loop)),
-                                 .number = ++cursor->steps_done,
-                                 .id = id,
-                                 .first_chunk = cursor->chunks_done + 1,
-                                 .end_chunk = cursor->chunks_done + 1};
-  uint32_t next = loop_occurrence(loop, state_next_users_step(loop, id))->begun;
-  if (loop_occurrence(loop, id)->is_users)
-    step->end_chunk =
-        count_up_to(loop->chunks, offsetof(struct chunk, moment), next ? next : UINT32_MAX);
-  cursor->chunks_done = step->end_chunk - 1;
-  return true;
-}
-
-GString *export_output(const struct exported_step *step, int fd) {
-  const struct loop *loop = step->lens.loop;
-  GString *bytes = g_string_new(NULL);
-  for (uint32_t i = step->first_chunk; i < step->end_chunk; i++) {
-    uint32_t start = loop_chunk(loop, i - 1)->end;
-    if (fd == 0 || loop_chunk(loop, i)->fd == fd)
-      g_string_append_len(bytes, (const char *)loop->output->data + start,
-                          loop_chunk(loop, i)->end - start);
-  }
-  return bytes;
-}
 
 GArray *export_variables(const struct exported_step *step) {
   const struct loop *loop = step->lens.loop;

@@ -2,6 +2,7 @@
 #ifndef EXPORT_EXPORT_H
 #define EXPORT_EXPORT_H
 
+#include "export/steps.h"
 #include "model/state.h"
 #include "view/view.h"
 
@@ -16,26 +17,6 @@ struct export_options {
   /* Optional; told how far the work has come, from 0 to 1. */
   void (*progress)(double fraction);
 };
-
-/* One step, with the output that belongs to it: its own and, if it is the user's, what came before
- * the next of those began. */
-struct exported_step {
-  struct lens lens; /* as it ends */
-  uint32_t number, id;
-  uint32_t first_chunk, end_chunk;
-};
-
-/* Hands out the steps in order, so that they can be written while the run goes on. */
-struct step_cursor {
-  uint32_t steps_done, chunks_done;
-};
-
-/* False if there is no further step. */
-bool export_next_step(struct step_cursor *cursor, const struct loop *loop, bool internals,
-                      struct exported_step *step);
-
-/* The bytes that the step printed to `fd`, or to either if it is 0. */
-GString *export_output(const struct exported_step *step, int fd);
 
 struct exported_variable {
   const char *name, *value;
@@ -56,7 +37,7 @@ extern const enum queue exported_queues[EXPORTED_QUEUE_COUNT];
 
 void text_write_step(GString *out, const struct exported_step *step,
                      const struct export_options *options);
-void text_write_end(GString *out, const struct loop *loop, const struct step_cursor *cursor);
+void text_write_end(GString *out, struct step_cursor *cursor);
 void json_write_step(GString *out, const struct exported_step *step,
                      const struct export_options *options);
 

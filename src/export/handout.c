@@ -99,7 +99,7 @@ static void write_queues(GString *out, struct lens lens) {
 }
 
 static void write_output(GString *out, const struct exported_step *step) {
-  g_autoptr(GString) bytes = export_output(step, 0);
+  g_autoptr(GString) bytes = steps_output(step, 0);
   gssize length = (gssize)MIN(bytes->len, (gsize)(MOST_OUTPUT_LINES + 1) * LONGEST_OUTPUT_LINE * 4);
   g_autofree char *text = text_printable(bytes->str, length);
   const char *rest = text;
@@ -175,8 +175,8 @@ static void write_steps(GString *out, struct lens lens, const struct export_opti
     write_instructions(out, lens);
   write_cells(g_string_append(out, "| Step |"), lens.level, NULL);
   write_cells(g_string_append(out, "\n| ---: |"), lens.level, "---");
-  struct step_cursor cursor = {0};
-  for (struct exported_step step; export_next_step(&cursor, lens.loop, lens.internals, &step);) {
+  g_auto(step_cursor_t) cursor = {.loop = lens.loop, .internals = lens.internals};
+  for (struct exported_step step; steps_next(&cursor, &step);) {
     step.lens.level = lens.level;
     g_string_append_printf(out, "\n| %u |", step.number);
     if (options->blank) {

@@ -48,7 +48,7 @@ void json_write_line(GString *out, json_t *value) {
 
 /* Invalid UTF-8 becomes U+FFFD, and a NUL stays a NUL. */
 static json_t *output_of(const struct exported_step *step, int fd) {
-  g_autoptr(GString) bytes = export_output(step, fd);
+  g_autoptr(GString) bytes = steps_output(step, fd);
   g_autoptr(GString) text = g_string_new(NULL);
   for (const char *part = bytes->str; part <= bytes->str + bytes->len; part += strlen(part) + 1) {
     g_autofree char *valid = g_utf8_make_valid(part, -1);
@@ -130,6 +130,7 @@ void json_write_step(GString *out, const struct exported_step *step,
   } fields[] = {
       {"step", json_integer(step->number)},
       {"id", json_integer(id)},
+      {"loop", json_integer(loop->number)},
       {"phase", json_string_nocheck(phase_name(loop_moment(loop, occurrence->begun)->phase))},
       {"queue", json_string_nocheck(queue_name(occurrence->queue))},
       {"turn", json_integer(state_turn(step->lens))},

@@ -6,6 +6,6 @@
 
 /* With the run's closing sentence. */
 void report_write_text(GString *out, const struct loop *loop, const GArray *findings);
-void report_write_json(GString *out, const struct loop *loop, const GArray *findings);
+void report_write_json(GString *out, const GArray *findings);
 
 #endif

@@ -5,6 +5,7 @@
 #include "words/alive.h"
 #include "words/ending.h"
 #include "words/label.h"
+#include "words/loop_story.h"
 #include "words/promise_names.h"
 #include "words/reason.h"
 #include "words/text.h"
@@ -19,9 +20,9 @@ static void write_printable(GString *out, const char *text) {
 }
 
 static void write_output(GString *out, const struct exported_step *step) {
-  if (step->first_chunk >= step->end_chunk)
+  if (step->pieces->len == 0)
     return;
-  g_autoptr(GString) bytes = export_output(step, 0);
+  g_autoptr(GString) bytes = steps_output(step, 0);
   g_autofree char *text = text_printable(bytes->str, (gssize)bytes->len);
   for (const char *line = text; *line;) {
     int length = (int)strcspn(line, "\n");
@@ -72,6 +73,8 @@ void text_write_step(GString *out, const struct exported_step *step,
   const struct occurrence *occurrence = loop_occurrence(loop, step->id);
   if (step->number == 1)
     g_string_append(out, "step  turn  phase    queue      callback\n");
+  if (step->changes_loop)
+    write_printable(out, label_format("      -- %s\n", loop_story_name(loop).text).text);
   g_string_append_printf(out, "%4u  %4u  %-8s %-9s  ", step->number, state_turn(step->lens),
                          phase_name(loop_moment(loop, occurrence->begun)->phase),
                          queue_name(occurrence->queue));
@@ -95,13 +98,27 @@ void text_write_step(GString *out, const struct exported_step *step,
   write_queue(out, step->lens, "waiting", QUEUES_ALL, true);
 }
 
-void text_write_end(GString *out, const struct loop *loop, const struct step_cursor *cursor) {
-  struct lens end = {.loop = loop, .at = loop_last_moment(loop)};
-  write_output(out, &(struct exported_step){.lens = end,
-                                            .first_chunk = cursor->chunks_done + 1,
-                                            .end_chunk = loop->chunks->len});
-  g_autofree char *ending = ending_tell(loop);
-  g_autofree char *alive = loop->cut != CUT_NONE ? alive_answer(end) : g_strdup("");
+static char *alive_in_each(const struct loop *first) {
+  g_autoptr(GPtrArray) loops = loops_numbered(first);
+  GString *text = g_string_new(NULL);
+  for (guint i = 0; i < loops->len && first->cut != CUT_NONE; i++) {
+    const struct loop *loop = loops->pdata[i];
+    if (loop->cut != first->cut)
+      continue;
+    g_autofree char *alive =
+        alive_answer((struct lens){.loop = loop, .at = loop_last_moment(loop)});
+    if (loop != first)
+      g_string_append_printf(text, "In %s:\n", loop_story_name(loop).text);
+    g_string_append(text, alive);
+  }
+  return g_string_free(text, false);
+}
+
+void text_write_end(GString *out, struct step_cursor *cursor) {
+  struct exported_step rest = steps_rest(cursor);
+  write_output(out, &rest);
+  g_autofree char *ending = ending_of_run(cursor->loop);
+  g_autofree char *alive = alive_in_each(cursor->loop);
   g_autofree char *text = g_strconcat(ending, "\n", alive, NULL);
   write_printable(out, text);
 }

@@ -63,3 +63,14 @@ bool build_sample(struct builder *builder, const struct event *event) {
   APPEND(loop->samples, sample);
   return true;
 }
+
+bool build_message(struct builder *builder, const struct event *event) {
+  struct loop *loop = &builder->loop;
+  if (event->message.frame >= loop->frames->len)
+    return false;
+  struct message message = {.is_received = event->message.flags & MESSAGE_RECEIVED};
+  message.moment =
+      building_add_moment(builder, MOMENT_MESSAGE, loop->messages->len, 0, event->message.frame);
+  APPEND(loop->messages, message);
+  return true;
+}

@@ -7,5 +7,6 @@
 bool build_name(struct builder *builder, const struct event *event);
 bool build_work(struct builder *builder, const struct event *event);
 bool build_sample(struct builder *builder, const struct event *event);
+bool build_message(struct builder *builder, const struct event *event);
 
 #endif

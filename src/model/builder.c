@@ -40,6 +40,9 @@ struct builder *builder_new(struct texts *texts) {
                         .titles = new_numbered(sizeof(struct title)),
                         .jobs = new_numbered(sizeof(struct pool_job)),
                         .samples = new_numbered(sizeof(struct sample)),
+                        .messages = new_numbered(sizeof(struct message)),
+                        .stretches = new_numbered(sizeof(struct stretch_of_run)),
+                        .script = "",
                         .steps = new_list(sizeof(struct step_start)),
                         .users_steps = new_list(sizeof(struct step_start)),
                         .long_steps = new_list(sizeof(struct step_start)),
@@ -67,7 +70,8 @@ void builder_free(struct builder *builder) {
       loop->notes,      loop->chunks,      loop->doubts,           loop->steps,  loop->users_steps,
       loop->long_steps, loop->claims,      loop->deliberate_waits, loop->phases, loop->turns,
       loop->departures, loop->promises,    loop->reactions,        loop->values, loop->variables,
-      loop->bindings,   loop->readings,    loop->titles,           loop->jobs,   loop->samples};
+      loop->bindings,   loop->readings,    loop->titles,           loop->jobs,   loop->samples,
+      loop->messages,   loop->stretches};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref((GArray *)arrays[i]);
   g_byte_array_unref((GByteArray *)loop->output);
@@ -80,10 +84,6 @@ void builder_free(struct builder *builder) {
   g_ptr_array_unref(builder->files);
   g_hash_table_unref(builder->requests);
   g_free(builder);
-}
-
-const struct loop *builder_loop(const struct builder *builder) {
-  return &builder->loop;
 }
 
 static bool is_open(const struct loop *loop, uint32_t id) {
@@ -99,6 +99,9 @@ static bool apply_start(struct builder *builder, const struct event *event) {
   struct parts parts = texts_parts_of(event);
   loop->runtime = event->start.runtime;
   loop->runtime_version = texts_take_part(builder->texts, &parts);
+  loop->script = texts_take_part(builder->texts, &parts);
+  loop->pid = event->start.pid;
+  loop->thread = event->start.thread;
   loop->start_flags = event->start.flags;
   loop->libuv_version = event->start.libuv_version;
   return true;
@@ -106,8 +109,12 @@ static bool apply_start(struct builder *builder, const struct event *event) {
 
 static bool apply_file(struct builder *builder, const struct event *event) {
   const struct source *source = texts_take_source(builder->texts, event);
-  if (!builder->loop.main_source)
-    builder->loop.main_source = source;
+  struct loop *loop = &builder->loop;
+  if (!loop->main_source)
+    loop->main_source = loop->opening_source = source;
+  if (loop->opening_source == loop->main_source &&
+      (event->file.is_of_main || g_str_equal(source->path, loop->main_source->path)))
+    loop->opening_source = source;
   if (!event->file.is_preview)
     g_ptr_array_add(builder->files, (gpointer)source);
   return true;
@@ -353,8 +360,11 @@ static bool apply_output(struct builder *builder, const struct event *event) {
   /* C prints one line in several writes. */
   const struct moment *last = loop_moment(loop, loop_last_moment(loop));
   struct chunk *open = EDIT(chunk, loop, loop->chunks->len - 1);
-  if (last->kind == MOMENT_OUTPUT && last->frame == frame && open->fd == event->output.fd &&
-      open->end > 0 && loop->output->data[open->end - 1] != '\n') {
+  bool follows_on =
+      g_array_index(loop->stretches, struct stretch_of_run, loop->stretches->len - 1).moment <
+      loop->moments->len;
+  if (follows_on && last->kind == MOMENT_OUTPUT && last->frame == frame &&
+      open->fd == event->output.fd && open->end > 0 && loop->output->data[open->end - 1] != '\n') {
     open->end = loop->output->len;
     return true;
   }
@@ -429,6 +439,12 @@ static bool apply_pool(struct builder *builder, const struct event *event) {
   return true;
 }
 
+/* For an event that is about other loops. */
+static bool pass_time(struct builder *builder, const struct event *event) {
+  (void)builder, (void)event;
+  return true;
+}
+
 bool builder_apply(struct builder *builder, const struct event *event) {
   static bool (*const appliers[EVENT_TYPE_COUNT])(struct builder *, const struct event *) = {
       [EVENT_START] = apply_start,       [EVENT_FILE] = apply_file,
@@ -445,7 +461,8 @@ bool builder_apply(struct builder *builder, const struct event *event) {
       [EVENT_SETTLE] = build_settle,     [EVENT_VALUE] = build_value,
       [EVENT_VARIABLE] = build_variable, [EVENT_BINDING] = build_binding,
       [EVENT_SET] = build_set,           [EVENT_READING] = build_reading,
-      [EVENT_SAMPLE] = build_sample,     [EVENT_WORK] = build_work,
+      [EVENT_SAMPLE] = build_sample,     [EVENT_MESSAGE] = build_message,
+      [EVENT_REAP] = pass_time,          [EVENT_WORK] = build_work,
       [EVENT_NAME] = build_name,
   };
   if (builder->loop.has_ended || event->elapsed_us > LATEST_TIME_US - builder->time_us)

@@ -14,6 +14,4 @@ void builder_free(struct builder *builder);
 /* As model_apply. */
 bool builder_apply(struct builder *builder, const struct event *event);
 
-const struct loop *builder_loop(const struct builder *builder);
-
 #endif

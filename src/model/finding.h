@@ -20,6 +20,7 @@ enum finding_kind {
 /* The worst of those of one kind at one line. */
 struct finding {
   enum finding_kind kind;
+  const struct loop *loop;
   uint32_t count;
   uint32_t id;            /* the occurrence that it is about; of a rejection, the note */
   uint32_t moment, frame; /* at which to see it; the stack at its line then, or 0 */

@@ -1,6 +1,7 @@
 #include "model/findings.h"
 
 #include "model/causes.h"
+#include "model/loops.h"
 #include "model/pool.h"
 #include "model/promises.h"
 #include "model/queues.h"
@@ -31,6 +32,21 @@ static struct finding about_occurrence(const struct loop *loop, enum finding_kin
                           .site = site ? site : loop_frame(loop, frame)->site};
 }
 
+/* 0 if its line was not seen. By the time that an async function rejects, it has left its `throw`.
+ */
+static uint32_t moment_of_rejection(const struct loop *loop, uint32_t number) {
+  const struct promise *promise = loop_promise(loop, number);
+  if (!loop_moment(loop, promise->settled)->frame || promise->settled_unseen)
+    return 0;
+  if (!promises_is_of_async_call(loop, number))
+    return promise->settled;
+  uint32_t before = promise->settled - 1;
+  while (loop_moment(loop, before)->kind == MOMENT_LEAVE ||
+         loop_moment(loop, before)->kind == MOMENT_SAMPLE)
+    before--;
+  return loop_moment(loop, before)->kind == MOMENT_LINE ? before : 0;
+}
+
 static void find_unhandled(const struct loop *loop, GArray *found) {
   for (uint32_t i = 1; i < loop->notes->len; i++) {
     const struct note *note = loop_note(loop, i);
@@ -38,14 +54,13 @@ static void find_unhandled(const struct loop *loop, GArray *found) {
       continue;
     uint32_t first = promises_first_rejected(loop, note->promise);
     const struct promise *promise = loop_promise(loop, first ? first : note->promise);
-    uint32_t moment = loop_moment(loop, promise->settled)->frame && !promise->settled_unseen
-                          ? promise->settled
-                          : promise->made;
+    uint32_t rejected = moment_of_rejection(loop, first ? first : note->promise);
+    uint32_t moment = rejected ? rejected : promise->made;
     struct finding finding = {.kind = FINDING_UNHANDLED,
                               .id = i,
                               .moment = moment ? moment : note->moment,
                               .frame = loop_own_frame(loop, loop_moment(loop, moment)->frame)};
-    bool is_seen = finding.frame && (moment == promise->settled || !note->site);
+    bool is_seen = finding.frame && (rejected || !note->site);
     finding.site = is_seen ? loop_frame(loop, finding.frame)->site : note->site;
     g_array_append_val(found, finding);
   }
@@ -107,9 +122,15 @@ static void find_full_pool(const struct loop *loop, GArray *found) {
   }
 }
 
+/* A child that its parent has ended kept nobody waiting. */
 static bool was_stopped(const struct loop *loop) {
-  return loop->cut != CUT_NONE || loop->exit_signal == SIGINT || loop->exit_signal == SIGTERM ||
-         loop->exit_signal == SIGHUP || loop->exit_signal == SIGKILL;
+  const struct loop *first = loops_first(loop);
+  bool ended_with_run =
+      loop == first || loop->cut != CUT_NONE || loop->exit_signal == first->exit_signal;
+  return ended_with_run &&
+         (first->cut != CUT_NONE || first->exit_signal == SIGINT || first->exit_signal == SIGTERM ||
+          first->exit_signal == SIGHUP || first->exit_signal == SIGKILL) &&
+         !(loop->cut == CUT_STOPPED && first->cut);
 }
 
 /* One that has blocked something is reported as that. */
@@ -143,7 +164,8 @@ struct likeness {
   uint32_t kind, line, frame, origin;
 };
 
-static GBytes *likeness_of(const struct loop *loop, const struct finding *finding) {
+static GBytes *likeness_of(const struct finding *finding) {
+  const struct loop *loop = finding->loop;
   const struct site *site = loop_site(loop, finding->site);
   bool is_in_package = finding->spot.sample.path;
   bool is_holder = finding->kind == FINDING_KEEPS_ALIVE;
@@ -154,13 +176,13 @@ static GBytes *likeness_of(const struct loop *loop, const struct finding *findin
   return g_bytes_new(&likeness, sizeof likeness);
 }
 
-static GArray *group(const struct loop *loop, const GArray *all) {
+static GArray *group(const GArray *all) {
   GArray *groups = g_array_new(false, false, sizeof(struct finding));
   g_autoptr(GHashTable) places =
       g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
   for (uint32_t i = 0; i < all->len; i++) {
     const struct finding *finding = &g_array_index(all, struct finding, i);
-    g_autoptr(GBytes) likeness = likeness_of(loop, finding);
+    g_autoptr(GBytes) likeness = likeness_of(finding);
     guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, likeness));
     if (place == 0) {
       place = g_array_append_vals(groups, finding, 1)->len;
@@ -183,17 +205,27 @@ static int worst_first(gconstpointer left, gconstpointer right) {
   return (a->weight < b->weight) - (a->weight > b->weight);
 }
 
-GArray *findings_of(const struct loop *loop) {
-  g_autoptr(GArray) all = g_array_new(false, false, sizeof(struct finding));
-  find_unhandled(loop, all);
+static void find_in(const struct loop *loop, GArray *all) {
+  g_autoptr(GArray) found = g_array_new(false, false, sizeof(struct finding));
+  find_unhandled(loop, found);
   if (findings_ended_by_itself(loop))
-    find_never_resumed(loop, all);
-  stalls_find_blocks(loop, all);
-  stalls_find_starvation(loop, all);
-  find_full_pool(loop, all);
+    find_never_resumed(loop, found);
+  stalls_find_blocks(loop, found);
+  stalls_find_starvation(loop, found);
+  find_full_pool(loop, found);
   if (was_stopped(loop))
-    find_holders(loop, all);
-  GArray *findings = group(loop, all);
+    find_holders(loop, found);
+  for (guint i = 0; i < found->len; i++)
+    g_array_index(found, struct finding, i).loop = loop;
+  g_array_append_vals(all, found->data, found->len);
+}
+
+GArray *findings_of(const struct loop *any) {
+  g_autoptr(GArray) all = g_array_new(false, false, sizeof(struct finding));
+  g_autoptr(GPtrArray) loops = loops_numbered(any);
+  for (guint i = 0; i < loops->len; i++)
+    find_in(loops->pdata[i], all);
+  GArray *findings = group(all);
   g_array_sort(findings, worst_first);
   return findings;
 }

@@ -4,8 +4,8 @@
 
 #include "model/finding.h"
 
-/* An array of struct finding, worst first. The caller frees it. */
-GArray *findings_of(const struct loop *loop);
+/* Of all the run's loops, as struct finding, worst first. The caller frees the array. */
+GArray *findings_of(const struct loop *any);
 
 const char *finding_kind_name(enum finding_kind kind);
 

@@ -26,6 +26,7 @@ enum moment_kind {
   MOMENT_PROMISE,
   MOMENT_SETTLE,
   MOMENT_SAMPLE,
+  MOMENT_MESSAGE,
   MOMENT_KIND_COUNT
 };
 
@@ -46,8 +47,8 @@ _Static_assert(MOMENT_KIND_COUNT <= 1 << MOMENT_KIND_BITS, "a moment has no room
 struct moment {
   __extension__ uint64_t time_us : TIME_BITS, kind : MOMENT_KIND_BITS, phase : PHASE_BITS;
   __extension__ uint64_t detail : DETAIL_BITS; /* a reason, a line_change, a truth value */
-  /* The occurrence, chunk, note, departure, promise or sample; a wait's timeout; or the frame
-   * before a line step. */
+  /* The occurrence, chunk, note, departure, promise, sample or message; a wait's timeout; or the
+   * frame before a line step. */
   uint32_t subject;
   uint32_t frame; /* the call stack, as far as it is known; or 0 */
 };
@@ -128,6 +129,19 @@ struct sample {
   uint32_t line;
 };
 
+/* One end of a message between two loops. */
+struct message {
+  uint32_t moment;
+  uint32_t other_moment;
+  const struct loop *other; /* NULL until that end has been seen */
+  bool is_received;
+};
+
+/* From `moment` on, the loop's events came as the run's stretch of this number. */
+struct stretch_of_run {
+  uint32_t moment, number;
+};
+
 /* Some of the output: the bytes up to `end`, from where the chunk before it ends. */
 struct chunk {
   uint32_t moment, end;
@@ -201,13 +215,18 @@ struct step_start {
 struct loop {
   enum runtime_id runtime;
   const char *runtime_version; /* such as "node 20.1.0"; NULL until the probe has started */
+  const char *script;          /* that its process or thread was started with; or "" */
   uint32_t start_flags, libuv_version;
-  uint32_t pool_threads;            /* 0 if that is not known */
-  const struct source *main_source; /* the first that was seen, or NULL */
+  uint32_t pid, thread;
+  const GPtrArray *siblings; /* all the run's loops, in the order of their start */
+  uint32_t number; /* from 1, in the order in which they came to the user's code; 0 until then */
+  uint32_t pool_threads;               /* 0 if that is not known */
+  const struct source *main_source;    /* the first that was seen, or NULL */
+  const struct source *opening_source; /* the same, or what that was generated from */
 
   const GArray *moments, *occurrences, *origins, *sites, *frames, *notes, *chunks, *doubts;
   const GArray *departures, *promises, *reactions, *values, *variables, *bindings, *readings;
-  const GArray *titles, *jobs, *samples;
+  const GArray *titles, *jobs, *samples, *messages, *stretches;
   const GArray *steps, *users_steps; /* struct step_start */
   const GArray *lanes[QUEUE_COUNT];  /* the moments at which the user's steps from each began */
   const GArray *long_steps;          /* those that took a millisecond or more */
@@ -247,6 +266,7 @@ LOOP_ACCESSOR(reading, readings)
 LOOP_ACCESSOR(title, titles)
 LOOP_ACCESSOR(pool_job, jobs)
 LOOP_ACCESSOR(sample, samples)
+LOOP_ACCESSOR(message, messages)
 
 /* Its preview; NULL for 0. */
 static inline const char *loop_value(const struct loop *loop, uint32_t number) {

@@ -99,6 +99,9 @@ static bool is_own_news(struct lens lens) {
     return is_promise_news(lens, moment->subject);
   case MOMENT_SETTLE:
     return is_settling_news(lens, moment->subject);
+  case MOMENT_MESSAGE: /* its arrival is told with the step that gets it */
+    return !loop_message(lens.loop, moment->subject)->is_received &&
+           state_shows(lens, state_running(lens));
   case MOMENT_NOTE:
     return is_note_news(lens, loop_note(lens.loop, moment->subject));
   default:

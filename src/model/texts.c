@@ -35,8 +35,10 @@ const struct source *texts_take_source(struct texts *texts, const struct event *
   const char *path = texts_take_part(texts, &parts);
   const struct source *known = g_hash_table_lookup(texts->latest_by_path, path);
   struct source *source = source_new(path, parts.next, parts.length);
+  source->generated = (uint8_t)MIN(file->file.generated, GENERATED_COUNT - 1);
   /* No text: the probe could not read a script, such as that of -e, which loopscope has sent. */
   if (known && (source->length == 0 || strcmp(known->text, source->text) == 0)) {
+    ((struct source *)known)->generated = MAX(known->generated, source->generated);
     source_free(source);
     return known;
   }

@@ -14,31 +14,41 @@
 #include "probe/process/streams.h"
 
 #include <pthread.h>
-#include <string.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 
 static void deactivate(void) {
   process.is_active = false;
 }
 
+static void on_exit_of_child(int status, void *unused) {
+  (void)unused;
+  if (process.is_active)
+    record(
+        &(struct event){.type = EVENT_REAP, .reap = {(uint32_t)getpid(), status & UINT8_MAX, 0}});
+}
+
 static void prepare_process(const struct adapter *adapter) {
   /* If loopscope is killed outright, a held program would otherwise wait for ever. */
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (process.is_target)
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+  else
+    on_exit(on_exit_of_child, NULL);
   pthread_atfork(NULL, NULL, deactivate);
   streams_start();
   children_start();
   standard_io_start(adapter->prints_with_stdio);
 }
 
-void probe_watch(const struct adapter *adapter, void *adapters_state, const char *version,
-                 uv_loop_t *uv) {
-  bool is_first = !process.first_watch;
-  if (is_first)
-    prepare_process(adapter);
+void probe_watch(const struct watched_loop *loop) {
+  bool is_first = !process.first_watch && process.is_target;
+  if (!process.first_watch)
+    prepare_process(loop->adapter);
   watch = g_new(struct watch, 1);
-  *watch = (struct watch){.adapter = adapter, .adapters_state = adapters_state, .uv = uv};
+  *watch = (struct watch){
+      .adapter = loop->adapter, .adapters_state = loop->adapters_state, .uv = loop->uv};
   clock_start();
-  phases_start();
+  phases_start(loop->starts_in_poll);
   pool_jobs_start();
   libuv_queues_start();
   nudger_start();
@@ -47,11 +57,11 @@ void probe_watch(const struct adapter *adapter, void *adapters_state, const char
   uint32_t flags = (phases_run_timers_last() ? START_TIMERS_LAST : 0) |
                    (is_first && process.settings->nudge != NUDGE_NONE ? START_NUDGED : 0) |
                    (is_first && process.settings->has_dom ? START_JSDOM : 0);
-  recorder_start(&(struct event){
-      .type = EVENT_START,
-      .start = {.flags = flags, .libuv_version = uv_version(), .runtime = adapter->runtime},
-      .text = version,
-      .text_length = strlen(version)});
+  recorder_start((struct event){.start = {.flags = flags,
+                                          .libuv_version = uv_version(),
+                                          .runtime = loop->adapter->runtime,
+                                          .thread = loop->thread}},
+                 loop->version, loop->script ? loop->script : "");
   gate_open();
   watch_publish();
   process.is_active = true;

@@ -12,6 +12,8 @@ struct command {
 
 /* With loopscope's own environment, what preloads the probe in this file, and no arguments yet. */
 bool command_start(struct command *command, const char *probe, int channel_fd, GError **error);
+/* The same for a command of any sort, which the probe is to follow to each Node. */
+bool command_start_followed(struct command *command, const char *channel_path, GError **error);
 void command_clear(struct command *command);
 typedef struct command command_t;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(command_t, command_clear)

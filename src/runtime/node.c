@@ -38,16 +38,26 @@ static void require_by_argument(struct command *command, char **modules) {
   }
 }
 
-/* Ours must come before the user's. */
-static void require_by_variable(struct command *command, char **modules) {
-  g_autoptr(GString) options = g_string_new(NULL);
+static char *options_to_require(char **modules) {
+  GString *options = g_string_new(NULL);
   for (; *modules; modules++) {
     g_autoptr(GString) path = g_string_new(*modules);
     g_string_replace(path, "\\", "\\\\", 0);
     g_string_replace(path, "\"", "\\\"", 0);
     g_string_append_printf(options, "%s--require \"%s\"", options->len ? " " : "", path->str);
   }
-  command_extend(command, "NODE_OPTIONS", options->str, true, " ");
+  return g_string_free(options, false);
+}
+
+/* Ours must come before the user's. */
+static void require_by_variable(struct command *command, char **modules) {
+  g_autofree char *options = options_to_require(modules);
+  command_extend(command, "NODE_OPTIONS", options, true, " ");
+}
+
+static char *option_for_children(void) {
+  g_autofree char *preload = installation_data_file(PRELOADS, "preload.cjs");
+  return options_to_require((char *[]){preload, NULL});
 }
 
 static void require_ours(struct command *command, const struct invocation *invocation) {
@@ -110,6 +120,7 @@ const struct runtime node_runtime = {
     .probe = PROBE,
     .is_available = is_available,
     .compose = compose,
+    .option_for_children = option_for_children,
     .can_have_dom = true,
     .own_code = "Node's own code",
     .resource_types = resource_types,

@@ -41,6 +41,8 @@ struct runtime {
    */
   char **(*compose_build)(const char *source, const char *program, GError **error);
 
+  char *(*option_for_children)(void); /* optional: with which one of its own kind loads the probe */
+
   bool can_have_dom;
 
   /* Words. */

@@ -6,7 +6,8 @@ enum { PATIENCE_WITH_SLEEP_MS = 60, PATIENCE_WITH_WORK_MS = 700 };
 static void rest_at(struct cursor *cursor, uint32_t moment) {
   cursor->lens.at = moment;
   shown_extend(&cursor->shown, cursor->lens.loop, moment);
-  session_set_cursor(cursor->session, cursor_is_waiting(cursor) ? SESSION_NEVER_HOLD : moment);
+  bool may_hold = !cursor_is_waiting(cursor) && cursor->lens.loop == session_loop(cursor->session);
+  session_set_cursor(cursor->session, may_hold ? moment : SESSION_NEVER_HOLD);
 }
 
 void cursor_start(struct cursor *cursor, struct session *session, int64_t now) {
@@ -23,6 +24,13 @@ void cursor_start(struct cursor *cursor, struct session *session, int64_t now) {
 void cursor_clear(struct cursor *cursor) {
   shown_clear(&cursor->shown);
   g_queue_clear(&cursor->trail);
+}
+
+void cursor_change_loop(struct cursor *cursor, const struct loop *loop, uint32_t moment) {
+  cursor_clear(cursor);
+  cursor->lens.loop = loop;
+  cursor->edge = 0;
+  rest_at(cursor, moment);
 }
 
 void cursor_halt(struct cursor *cursor) {

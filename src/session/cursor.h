@@ -27,6 +27,9 @@ struct cursor {
 void cursor_start(struct cursor *cursor, struct session *session, int64_t now);
 void cursor_clear(struct cursor *cursor);
 
+/* Moves that are owed, and playing, go on in the other loop. */
+void cursor_change_loop(struct cursor *cursor, const struct loop *loop, uint32_t moment);
+
 /* Stops playing and following, and forgets moves that are owed. */
 void cursor_halt(struct cursor *cursor);
 void cursor_jump(struct cursor *cursor, uint32_t moment);

@@ -14,7 +14,7 @@ struct launch {
 };
 
 bool launch_command(const struct launch *launch, const struct target *target, int channel_fd,
-                    struct command *command, GError **error);
+                    const char *channel_path, struct command *command, GError **error);
 struct probe_settings launch_probe_settings(const struct launch *launch,
                                             const struct target *target);
 

@@ -91,7 +91,7 @@ bool outlet_mirror(struct outlet *outlet) {
 }
 
 /* The program shares the descriptor, and may have made it non-blocking. */
-static bool write_all(int fd, const char *bytes, size_t length) {
+bool outlet_pass_on(int fd, const char *bytes, size_t length) {
   while (length > 0) {
     ssize_t count = write(fd, bytes, length);
     if (count < 0 && errno == EAGAIN)
@@ -110,7 +110,7 @@ ssize_t outlet_read(struct outlet *outlet, char *bytes, size_t size) {
   ssize_t length = read(outlet->fd, bytes, size);
   if (length < 0)
     return errno == EAGAIN ? -1 : 0;
-  return !outlet->passes_on || write_all(outlet->stream, bytes, (size_t)length) ? length : 0;
+  return !outlet->passes_on || outlet_pass_on(outlet->stream, bytes, (size_t)length) ? length : 0;
 }
 
 static void leave_session(void *unused) {

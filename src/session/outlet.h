@@ -22,6 +22,9 @@ bool outlet_open(struct outlet *outlet, int stream, bool passes_on);
 /* Never waits for bytes. Returns 0 when there will be no more, and -1 if there are none yet. */
 ssize_t outlet_read(struct outlet *outlet, char *bytes, size_t size);
 
+/* Writes all of it to loopscope's own. False if that cannot be done. */
+bool outlet_pass_on(int fd, const char *bytes, size_t length);
+
 /* For a terminal: keeps it and the real one alike, and gives keys to a child that waits for them
  * there. Returns true if its size has changed. */
 bool outlet_mirror(struct outlet *outlet);

@@ -72,7 +72,7 @@ char *privacy_other_sources(const struct source *main_source, const GPtrArray *s
   GString *names = g_string_new(NULL);
   for (guint i = 0; i < sources->len; i++) {
     const struct source *source = sources->pdata[i];
-    if (source->length == 0 || g_str_equal(source->path, main_source->path))
+    if (source->length == 0 || (main_source && g_str_equal(source->path, main_source->path)))
       continue;
     g_string_append(names, names->len ? ", " : "");
     g_string_append(names,

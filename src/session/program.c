@@ -31,12 +31,13 @@ struct program {
   struct channel *channel;
   struct warden warden;
   struct inlet inlet;
+  int channel_fd; /* kept open, for its children to find */
   struct watched_outlet outlets[2];
   uv_thread_t doorkeeper; /* libuv cannot wait for a semaphore */
   uv_async_t doorbell;
   uv_timer_t linger, mirror;
   int open_handles;
-  bool has_own_group, is_running;
+  bool has_own_group, is_running, is_command;
   atomic_bool is_closed;
   uint8_t buffer[CHANNEL_CAPACITY];
 };
@@ -65,6 +66,7 @@ static void on_handle_closed(uv_handle_t *handle) {
   if (--program->open_handles > 0)
     return;
   channel_unmap(program->channel);
+  close(program->channel_fd);
   g_free(program->name);
   g_free(program);
 }
@@ -159,6 +161,13 @@ const char *program_name(const struct program *program) {
   return program->name;
 }
 
+void program_pass_on(struct program *program, int stream, const char *bytes, size_t length) {
+  /* A child learns that the reader has gone only by writing to a closed outlet itself. */
+  if (outlet_pass_on(stream, bytes, length))
+    return;
+  program->channel->takes_no_output = true;
+}
+
 struct inlet *program_inlet(struct program *program) {
   return program->inlet.is_open ? &program->inlet : NULL;
 }
@@ -186,6 +195,7 @@ static void on_exit_of_program(uv_process_t *process, int64_t status, int signal
     return;
   if (program->has_own_group)
     kill(-process->pid, SIGKILL); /* what it has left behind, but did not detach */
+  program->channel->takes_no_output = true;
   read_events(program);
   read_outlets(program);
   if (program->is_closed)
@@ -207,6 +217,7 @@ void program_close(struct program *program) {
   warden_dismiss(&program->warden);
   inlet_close(&program->inlet);
   program->is_closed = true;
+  channel_close(program->channel);
   sem_post(&program->channel->filled);
   uv_thread_join(&program->doorkeeper);
   close_handle(&program->doorbell);
@@ -268,20 +279,22 @@ static bool streams_are_one(void) {
 static int output_for(struct program *program, uv_loop_t *uv, int stream, GError **error) {
   if (*error)
     return -1;
-  if (program->has_own_group) {
-    struct outlet *outlet = open_outlet(program, uv, stream, error);
-    return outlet->stream ? fcntl(outlet->program_fd, F_DUPFD_CLOEXEC, 0) : -1;
-  }
-  if ((fcntl(stream, F_GETFL) & O_ACCMODE) == O_RDONLY) /* it was closed */
+  bool passes_on = !program->has_own_group;
+  if (passes_on && (fcntl(stream, F_GETFL) & O_ACCMODE) == O_RDONLY) /* it was closed */
     return -1;
   /* Two outlets to one place would lose the order between them. */
-  bool shares = stream == STDERR_FILENO && program->outlets[0].outlet.stream && streams_are_one();
+  bool shares = passes_on && stream == STDERR_FILENO && program->outlets[0].outlet.stream &&
+                streams_are_one();
   struct outlet *outlet =
       shares ? &program->outlets[0].outlet : open_outlet(program, uv, stream, error);
   struct probe_settings *settings = &program->channel->settings;
-  g_snprintf(settings->outlet_paths[stream - STDOUT_FILENO], sizeof *settings->outlet_paths,
-             "/proc/%d/fd/%d", getpid(), outlet->program_fd);
-  return fcntl(stream, F_DUPFD_CLOEXEC, 0);
+  if (!outlet->stream || fstat(outlet->program_fd, &settings->outlets[stream - STDOUT_FILENO]) != 0)
+    return -1;
+  if (passes_on)
+    g_snprintf(settings->outlet_paths[stream - STDOUT_FILENO], sizeof *settings->outlet_paths,
+               "/proc/%d/fd/%d", getpid(), outlet->program_fd);
+  /* Only a probe can record what goes to loopscope's own. */
+  return fcntl(passes_on && !program->is_command ? stream : outlet->program_fd, F_DUPFD_CLOEXEC, 0);
 }
 
 /* Returns the mask as it was. */
@@ -306,7 +319,8 @@ static bool spawn(struct program *program, uv_loop_t *uv, const struct command *
                                   .args = arguments,
                                   .env = command->environment,
                                   .flags = program->has_own_group ? UV_PROCESS_DETACHED : 0,
-                                  .stdio_count = G_N_ELEMENTS(stdio),
+                                  .stdio_count =
+                                      program->is_command ? STDERR_FILENO + 1 : G_N_ELEMENTS(stdio),
                                   .stdio = stdio};
   sigset_t mask = block_signals(); /* until they can be passed on */
   uint64_t own_mark = family_swap_mark(program->warden.mark);
@@ -331,6 +345,7 @@ static struct program *new_program(uv_loop_t *uv, int channel_fd, GError **error
   }
   struct program *program = g_new0(struct program, 1);
   program->channel = channel;
+  program->channel_fd = fcntl(channel_fd, F_DUPFD_CLOEXEC, 0);
   uv_async_init(uv, &program->doorbell, on_doorbell);
   adopt_handle(program, &program->doorbell);
   uv_timer_init(uv, &program->linger);
@@ -344,18 +359,33 @@ static struct program *new_program(uv_loop_t *uv, int channel_fd, GError **error
   return program;
 }
 
+/* A command has no probe of its own, so the session starts the first loop for it. */
+static void set_up_channel(struct program *program, const struct launch *launch,
+                           const struct target *target) {
+  struct channel *channel = program->channel;
+  program->is_command = target->kind == TARGET_COMMAND;
+  channel->loop_count = program->is_command;
+  channel->started_us = g_get_monotonic_time();
+  channel->settings = launch_probe_settings(launch, target);
+  g_snprintf(channel->settings.channel_path, sizeof channel->settings.channel_path,
+             "/proc/%d/fd/%d", getpid(), program->channel_fd);
+}
+
 struct program *program_start(uv_loop_t *uv, const struct target *target,
                               const struct launch *launch, struct program_listener listener,
                               GError **error) {
   g_auto(command_t) command = {0};
-  if (!launch_command(launch, target, CHANNEL_FD, &command, error))
-    return NULL;
   int fds[4] = {-1, -1, -1, temporary_file(error)};
   struct program *program = fds[3] < 0 ? NULL : new_program(uv, fds[3], error);
   if (program) {
     program->listener = listener;
     program->has_own_group = !launch->owns_terminal;
-    program->channel->settings = launch_probe_settings(launch, target);
+    set_up_channel(program, launch, target);
+    if (!launch_command(launch, target, CHANNEL_FD, program->channel->settings.channel_path,
+                        &command, error))
+      g_clear_pointer(&program, program_close);
+  }
+  if (program) {
     fds[0] = input_for(program, target, launch, error);
     fds[1] = output_for(program, uv, STDOUT_FILENO, error);
     fds[2] = output_for(program, uv, STDERR_FILENO, error);

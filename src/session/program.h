@@ -26,6 +26,9 @@ struct program *program_start(uv_loop_t *uv, const struct target *target,
 /* The file that was executed. */
 const char *program_name(const struct program *program);
 
+/* Under `record`: writes what a child's probe has recorded in place of writing it. */
+void program_pass_on(struct program *program, int stream, const char *bytes, size_t length);
+
 /* NULL unless it can be typed to. */
 struct inlet *program_inlet(struct program *program);
 

@@ -30,7 +30,7 @@ struct session {
 
   bool is_lesson;
   bool was_interrupted;
-  uint32_t cursor;
+  uint32_t cursor; /* in the first loop */
 };
 
 const struct model *session_model(const struct session *session) {
@@ -156,7 +156,16 @@ static enum cut_reason limit_reached_by(struct session *session, const struct ev
   return tally_limit_passed(tally);
 }
 
-static void admit(struct session *session, const struct event *event) {
+static void admit(struct session *session, const struct event *given) {
+  struct event passed_on;
+  const struct event *event = given;
+  if (event->type == EVENT_OUTPUT && event->output.is_to_pass_on) {
+    if (session->program && event->output.fd - 1 <= 1)
+      program_pass_on(session->program, (int)event->output.fd, event->text, event->text_length);
+    passed_on = *given;
+    passed_on.output.is_to_pass_on = false;
+    event = &passed_on;
+  }
   enum cut_reason limit = limit_reached_by(session, event);
   if (limit != CUT_NONE)
     cut_run(session, limit);
@@ -217,6 +226,15 @@ static void preview_source(struct session *session, const struct target *target)
                                  .text_length = text->len});
 }
 
+/* A recording holds no arguments. */
+static void start_command(struct session *session, const struct target *target) {
+  g_autoptr(GString) text = g_string_append(g_string_new_len("", 1), target->path);
+  admit(session, &(struct event){.type = EVENT_START,
+                                 .start.flags = START_COMMAND,
+                                 .text = text->str,
+                                 .text_length = text->len});
+}
+
 static bool start_program(struct session *session, uv_loop_t *uv, const struct target *target,
                           GError **error) {
   struct program_listener listener = {on_events, on_output, finish_batch, on_program_exit, session};
@@ -234,6 +252,8 @@ static bool start_program(struct session *session, uv_loop_t *uv, const struct t
   session->program = program_start(uv, target, launch, listener, error);
   if (session->program)
     session->reader = reader_new(RECORDING_VERSION);
+  if (session->program && target->kind == TARGET_COMMAND)
+    start_command(session, target);
   return session->program != NULL;
 }
 

@@ -120,7 +120,22 @@ static struct target *new_target(enum target_kind kind, char **arguments) {
   return target;
 }
 
+struct target *target_from_command(const char *name, char **arguments, GError **error) {
+  g_autofree char *found = g_find_program_in_path(name);
+  if (!found || strchr(name, '=')) {
+    fail(error, found ? "cannot run %s, as its name has a `=`" : "cannot find the command %s",
+         name);
+    return NULL;
+  }
+  struct target *target = new_target(TARGET_COMMAND, arguments);
+  target->path = g_strdup(name);
+  return target;
+}
+
 struct target *target_resolve(const char *name, char **arguments, GError **error) {
+  static const char *const commands[] = {"node", "npm", "npx", "pnpm", "yarn", NULL};
+  if (g_strv_contains(commands, name) && !g_file_test(name, G_FILE_TEST_IS_REGULAR))
+    return target_from_command(name, arguments, error);
   struct target *target = new_target(TARGET_FILE, arguments);
   bool is_resolved;
   if (strcmp(name, "-") == 0) {

@@ -4,7 +4,7 @@
 
 #include "session/build.h"
 
-enum target_kind { TARGET_FILE, TARGET_EVAL, TARGET_STDIN, TARGET_RECORDING };
+enum target_kind { TARGET_FILE, TARGET_EVAL, TARGET_STDIN, TARGET_COMMAND, TARGET_RECORDING };
 
 struct target {
   enum target_kind kind;
@@ -21,10 +21,12 @@ struct target {
   char **arguments;
 };
 
-/* `name` is a path, "-" or demo:NAME. */
+/* `name` is a path, "-", demo:NAME, or a command that is known to start Node. */
 struct target *target_resolve(const char *name, char **arguments, GError **error);
 /* It is run as its original is. */
 struct target *target_resolve_copy(const char *path, const struct target *original, GError **error);
+/* A command whose Node processes are watched. It is looked up on PATH. */
+struct target *target_from_command(const char *name, char **arguments, GError **error);
 struct target *target_from_code(const char *code, char **arguments);
 void target_free(struct target *target);
 

@@ -23,6 +23,7 @@ struct source *source_new(const char *path, const char *bytes, size_t length) {
   source->text = g_utf8_make_valid(bytes + bom, (gssize)(length - bom));
   source->length = (uint32_t)strlen(source->text);
   source->is_c = g_str_has_suffix(path, ".c") || g_str_has_suffix(path, ".h");
+  source->is_ascii = g_str_is_ascii(source->text);
   source->tokens = g_new0(struct tokens, 1);
   source->line_starts = g_array_new(false, false, sizeof(uint32_t));
 
@@ -71,6 +72,8 @@ uint32_t source_offset(const struct source *source, uint32_t line, uint32_t colu
   uint32_t length;
   const char *at = source_line(source, line, &length);
   const char *end = at + length;
+  if (source->is_ascii) /* a bundle may be one line */
+    return (uint32_t)(at - source->text) + MIN(MAX(column, 1) - 1, length);
   for (uint32_t units = 1; units < column && at < end; at = g_utf8_next_char(at)) {
     uint32_t bytes = (uint32_t)(g_utf8_next_char(at) - at);
     units += source->is_c ? bytes : 1 + (bytes == 4);
@@ -86,4 +89,14 @@ int32_t tokens_find(const GArray *tokens, uint32_t offset) {
   int32_t started = (int32_t)count_up_to(tokens, offsetof(struct token, offset), offset);
   const struct token *last = started ? &g_array_index(tokens, struct token, started - 1) : NULL;
   return last && offset < last->offset + last->length ? started - 1 : started;
+}
+
+uint32_t source_column_at(const struct source *source, uint32_t offset) {
+  uint32_t start = g_array_index(source->line_starts, uint32_t, source_line_at(source, offset) - 1);
+  if (source->is_ascii)
+    return offset - start + 1;
+  uint32_t column = 1;
+  for (const char *at = source->text + start; at < source->text + offset; at = g_utf8_next_char(at))
+    column += 1 + (g_utf8_next_char(at) - at == 4);
+  return column;
 }

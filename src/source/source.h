@@ -26,7 +26,8 @@ struct source {
   char *path, *name;
   char *text; /* valid UTF-8, without a byte order mark */
   uint32_t length;
-  bool is_c;
+  bool is_c, is_ascii;
+  uint8_t generated; /* why this is a tool's output and not what was written: an enum generated */
   GArray *line_starts;
   struct tokens *tokens; /* empty until lexer_tokens fills them in */
 };
@@ -46,6 +47,7 @@ const char *source_line(const struct source *source, uint32_t line, uint32_t *le
 /* Columns count from 1, in UTF-16 units for JavaScript and in bytes for C. */
 uint32_t source_offset(const struct source *source, uint32_t line, uint32_t column);
 uint32_t source_line_at(const struct source *source, uint32_t offset);
+uint32_t source_column_at(const struct source *source, uint32_t offset);
 
 /* The index of the first of `tokens` that ends after `offset`; their number if none does. */
 int32_t tokens_find(const GArray *tokens, uint32_t offset);

@@ -5,6 +5,7 @@
 #include <glib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 struct channel *channel_map(int fd, bool create) {
   if (create && (errno = posix_fallocate(fd, 0, sizeof(struct channel))) != 0)
@@ -18,6 +19,13 @@ struct channel *channel_map(int fd, bool create) {
     sem_init(&channel->released, true, 0);
     sem_init(&channel->outlets_read, true, 0);
     channel->reader_sleeps = true;
+    channel->reader = getpid();
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
+    pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
+    pthread_mutex_init(&channel->lock, &attributes);
+    pthread_mutexattr_destroy(&attributes);
   }
   return channel;
 }
@@ -26,33 +34,10 @@ void channel_unmap(struct channel *channel) {
   munmap(channel, sizeof *channel);
 }
 
-static size_t free_space(struct channel *channel) {
-  return CHANNEL_CAPACITY - (size_t)(channel->written - channel->read);
-}
-
-static void wait_for_space(struct channel *channel) {
-  while (free_space(channel) == 0) {
-    channel->writer_sleeps = true;
-    sem_post(&channel->filled);
-    if (free_space(channel) == 0)
-      sem_wait(&channel->emptied);
-  }
-}
-
-void channel_write(struct channel *channel, const void *bytes, size_t length) {
-  const uint8_t *next = bytes;
-  while (length > 0) {
-    wait_for_space(channel);
-    size_t start = channel->written % CHANNEL_CAPACITY;
-    size_t space = free_space(channel);
-    size_t count = MIN(length, MIN(space, CHANNEL_CAPACITY - start));
-    memcpy(channel->ring + start, next, count);
-    channel->written += count;
-    next += count;
-    length -= count;
-  }
-  if (channel->reader_sleeps && atomic_exchange(&channel->reader_sleeps, false))
-    sem_post(&channel->filled);
+void channel_close(struct channel *channel) {
+  channel->takes_no_output = channel->is_closed = true;
+  sem_post(&channel->emptied);
+  sem_post(&channel->outlets_read);
 }
 
 void channel_hold(struct channel *channel) {
@@ -66,13 +51,6 @@ void channel_hold(struct channel *channel) {
 void channel_want_hold(struct channel *channel, bool is_wanted) {
   if (atomic_exchange(&channel->wants_hold, is_wanted) && !is_wanted)
     sem_post(&channel->released);
-}
-
-void channel_await_outlets(struct channel *channel) {
-  channel->awaits_outlets = true;
-  sem_post(&channel->filled);
-  while (sem_wait(&channel->outlets_read) != 0 && errno == EINTR)
-    continue;
 }
 
 size_t channel_read(struct channel *channel, uint8_t bytes[CHANNEL_CAPACITY]) {

@@ -71,7 +71,25 @@ enum kind {
 
 enum runtime_id { RUNTIME_NODE, RUNTIME_ENGINE, RUNTIME_COUNT };
 
-enum start_flag { START_TIMERS_LAST = 1, START_NUDGED = 2, START_JSDOM = 4 };
+enum start_flag {
+  START_TIMERS_LAST = 1,
+  START_NUDGED = 2,
+  START_JSDOM = 4,
+  START_COMMAND = 8, /* no loop, but what stands for a command: it has only output, and the end */
+  START_UNWATCHED = 16, /* a process that could not be probed; the version's text says why */
+};
+
+enum message_flag { MESSAGE_RECEIVED = 1, MESSAGE_TO_PARENT = 2 };
+
+/* Why a file is shown as it ran, though that is not what was written. */
+enum generated {
+  GENERATED_NOT,
+  GENERATED_WITHOUT_MAP,
+  GENERATED_MAP_UNREAD, /* it is missing, elsewhere, broken or too large */
+  GENERATED_MAP_STALE,
+  GENERATED_SOURCE_MISSING,
+  GENERATED_COUNT
+};
 
 enum schedule_flag {
   SCHEDULE_USER = 1,     /* known already to be the user's own callback */
@@ -172,6 +190,7 @@ enum cut_reason {
   CUT_INTERRUPTED,
   CUT_TRUNCATED,
   CUT_SIZE,
+  CUT_STOPPED, /* of a loop other than the first: it was terminated, or outlived its program */
   CUT_REASON_COUNT
 };
 
@@ -207,6 +226,8 @@ enum event_type {
   EVENT_SAMPLE,
   EVENT_WORK,
   EVENT_NAME,
+  EVENT_MESSAGE,
+  EVENT_REAP,
   EVENT_TYPE_COUNT
 };
 
@@ -224,10 +245,13 @@ struct event {
   union {
     uint32_t fields[EVENT_MAX_FIELDS];
     struct {
-      uint32_t flags, libuv_version, runtime; /* text: the runtime and its version */
+      uint32_t flags, libuv_version, runtime; /* text: the runtime and its version, the script */
+      uint32_t pid, thread;                   /* a worker's threadId, or 0 */
     } start;
     struct {
       uint32_t is_preview; /* sent before the program starts; takes no number. text: path, source */
+      uint32_t generated;
+      uint32_t is_of_main; /* the main script was generated from it */
     } file;
     struct {
       uint32_t file, line, column; /* text: the enclosing function's name */
@@ -273,6 +297,7 @@ struct event {
     } line;
     struct {
       uint32_t fd, frame, is_background; /* text: the bytes */
+      uint32_t is_to_pass_on;            /* loopscope is to write them; never in a recording */
     } output;
     struct {
       uint32_t kind, id, site, promise;
@@ -306,6 +331,13 @@ struct event {
     struct {
       uint32_t id, flags; /* text: a name, more about it, and the name with its values */
     } name;
+    struct {
+      uint32_t pid, thread; /* of the worker or the child, whichever way it goes */
+      uint32_t flags, frame;
+    } message;
+    struct {
+      uint32_t pid, status, signal; /* a child has ended */
+    } reap;
     /* The rest have to do with values. Each takes effect at the next moment. A value and a variable
      * have only text: a preview, and a name. */
     struct {

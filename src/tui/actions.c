@@ -7,6 +7,7 @@
 #include "tui/moves.h"
 #include "tui/narrowing.h"
 #include "tui/notable.h"
+#include "tui/other_loops.h"
 #include "tui/other_side.h"
 #include "tui/play.h"
 #include "tui/predict.h"
@@ -101,6 +102,11 @@ const struct action actions[] = {
      .description = "find label or output",
      .run = search_ask,
      .flags = ACTION_ASKS | ACTION_NAVIGATES},
+    {.keys = {"c"},
+     .description = "next loop, its message",
+     .run = other_loops_next,
+     .flags = ACTION_NAVIGATES},
+    {.keys = {"M"}, .run = other_loops_follow_message, .flags = ACTION_NAVIGATES},
     {.keys = {"o"},
      .description = "only what it led to",
      .run = narrowing_next,

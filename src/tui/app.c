@@ -1,5 +1,6 @@
 #include "tui/app.h"
 
+#include "model/loops.h"
 #include "tui/control.h"
 #include "tui/screen.h"
 #include "tui/suspend.h"
@@ -87,8 +88,8 @@ static void on_signal(uv_signal_t *watcher, int signal) {
 /* A run that could not even start leaves nothing to look at. */
 static const GError *failure_to_start(const struct viewer *viewer) {
   const struct session *session = viewer->session;
-  bool is_empty =
-      session && session_loop(session)->has_ended && session_loop(session)->steps->len == 0;
+  bool is_empty = session && session_loop(session)->has_ended &&
+                  loops_main(session_loop(session))->steps->len == 0;
   return is_empty && !viewer->menu.course && !viewer->target->build ? session_error(session) : NULL;
 }
 

@@ -7,6 +7,7 @@
 #include "tui/lessons.h"
 #include "tui/narrowing.h"
 #include "tui/notable.h"
+#include "tui/other_loops.h"
 #include "tui/predict.h"
 #include "tui/quiz.h"
 #include "tui/runs.h"
@@ -104,6 +105,7 @@ static void run_key(struct viewer *viewer, const struct key *key) {
     viewer->view.overlay = NULL;
 
   struct session *session = viewer->session;
+  const struct loop *loop = viewer->cursor.lens.loop;
   uint32_t from = viewer->cursor.lens.at;
   if (viewer->prompt)
     prompt_key(viewer, key);
@@ -112,12 +114,15 @@ static void run_key(struct viewer *viewer, const struct key *key) {
   cursor_advance(&viewer->cursor, viewer->now);
   quiz_catch_up(viewer);
   lessons_catch_up(viewer);
-  if (viewer->session == session)
+  if (viewer->session == session && viewer->cursor.lens.loop == loop)
     note_move(viewer, from);
 }
 
 static bool must_keep_order(const struct viewer *viewer) {
   bool needs_whole_run = viewer->guess.is_open || viewer->comparison;
+  const struct loop *loop = viewer->cursor.lens.loop;
+  if ((loop->start_flags & START_COMMAND) && !loop->has_ended && !viewer->has_chosen_loop)
+    return viewer->now < viewer->started_at + TYPE_AHEAD_MS;
   bool awaits_events = cursor_is_waiting(&viewer->cursor) || viewer->quiz.seeks ||
                        (needs_whole_run && !viewer->cursor.lens.loop->has_ended);
   return awaits_events && viewer->now < viewer->started_at + TYPE_AHEAD_MS &&
@@ -126,6 +131,7 @@ static bool must_keep_order(const struct viewer *viewer) {
 
 void control_catch_up(struct viewer *viewer) {
   struct cursor *cursor = &viewer->cursor;
+  other_loops_catch_up(viewer);
   uint32_t from = cursor->lens.at;
   if (cursor->is_playing && !cursor_is_waiting(cursor) && viewer->now >= cursor->next_beat_at)
     cursor_forward(cursor, STRIDE_PLAY, 1, viewer->now);

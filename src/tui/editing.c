@@ -33,12 +33,22 @@ static bool open_copy(struct viewer *viewer, const char *text, bool edits_first)
   return viewer_say_error(viewer, error);
 }
 
+static void edit_shown_source(struct viewer *viewer, GError **error) {
+  const struct source *source = viewer->view.shown_source;
+  if (!source || !g_path_is_absolute(source->path))
+    viewer_say(viewer, "No file of yours is on the screen.");
+  else if (suspend_for_editor(viewer->session, source->path, error))
+    runs_restart(viewer, NUDGE_NONE, 0);
+}
+
 void editing_edit(struct viewer *viewer) {
   const struct target *target = viewer->target;
   g_autoptr(GError) error = NULL;
   if (!runs_can_start_again(viewer))
     return;
-  if (!target->source)
+  if (target->kind == TARGET_COMMAND)
+    edit_shown_source(viewer, &error);
+  else if (!target->source)
     viewer_say(viewer, "This program is built already. Open its .c file to edit it here.");
   else if (target->lesson || target->kind != TARGET_FILE)
     open_copy(viewer, target->source->str, true);

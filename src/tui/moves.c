@@ -2,6 +2,8 @@
 
 #include "model/causes.h"
 #include "model/hot.h"
+#include "model/loops.h"
+#include "tui/other_loops.h"
 #include "words/text.h"
 
 void moves_next_step(struct viewer *viewer) {
@@ -80,7 +82,13 @@ void moves_to_slowest(struct viewer *viewer) {
 }
 
 void moves_to_cause(struct viewer *viewer) {
-  uint32_t cause = causes_of_moment(viewer->cursor.lens);
+  struct lens lens = viewer->cursor.lens;
+  const struct message *message = loops_received_by(lens.loop, state_running_or_ending(lens));
+  if (message && message->other) {
+    other_loops_go_to(viewer, message->other, message->other_moment);
+    return;
+  }
+  uint32_t cause = causes_of_moment(lens);
   if (!cause) {
     viewer_say(viewer, "No callback is on the stack that your code scheduled.");
     return;

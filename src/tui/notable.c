@@ -1,6 +1,8 @@
 #include "tui/notable.h"
 
+#include "model/loops.h"
 #include "tui/display.h"
+#include "tui/other_loops.h"
 #include "words/finding_story.h"
 
 enum { REFRESH_MS = 500, MOST_LISTED = 5, MOST_FRAMES = 4 };
@@ -13,7 +15,7 @@ static char *list_text(struct lens lens, const struct view *view, int width) {
   (void)width;
   uint32_t count = view->findings->len;
   if (count == 0)
-    return g_strdup(lens.loop->has_ended
+    return g_strdup(loops_first(lens.loop)->has_ended
                         ? "No findings: nothing was held up, left waiting or left unhandled."
                         : "No findings so far. The program is still running; a shows what keeps it "
                           "alive.");
@@ -21,13 +23,13 @@ static char *list_text(struct lens lens, const struct view *view, int width) {
   uint32_t first = view->chosen_finding / MOST_LISTED * MOST_LISTED;
   for (uint32_t i = first; i < MIN(first + MOST_LISTED, count); i++)
     g_string_append_printf(text, "%s %s\n", i == view->chosen_finding ? "▶" : " ",
-                           finding_story_heading(lens.loop, finding_at(view, i)).text);
+                           finding_story_heading(finding_at(view, i)).text);
   if (count > MOST_LISTED)
     g_string_append_printf(text, "  (%u of %u)\n", view->chosen_finding + 1, count);
   const struct finding *chosen = finding_at(view, view->chosen_finding);
-  g_autofree char *story = finding_story(lens.loop, chosen);
+  g_autofree char *story = finding_story(chosen);
   g_string_append_printf(text, "\n%s\n", story);
-  finding_story_append_stack(text, lens.loop, chosen, "  ", MOST_FRAMES);
+  finding_story_append_stack(text, chosen, "  ", MOST_FRAMES);
   return g_string_free(text, false);
 }
 
@@ -39,21 +41,28 @@ void notable_forget(struct viewer *viewer) {
   g_clear_pointer(&viewer->findings, g_array_unref);
 }
 
+static uint32_t count_moments(const struct loop *any) {
+  uint32_t count = 0;
+  for (guint i = 0; i < any->siblings->len; i++)
+    count += loop_last_moment(any->siblings->pdata[i]);
+  return count;
+}
+
 static void refresh(struct viewer *viewer) {
   const struct loop *loop = viewer->cursor.lens.loop;
   struct view *view = &viewer->view;
-  if (viewer->findings && viewer->findings_edge == loop_last_moment(loop))
+  if (viewer->findings && viewer->findings_edge == count_moments(loop))
     return;
   notable_forget(viewer);
   view->findings = viewer->findings = findings_of(loop);
-  viewer->findings_edge = loop_last_moment(loop);
+  viewer->findings_edge = count_moments(loop);
   viewer->findings_time = viewer->now;
   view->chosen_finding = view->chosen_finding < view->findings->len ? view->chosen_finding : 0;
 }
 
 void notable_catch_up(struct viewer *viewer) {
   bool is_due =
-      viewer->cursor.lens.loop->has_ended || viewer->now >= viewer->findings_time + REFRESH_MS;
+      session_loop(viewer->session)->has_ended || viewer->now >= viewer->findings_time + REFRESH_MS;
   if (is_due && (viewer->view.overlay == &list || cursor_is_at_end(&viewer->cursor)))
     refresh(viewer);
 }
@@ -69,11 +78,9 @@ bool notable_key(struct viewer *viewer, const struct key *key, const struct acti
     return false;
   if (key_is(key, "Enter")) {
     view->overlay = NULL;
-    cursor_leap(&viewer->cursor, finding_at(view, view->chosen_finding)->moment);
-    viewer_say(
-        viewer, "%s",
-        finding_story_heading(viewer->cursor.lens.loop, finding_at(view, view->chosen_finding))
-            .text);
+    const struct finding *chosen = finding_at(view, view->chosen_finding);
+    other_loops_go_to(viewer, chosen->loop, chosen->moment);
+    viewer_say(viewer, "%s", finding_story_heading(chosen).text);
     return true;
   }
   if (action->list_move == 0)

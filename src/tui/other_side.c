@@ -4,6 +4,10 @@
 #include "tui/runs.h"
 
 void other_side_run(struct viewer *viewer) {
+  if (viewer->cursor.lens.loop != session_loop(viewer->session)) {
+    viewer_say(viewer, "Only a race in a script's own first loop can be turned round.");
+    return;
+  }
   struct lens lens = viewer->cursor.lens;
   const struct loop *loop = lens.loop;
   if (!runs_can_start_again(viewer))

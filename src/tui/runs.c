@@ -2,6 +2,7 @@
 
 #include "tui/narrowing.h"
 #include "tui/notable.h"
+#include "tui/other_loops.h"
 #include "tui/what_if.h"
 
 #include <unistd.h>
@@ -15,6 +16,7 @@ static void on_events(struct session *session, void *data) {
 static void close_session(struct viewer *viewer) {
   notable_forget(viewer);
   narrowing_forget(viewer);
+  other_loops_forget(viewer);
   viewer->slow_step = 0;
   g_clear_pointer(&viewer->session, session_close);
   g_clear_pointer(&viewer->options.session.save_to, fclose);

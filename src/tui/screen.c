@@ -1,5 +1,6 @@
 #include "tui/screen.h"
 
+#include "model/loops.h"
 #include "model/race.h"
 #include "tui/build_errors.h"
 #include "tui/control.h"
@@ -8,6 +9,7 @@
 #include "tui/lessons.h"
 #include "tui/moves.h"
 #include "tui/notable.h"
+#include "tui/other_loops.h"
 #include "tui/other_side.h"
 #include "tui/predict.h"
 #include "tui/quiz.h"
@@ -55,13 +57,19 @@ static char *hint_at(const struct viewer *viewer) {
     return g_strdup_printf("Press %s for %u finding%s.",
                            viewer_key_for(viewer, notable_toggle_list), viewer->findings->len,
                            viewer->findings->len == 1 ? "" : "s");
+  const struct message *message = moment->kind == MOMENT_LINE ? NULL : loops_message_of(lens);
+  if (message && message->other && (message->is_received || moment->kind == MOMENT_MESSAGE))
+    return g_strdup_printf("Press %s for its other end.",
+                           viewer_key_for(viewer, other_loops_follow_message));
+  if (cursor_is_at_end(&viewer->cursor) && loops_are_several(loop) && !viewer->lesson)
+    return g_strdup_printf("Press %s for the next loop.", viewer_key_for(viewer, other_loops_next));
   if (viewer->target->kind == TARGET_RECORDING)
     return NULL;
   if ((lens.at == viewer->cursor.edge || cursor_is_waiting(&viewer->cursor)) &&
       input_is_awaited(viewer))
     return g_strdup_printf("Press %s to type a line of input, or %s to end it.",
                            viewer_key_for(viewer, input_ask), viewer_key_for(viewer, input_end));
-  if (moment->kind == MOMENT_BEGIN || moment->kind == MOMENT_END) {
+  if ((moment->kind == MOMENT_BEGIN || moment->kind == MOMENT_END) && loop == loops_first(loop)) {
     struct race race = race_of(loop, moment->subject);
     if (race.loser && (state_is_timer(loop, race.winner) || state_is_timer(loop, race.loser)))
       return g_strdup_printf("Press %s for the other way.", viewer_key_for(viewer, other_side_run));

@@ -53,9 +53,9 @@ struct viewer {
   struct target *target;
   struct session *session; /* NULL until something is opened */
   int64_t started_at;
-  bool has_met_source, has_finished; /* of this target */
-  struct revision *revision;         /* NULL until its source has been edited */
-  struct comparison *comparison;     /* likewise */
+  bool has_met_source, has_finished, has_chosen_loop; /* of this target */
+  struct revision *revision;                          /* NULL until its source has been edited */
+  struct comparison *comparison;                      /* likewise */
   struct cursor cursor;
   GQueue typed_ahead;
 
@@ -63,9 +63,10 @@ struct viewer {
   int64_t moved_at;       /* when the animation began, or NOT_MOVED */
   int move_ms;            /* how long it takes at normal speed */
   GArray *findings;       /* NULL until they are asked for */
-  uint32_t findings_edge; /* the last moment that there was then */
+  uint32_t findings_edge; /* how many moments there were then */
+  uint32_t slow_step;     /* that was last gone to */
   int64_t findings_time;
-  uint32_t slow_step;    /* that was last gone to */
+  GHashTable *places;    /* by loop: the moment at which the cursor left it; or NULL */
   struct strand *strand; /* to which the run is narrowed, or NULL */
   struct quiz quiz;
   struct guess guess;

@@ -1,5 +1,6 @@
 #include "view/margins.h"
 
+#include "model/loops.h"
 #include "model/strand.h"
 #include "view/chips.h"
 #include "view/overview.h"
@@ -36,6 +37,13 @@ static char *describe_position(struct lens lens, const struct view *view) {
     g_string_append(text, "edited · ");
   if (loop->start_flags & START_NUDGED)
     g_string_append(text, "nudged · ");
+  g_autoptr(GPtrArray) loops = loops_numbered(loop);
+  if (loops->len > 1 && loop->number)
+    g_string_append_printf(text, "%s %u/%u · ", loop->thread ? "worker, loop" : "loop",
+                           loop->number, loops->len);
+  for (guint i = 0; i < loop->siblings->len && !strstr(text->str, "unwatched"); i++)
+    if (((const struct loop *)loop->siblings->pdata[i])->start_flags & START_UNWATCHED)
+      g_string_append(text, "a process is unwatched · ");
   if (lens.strand)
     g_string_append(text, "narrowed · ");
   if (lens.internals)
@@ -65,9 +73,8 @@ void margins_draw_header(struct scene *scene, struct rectangle area) {
   const struct label details[] = {
       label_format(" · %s", loop->runtime_version ? loop->runtime_version : ""),
       label_format(" · libuv %u.%u.%u", uv >> 16, uv >> 8 & 0xff, uv & 0xff)};
-  for (size_t i = 0; loop->runtime_version && i < G_N_ELEMENTS(details) &&
-                     used + text_width(details[i].text) <= room;
-       i++)
+  for (size_t i = 0;
+       uv != 0 && i < G_N_ELEMENTS(details) && used + text_width(details[i].text) <= room; i++)
     used += grid_text(scene->grid, area.x + used, area.y, room - used, ROLE_ASIDE, details[i].text);
 }
 

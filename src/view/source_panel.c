@@ -5,6 +5,7 @@
 #include "source/expressions.h"
 #include "view/chips.h"
 #include "view/code.h"
+#include "words/loop_story.h"
 #include "words/text.h"
 
 enum {
@@ -40,7 +41,7 @@ static uint32_t site_to_follow(struct lens lens) {
 
 static const struct source *source_of(struct lens lens) {
   const struct source *followed = loop_site(lens.loop, site_to_follow(lens))->source;
-  return followed ? followed : lens.loop->main_source;
+  return followed ? followed : lens.loop->opening_source;
 }
 
 static int gutter_for(const GArray *lines) {
@@ -50,7 +51,7 @@ static int gutter_for(const GArray *lines) {
 static void measure(struct lens lens, struct needs *needs) {
   const struct source *source = source_of(lens);
   const GArray *lines = source ? lesson_of(source)->shown_lines : NULL;
-  if (!lines || (source == lens.loop->main_source && lens.at != loop_last_moment(lens.loop)))
+  if (!lines || (source == lens.loop->opening_source && lens.at != loop_last_moment(lens.loop)))
     return;
   for (guint i = 0; i < MIN(lines->len, MOST_MEASURED); i++)
     scene_need(&needs->panels[PANEL_SOURCE],
@@ -175,6 +176,8 @@ static int first_line(struct scene *scene, const struct page *page) {
 static void draw(struct scene *scene, struct rectangle area) {
   struct page page = {.source = source_of(scene->lens)};
   page.inside = scene_box(scene, area, page.source ? page.source->name : "Source");
+  if (page.source && page.source->generated)
+    grid_note(scene->grid, area, 0, loop_story_generated(page.source));
   scene->view->shown_source = page.source;
   page.lines = page.source ? lesson_of(page.source)->shown_lines : NULL;
   if (!page.lines || page.lines->len == 0 || page.inside.height == 0)

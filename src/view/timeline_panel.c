@@ -1,5 +1,6 @@
 /* The steps so far, each a chip in its queue's lane after a dotted line for its wait. What lies
  * ahead is only counted, on the axis. A tall panel takes several bands. */
+#include "view/bands.h"
 #include "view/chips.h"
 #include "view/overview.h"
 #include "view/waterfall.h"
@@ -11,7 +12,9 @@ enum {
   MOST_MOMENTS_BACK = 200,
   SHORTEST_SLEEP_US = 900,
   MOST_MEASURED = 24,
-  MOST_BANDS = 16
+  MOST_BANDS = 16,
+  MOST_LOOPS_MEASURED = 6,
+  ROWS_KEPT_FOR_LANES = 3
 };
 
 /* A recap may squeeze its chips, rather than lose their names. */
@@ -89,7 +92,8 @@ static struct extent height(const struct sizing *sizing) {
   if (sizing->lens.level != LEVEL_PHASES)
     lanes = sizing->needs->is_guessed ? 3 : lanes_of(sizing->lens, QUEUE_COUNT).count;
   lanes = MAX(lanes, 2);
-  return share_extent(lanes + 3, lanes + 3, lanes + 3);
+  int bands = MIN(bands_count(sizing->lens.loop), MOST_LOOPS_MEASURED);
+  return share_extent(lanes + 3, lanes + 3 + bands, lanes + 3 + bands);
 }
 
 static void draw_names(struct scene *scene, const struct lanes *lanes, struct point top) {
@@ -220,6 +224,14 @@ static void draw(struct scene *scene, struct rectangle area) {
   bool is_recap = lens_moment(lens)->kind == MOMENT_EXIT;
   struct rectangle inside =
       scene_box(scene, area, is_recap ? "Timeline: the whole run" : "Timeline");
+  int loops =
+      MIN(bands_count(lens.loop),
+          inside.height - MAX(ROWS_KEPT_FOR_LANES,
+                              MIN(inside.height / 2, lanes_of(lens, QUEUE_COUNT).count + 1)));
+  if (loops > 1 && !scene->view->hides_outcome) {
+    inside.height -= loops;
+    bands_draw(scene, (struct rectangle){inside.x, inside.y + inside.height, inside.width, loops});
+  }
   struct lanes lanes = lanes_of(lens, inside.height - 1);
   int names = lanes_name_width(&lanes);
   int columns = inside.width - names;

@@ -71,6 +71,8 @@ static bool sleeps_from_here(struct lens lens) {
 }
 
 static const char *without_keepers(struct lens lens) {
+  if (lens.loop->start_flags & START_COMMAND)
+    return "This is the command itself, which has no loop of yours.\n";
   if (lens.loop->steps->len == 0 || lens.at < g_array_index(lens.loop->steps, uint32_t, 0))
     return "The process is starting: its script has yet to run.\n";
   if (sleeps_from_here(lens))

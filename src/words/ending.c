@@ -2,6 +2,7 @@
 
 #include "model/findings.h"
 #include "model/queues.h"
+#include "words/loop_story.h"
 #include "words/reason.h"
 #include "words/trace.h"
 
@@ -15,27 +16,33 @@ static char *tell_how(const struct loop *loop) {
       [CUT_INTERRUPTED] = "The run was interrupted here, before its end.",
       [CUT_TRUNCATED] = "The recording is cut short here; what came later was not saved.",
       [CUT_SIZE] = "The recording was cut here, at the limit of its size.",
+      [CUT_STOPPED] = "This loop was still going when it was terminated, or its program ended.",
   };
   if (loop->cut != CUT_NONE)
     return g_strdup(cuts[loop->cut]);
   if (loop->exit_signal)
     return g_strdup_printf("The process was killed by signal %u (%s).", loop->exit_signal,
                            g_strsignal((int)MIN(loop->exit_signal, 255)));
+  if (loop->start_flags & START_COMMAND)
+    return g_strdup_printf(
+        "The command exits with status %u.%s", loop->exit_status,
+        loops_main(loop) == loop ? " No Node that it started was seen to run code of yours." : "");
+  const char *what = loop->thread ? "worker" : "process";
   const struct note *error = reason_fatal_error(loop);
   if (error) {
     g_autofree char *cause = reason_for_error(loop, error);
-    return g_strdup_printf("%s The process exits with status %u.", cause, loop->exit_status);
+    return g_strdup_printf("%s The %s exits with status %u.", cause, what, loop->exit_status);
   }
   struct lens end = lens_at_edge(loop);
   g_auto(listing_t) left = queues_keeping_alive(end, 1);
   g_auto(listing_t) microtasks = queues_ready(end, QUEUES_MICRO, 1);
   if (left.total > 0 || microtasks.total > 0)
-    return g_strdup_printf("The process exits with status %u. What is still queued never runs.",
+    return g_strdup_printf("The %s exits with status %u. What is still queued never runs.", what,
                            loop->exit_status);
   if (loop->was_told_to_exit)
-    return g_strdup_printf("The process exits with status %u, as the program told it to.",
+    return g_strdup_printf("The %s exits with status %u, as the program told it to.", what,
                            loop->exit_status);
-  return g_strdup_printf("Nothing keeps the loop alive, so the process exits with status %u.",
+  return g_strdup_printf("Nothing keeps the loop alive, so the %s exits with status %u.", what,
                          loop->exit_status);
 }
 
@@ -87,5 +94,23 @@ bool ending_is_untimely(const struct loop *loop) {
 
 char *ending_tell(const struct loop *loop) {
   g_autofree char *how = tell_how(loop);
-  return g_string_free(g_string_prepend(left_undone(loop), how), false);
+  GString *text = g_string_prepend(left_undone(loop), how);
+  loop_story_unwatched(text, loop, " ");
+  return g_string_free(text, false);
+}
+
+char *ending_of_run(const struct loop *first) {
+  g_autoptr(GPtrArray) loops = loops_numbered(first);
+  GString *text = g_string_new(NULL);
+  for (guint i = 0; i < loops->len; i++) {
+    const struct loop *loop = loops->pdata[i];
+    bool has_failed = loop->last_error && loop->exit_status;
+    g_autofree char *how =
+        loop != first && (has_failed || ending_is_untimely(loop)) ? tell_how(loop) : NULL;
+    g_autoptr(GString) undone = left_undone(loop);
+    if (how)
+      g_string_append_printf(text, "In %s: %s%s\n", loop_story_name(loop).text, how, undone->str);
+  }
+  g_autofree char *own = ending_tell(first);
+  return g_string_free(g_string_append(text, own), false);
 }

@@ -10,6 +10,7 @@
 #include "words/finding_story.h"
 #include "words/hot_story.h"
 #include "words/label.h"
+#include "words/loop_story.h"
 #include "words/promise_story.h"
 #include "words/reason.h"
 #include "words/text.h"
@@ -326,7 +327,8 @@ static char *explain_note(struct lens lens) {
 }
 
 static char *explain_start(struct lens lens) {
-  (void)lens;
+  if (lens.loop->start_flags & START_COMMAND)
+    return g_strdup("The command has started. What it and its launchers print is shown here.");
   return g_strdup("Nothing has run yet: the stack and the queues are empty.");
 }
 
@@ -353,6 +355,7 @@ char *explain_moment(struct lens lens) {
       [MOMENT_PROMISE] = promise_story_made,
       [MOMENT_SETTLE] = promise_story_settled,
       [MOMENT_SAMPLE] = hot_story_sample,
+      [MOMENT_MESSAGE] = loop_story_sent,
   };
   return explainers[lens_moment(lens)->kind](lens);
 }

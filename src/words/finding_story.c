@@ -16,22 +16,25 @@ static struct label place_of(const struct loop *loop, const struct finding *find
   return label_of_package(&unnamed);
 }
 
-struct label finding_story_heading(const struct loop *loop, const struct finding *finding) {
+struct label finding_story_heading(const struct finding *finding) {
+  const struct loop *loop = finding->loop;
   struct label place = place_of(loop, finding);
   return label_format("%s%s%s%s", finding_kind_name(finding->kind), *place.text ? "  " : "",
                       place.text,
                       finding->count > 1 ? label_format("  ×%u", finding->count).text : "");
 }
 
-GArray *finding_story_stack(const struct loop *loop, const struct finding *finding) {
+GArray *finding_story_stack(const struct finding *finding) {
+  const struct loop *loop = finding->loop;
   return causes_stack(loop, finding->moment, finding->frame);
 }
 
-void finding_story_append_stack(GString *text, const struct loop *loop,
-                                const struct finding *finding, const char *indent, uint32_t most) {
+void finding_story_append_stack(GString *text, const struct finding *finding, const char *indent,
+                                uint32_t most) {
+  const struct loop *loop = finding->loop;
   if (finding->spot.sample.path)
     g_string_append_printf(text, "%sin %s\n", indent, label_of_package(&finding->spot.sample).text);
-  g_autoptr(GArray) stack = finding_story_stack(loop, finding);
+  g_autoptr(GArray) stack = finding_story_stack(finding);
   trace_append(text, loop, stack, indent, most);
 }
 
@@ -187,7 +190,7 @@ static void tell_keeps_alive(GString *text, const struct loop *loop,
   struct lens end = lens_at_edge(loop);
   g_autofree char *description = alive_describe(end, finding->id);
   g_string_printf(text, "The process was held open by %s.", description);
-  g_autoptr(GArray) stack = finding_story_stack(loop, finding);
+  g_autoptr(GArray) stack = finding_story_stack(finding);
   const struct cause *made = (const struct cause *)stack->data;
   if (stack->len > 1 && !made[1].crosses)
     g_string_append_printf(text, " It was made in %s, called from %s (%s).",
@@ -197,7 +200,8 @@ static void tell_keeps_alive(GString *text, const struct loop *loop,
   g_string_append(text, how_to_let_go(end, finding->id));
 }
 
-char *finding_story(const struct loop *loop, const struct finding *finding) {
+char *finding_story(const struct finding *finding) {
+  const struct loop *loop = finding->loop;
   static void (*const tellers[FINDING_KIND_COUNT])(GString *, const struct loop *,
                                                    const struct finding *) = {
       [FINDING_UNHANDLED] = tell_unhandled, [FINDING_NEVER_RESUMED] = tell_never_resumed,

@@ -7,16 +7,16 @@
 #include "words/label.h"
 
 /* What happened, and what may be done about it. */
-char *finding_story(const struct loop *loop, const struct finding *finding);
+char *finding_story(const struct finding *finding);
 
 /* `blocked  app.js:5`. */
-struct label finding_story_heading(const struct loop *loop, const struct finding *finding);
+struct label finding_story_heading(const struct finding *finding);
 
 /* Its async stack, as struct cause, without a package's frame. */
-GArray *finding_story_stack(const struct loop *loop, const struct finding *finding);
+GArray *finding_story_stack(const struct finding *finding);
 /* Appends that, a frame on each line. */
-void finding_story_append_stack(GString *text, const struct loop *loop,
-                                const struct finding *finding, const char *indent, uint32_t most);
+void finding_story_append_stack(GString *text, const struct finding *finding, const char *indent,
+                                uint32_t most);
 
 /* Which promise was unhandled, and who dropped it. */
 char *finding_story_unhandled(const struct loop *loop, const struct note *note);

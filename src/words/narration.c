@@ -8,9 +8,9 @@
 enum { READING_MS_PER_CHARACTER = 45, SHORTEST_READING_MS = 1200 };
 
 const char *narration_title(const struct loop *loop, const char *otherwise) {
-  const struct source *source = loop->main_source;
+  const struct source *source = loop->opening_source;
   if (!source)
-    return otherwise;
+    return *loop->script && (loop->start_flags & START_COMMAND) ? loop->script : otherwise;
   return lesson_of(source)->title ? lesson_of(source)->title : source->name;
 }
 

@@ -8,8 +8,9 @@ enum { MOST_PROMISES = 200, MOST_WAITERS = 8, MOST_PASSED_OVER = 2000 };
 
 static struct label waiter_name(struct lens lens, const struct reaction *waiter) {
   const struct loop *loop = lens.loop;
+  const char *package = loop_origin_of(loop, waiter->id)->name;
   if (!loop_occurrence(loop, waiter->id)->is_users)
-    return label_format("code of Node's or a package's");
+    return label_format("%s", *package ? package : "code of Node's or a package's");
   return promises_is_shown(loop, promises_target(waiter))
              ? promise_label(loop, promises_target(waiter))
              : label_at(lens, waiter->id);

@@ -6,6 +6,7 @@
 #include "source/typography.h"
 #include "words/hot_story.h"
 #include "words/label.h"
+#include "words/loop_story.h"
 #include "words/promise_story.h"
 #include "words/text.h"
 
@@ -122,6 +123,7 @@ char *reason_for_step(struct lens lens, uint32_t id) {
     return g_strdup("The script runs to its end first: no callback can interrupt it.");
   char *special = step->queue == QUEUE_PROMISE ? promise_story_of_step(loop, id)
                                                : reason_for_skipped_drain(lens, id);
+  special = special ? special : loop_story_received(loop, id);
   if (special)
     return special;
   if (g_str_equal(label_of_step(loop, id).text, MODULE_BODY))

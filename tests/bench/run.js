@@ -137,6 +137,17 @@ function benchViewer(program, shape) {
   row('Memory for the same', `${round((large.bytes - small.bytes) / 1e6)} bytes a callback`, '', '', 'at most 300');
 }
 
+function benchCommand() {
+  fs.symlinkSync(`${build}/node_modules`, 'node_modules');
+  fs.writeFileSync('suite.js', 'for (let i = 0; i < 20; i++) it(`waits ${i}`, async () => { await new Promise(setImmediate); });');
+  const jest = { testMatch: ['<rootDir>/suite.js'], testEnvironment: 'node' };
+  for (const test of ['mocha suite.js', 'jest']) {
+    fs.writeFileSync('package.json', JSON.stringify({ scripts: { test }, jest }));
+    const [plain, print] = time(5, ['npm', 'test'], [loopscope, 'print', 'npm', 'test']);
+    row(`\`print npm test\` of 20 tests in ${test.split(' ')[0]}`, ms(print), `\`npm test\`: ${ms(plain)}`, `${times(print / plain)} as long`, 'at most 2×');
+  }
+}
+
 function benchCast() {
   timeOnce(record('ten.loop', 'ten.js'));
   const [writing] = time(11, [loopscope, 'cast', '-o', 'ten.cast', 'ten.loop']);
@@ -179,5 +190,6 @@ benchViewer('mix.js', 'mixed callbacks');
 benchViewer('turns.js', 'turns');
 benchViewer('timers.js', 'timers');
 benchCast();
+benchCommand();
 benchScaling();
 fs.rmSync(folder, { recursive: true });

@@ -21,7 +21,7 @@ void output_record(int stream, const void *bytes, size_t length, unsigned frame)
 }
 
 static ssize_t write_or_swallow(const struct output *output) {
-  if (!process.settings->swallow_output)
+  if (!process_swallows_output())
     return REAL(writev)(output->fd, output->parts, output->count);
   ssize_t length = 0;
   for (int i = 0; i < output->count; i++)

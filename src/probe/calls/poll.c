@@ -54,7 +54,7 @@ static bool other_threads_rest(void) {
 }
 
 static bool may_skip_wait(int timeout_ms) {
-  if (!process.settings->skip_waits || !watch_is_first() || timeout_ms <= 0 ||
+  if (!process.settings->skip_waits || !watch_is_alone() || timeout_ms <= 0 ||
       watch->uv->active_reqs.count > 0)
     return false;
   bool awaits_more_than_timers = false;

@@ -125,6 +125,6 @@ void standard_io_start(bool is_programs) {
       (is_programs && !replace_entry("_IO_file_jumps", io->real_put, put_for_stdio)))
     process_refuse("its libc keeps stdio in a way that loopscope does not know");
   /* What is shown on a screen is buffered as for a terminal. */
-  if (is_programs && process.settings->swallow_output)
+  if (is_programs && process_swallows_output())
     setvbuf(stdout, NULL, _IOLBF, 0);
 }

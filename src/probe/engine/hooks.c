@@ -146,7 +146,10 @@ static void on_start(uv_loop_t *uv) {
   struct engine state = {.stack = native_stack_new(),
                          .functions = g_hash_table_new(NULL, NULL),
                          .tasks = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-  probe_watch(&adapter, g_memdup2(&state, sizeof state), "C engine", uv);
+  probe_watch(&(struct watched_loop){.adapter = &adapter,
+                                     .adapters_state = g_memdup2(&state, sizeof state),
+                                     .uv = uv,
+                                     .version = "C engine"});
   atexit(on_process_exit);
 }
 

@@ -49,7 +49,7 @@ bool gate_enter(void) {
   gate->saved_errno = errno;
   clock_pause();
   clock_suspect(MOST_FOR_ENTERING_NS);
-  if (watch_is_first())
+  if (watch_is_alone())
     hold_if_wanted();
   return true;
 }

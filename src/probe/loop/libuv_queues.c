@@ -143,7 +143,7 @@ static const char *file_operation(uv_fs_type type) {
 }
 
 static uint32_t microseconds_since(int64_t time) {
-  return (uint32_t)CLAMP((clock_now() - time) / NS_PER_US, 0, UINT32_MAX);
+  return (uint32_t)CLAMP((clock_now() - clock_from_first(time)) / NS_PER_US, 0, UINT32_MAX);
 }
 
 void libuv_queues_record_result(uint32_t id, uv_req_t *request) {

@@ -6,7 +6,7 @@
 enum { FIRST_VERSION_WITH_TIMERS_LAST = 0x012d00 };
 
 struct phases {
-  enum phase current;
+  enum phase current, after_main;
   bool in_pending_after_poll;
   /* Passes that are reported only if they run a callback or the loop goes on beyond them. */
   bool pending_follows_poll, timers_follow_close;
@@ -14,8 +14,9 @@ struct phases {
   bool ended;
 };
 
-void phases_start(void) {
+void phases_start(bool starts_in_poll) {
   watch->phases = g_new0(struct phases, 1);
+  watch->phases->after_main = starts_in_poll ? PHASE_POLL : PHASE_TIMERS;
 }
 
 bool phases_run_timers_last(void) {
@@ -47,7 +48,8 @@ void phases_advance_to(enum phase target) {
     enum phase next = phases->current >= PHASE_CLOSE ? PHASE_TIMERS : phases->current + 1;
     if (phases->in_pending_after_poll)
       next = PHASE_CHECK;
-    report(next, next == first_of_turn);
+    bool joins_turn = phases->current == PHASE_MAIN && phases->after_main != next;
+    report(joins_turn ? phases->after_main : next, joins_turn || next == first_of_turn);
   }
 }
 
@@ -72,8 +74,9 @@ enum phase phases_before_callback(void) {
     return phases->current;
   if (phases->pending_follows_poll)
     report(PHASE_PENDING, false);
-  else if (phases->timers_follow_close || phases->current == PHASE_MAIN ||
-           phases->current == PHASE_EXIT)
+  else if (phases->current == PHASE_MAIN)
+    phases_advance_to(phases->after_main);
+  else if (phases->timers_follow_close || phases->current == PHASE_EXIT)
     phases_advance_to(PHASE_TIMERS);
   phases->has_run_callback = true;
   return phases->current;

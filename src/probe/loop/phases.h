@@ -4,7 +4,8 @@
 
 #include "trace/event.h"
 
-void phases_start(void);
+/* A worker's script is called from its loop's first poll. */
+void phases_start(bool starts_in_poll);
 
 bool phases_run_timers_last(void);
 enum phase phases_current(void);

@@ -8,6 +8,7 @@
 enum { LARGEST_PIECE = 1 << 20 };
 
 void printed_record(struct event output, const struct iovec *parts, size_t start, size_t end) {
+  output.output.is_to_pass_on = process_swallows_output() && !process.settings->swallow_output;
   for (size_t offset = 0; offset < end; offset += parts->iov_len, parts++) {
     size_t part_end = MIN(offset + parts->iov_len, end);
     for (size_t at = MAX(start, offset); at < part_end; at += LARGEST_PIECE) {
@@ -26,7 +27,7 @@ void printed_in_background(int stream, const struct iovec *parts, size_t start, 
 
 void printed_by_kernel(int fd, const struct iovec *parts, size_t length) {
   int stream = streams_find(fd);
-  if (stream && process.settings->swallow_output)
+  if (stream && process_swallows_output())
     children_note_use_of_outlets();
   else if (stream)
     printed_in_background(stream, parts, 0, length);

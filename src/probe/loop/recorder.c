@@ -2,6 +2,7 @@
 
 #include "probe/loop/watch.h"
 #include "probe/process/clock.h"
+#include "probe/process/sender.h"
 #include "probe/process/tuples.h"
 #include "trace/codec.h"
 
@@ -32,31 +33,54 @@ static void send_locked(struct recorder *recorder, struct event *event) {
   int64_t now_us = clock_now() / NS_PER_US;
   event->loop = recorder->loop;
   event->elapsed_us = (uint64_t)MAX(now_us - recorder->last_event_us, 0);
-  event->text_length = MIN(event->text_length, EVENT_MAX_TEXT);
   recorder->last_event_us += (int64_t)event->elapsed_us;
+  event->text_length = MIN(event->text_length, EVENT_MAX_TEXT);
   uint8_t head[CODEC_MAX_HEAD];
-  channel_write(process.channel, head, codec_encode_head(event, head));
-  if (event->text_length > 0)
-    channel_write(process.channel, event->text, event->text_length);
+  sender_write(process.channel, head, codec_encode_head(event, head), event->text,
+               event->text_length);
 }
 
-void recorder_start(struct event *start) {
+static void send_start(struct recorder *recorder, struct event *start, const char *version,
+                       const char *script) {
+  struct channel *channel = process.channel;
+  g_autoptr(GString) text = g_string_append(g_string_append_c(g_string_new(version), '\0'), script);
+  start->type = EVENT_START;
+  start->start.pid = (uint32_t)getpid();
+  start->text = text->str;
+  start->text_length = text->len;
+  sender_lock(channel);
+  recorder->loop = channel->loop_count++;
+  if (recorder->loop == FIRST_LOOP)
+    channel->started_us = clock_now() / NS_PER_US;
+  recorder->last_event_us = channel->started_us;
+  send_locked(recorder, start);
+  sender_unlock(channel);
+}
+
+void recorder_start(struct event start, const char *version, const char *script) {
   struct recorder *recorder = watch->recorder = g_new(struct recorder, 1);
   *recorder = (struct recorder){
       .frames = tuples_new(), .origins = tuples_new(), .names = g_string_chunk_new(1024)};
-  g_mutex_lock(&process.channel_lock);
-  recorder->loop = process.loop_count++;
-  if (recorder->loop == FIRST_LOOP)
-    process.started_us = clock_now() / NS_PER_US;
-  recorder->last_event_us = process.started_us;
-  send_locked(recorder, start);
-  g_mutex_unlock(&process.channel_lock);
+  send_start(recorder, &start, version, script);
+}
+
+void recorder_tell_of_unwatched(const char *reason, const char *script) {
+  send_start(&(struct recorder){0}, &(struct event){.start.flags = START_UNWATCHED}, reason,
+             script);
+}
+
+void record_for(const struct watch *owner, struct event *event) {
+  sender_lock(process.channel);
+  send_locked(owner->recorder, event);
+  sender_unlock(process.channel);
 }
 
 void record(struct event *event) {
-  g_mutex_lock(&process.channel_lock);
-  send_locked(watch_or_first()->recorder, event);
-  g_mutex_unlock(&process.channel_lock);
+  record_for(watch_or_first(), event);
+}
+
+bool recorder_has_users_code(void) {
+  return watch->recorder->file_count > 0;
 }
 
 /* Sends `first`, a NUL and `rest` as the event's text. */
@@ -69,8 +93,11 @@ static void record_with_pair(struct event *event, const char *first, const char 
   record(event);
 }
 
-uint32_t record_file(const char *path, const char *text, size_t length) {
-  record_with_pair(&(struct event){.type = EVENT_FILE}, path, text, length);
+uint32_t record_file(const char *path, const char *text, size_t length, enum generated generated,
+                     bool is_of_main) {
+  record_with_pair(&(struct event){.type = EVENT_FILE,
+                                   .file = {.generated = generated, .is_of_main = is_of_main}},
+                   path, text, length);
   return ++watch->recorder->file_count;
 }
 
@@ -79,7 +106,7 @@ uint32_t record_file_from_disk(const char *path) {
   gsize length = 0;
   bool is_read = g_path_is_absolute(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
                  g_file_get_contents(path, &text, &length, NULL);
-  return record_file(path, is_read ? text : "", length);
+  return record_file(path, is_read ? text : "", length, GENERATED_NOT, false);
 }
 
 uint32_t record_site(uint32_t file, uint32_t line, uint32_t column, const char *function) {

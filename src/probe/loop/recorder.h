@@ -6,13 +6,19 @@
 
 #include <glib.h>
 
+struct watch;
+
 /* Gives the loop its number, and sends this `start` for it. */
-void recorder_start(struct event *start);
+void recorder_start(struct event start, const char *version, const char *script);
+/* For a process or a thread that has no watch. */
+void recorder_tell_of_unwatched(const char *reason, const char *script);
 
 /* Stamps the event with the program's clock and sends it. Safe on any thread; the rest is not. */
 void record(struct event *event);
+void record_for(const struct watch *owner, struct event *event);
 
-uint32_t record_file(const char *path, const char *text, size_t length);
+uint32_t record_file(const char *path, const char *text, size_t length, enum generated generated,
+                     bool is_of_main);
 /* With no text if it cannot be read. */
 uint32_t record_file_from_disk(const char *path);
 uint32_t record_site(uint32_t file, uint32_t line, uint32_t column, const char *function);
@@ -43,6 +49,9 @@ void record_sample(uint32_t frame, uint32_t flags, const char *function, const c
 void record_begin(uint32_t id, enum queue queue, bool is_users);
 void record_claim(uint32_t site, enum entry entry);
 void record_end(enum end_reason reason);
+
+/* Whether any file of the user's has been seen. */
+bool recorder_has_users_code(void);
 
 /* 0 between steps. */
 uint32_t recorder_running(void);

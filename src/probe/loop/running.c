@@ -3,6 +3,7 @@
 #include "probe/loop/markers.h"
 #include "probe/loop/nudger.h"
 #include "probe/loop/sampler.h"
+#include "probe/loop/watch.h"
 
 void running_begin(uint32_t id, enum queue queue, bool is_users) {
   record_begin(id, queue, is_users);
@@ -12,7 +13,8 @@ void running_begin(uint32_t id, enum queue queue, bool is_users) {
 }
 
 void running_claim(uint32_t site, enum entry entry) {
-  if (!recorder_running() || recorder_running_is_users())
+  bool is_launcher = !watch_is_first() && !recorder_has_users_code();
+  if (!recorder_running() || recorder_running_is_users() || is_launcher)
     return;
   record_claim(site, entry);
   nudger_note_users_step();

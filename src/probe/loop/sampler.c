@@ -18,6 +18,8 @@ enum {
 struct sampler {
   void (*interrupt)(void *data);
   void *data;
+  const struct watch *watch;
+  struct clock *clock;
   _Atomic int64_t begun_at, asked_at;
   atomic_bool is_parked;
   GMutex lock;
@@ -33,7 +35,7 @@ static int64_t look(struct sampler *sampler, int64_t now, bool was_idle) {
     return !begun_at && was_idle ? 0 : MAX(FIRST_SAMPLE_NS - age, SHORTEST_INTERVAL_NS);
   if (sampler->asked_at) {
     /* A step that never returns from a native call is still seen to last. */
-    record(&(struct event){.type = EVENT_DOUBT});
+    record_for(sampler->watch, &(struct event){.type = EVENT_DOUBT});
   } else {
     sampler->asked_at = now;
     sampler->interrupt(sampler->data);
@@ -50,6 +52,7 @@ static void park(struct sampler *sampler) {
 
 static void *keep_looking(void *data) {
   struct sampler *sampler = data;
+  clock_borrow(sampler->clock);
   g_mutex_lock(&sampler->lock);
   for (int64_t interval = 0, last = 0; !sampler->is_stopped;) {
     int64_t now = clock_now();
@@ -69,7 +72,8 @@ static void *keep_looking(void *data) {
 
 void sampler_start(void (*interrupt)(void *data), void *data) {
   watch->sampler = g_new(struct sampler, 1);
-  *watch->sampler = (struct sampler){.interrupt = interrupt, .data = data};
+  *watch->sampler =
+      (struct sampler){.interrupt = interrupt, .data = data, .watch = watch, .clock = clock_lend()};
   sigset_t all;
   sigset_t mask;
   sigfillset(&all);

@@ -2,9 +2,21 @@
 
 _Thread_local struct watch *watch;
 
-void watch_publish(void) {
+static struct watch *_Atomic *link_to(const struct watch *wanted) {
   struct watch *_Atomic *link = &process.first_watch;
-  for (struct watch *taken = NULL; !atomic_compare_exchange_strong(link, &taken, watch);
-       taken = NULL)
-    link = &taken->next;
+  while (*link != wanted)
+    link = &(*link)->next;
+  return link;
+}
+
+void watch_publish(void) {
+  g_mutex_lock(&process.watches_lock);
+  *link_to(NULL) = watch;
+  g_mutex_unlock(&process.watches_lock);
+}
+
+void watch_withdraw(void) {
+  g_mutex_lock(&process.watches_lock);
+  *link_to(watch) = watch->next;
+  g_mutex_unlock(&process.watches_lock);
 }

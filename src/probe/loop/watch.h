@@ -55,15 +55,22 @@ extern _Thread_local struct watch *watch;
 
 /* Makes it known to other threads. */
 void watch_publish(void);
+/* Its loop is about to be freed. The watch itself stays, as another thread may be looking at it. */
+void watch_withdraw(void);
 
 /* The loop that an event of this thread's belongs to: its own, or else the first. */
 static inline struct watch *watch_or_first(void) {
   return watch ? watch : process.first_watch;
 }
 
-/* Only the first is held, is nudged, has its waits skipped, or has its pool jobs held back. */
+/* Only the target's first is held, is nudged or has its waits skipped. */
 static inline bool watch_is_first(void) {
-  return watch == process.first_watch;
+  return watch == process.first_watch && process.is_target;
+}
+
+/* A loop that is held, or skips a wait, would lose its place among others. */
+static inline bool watch_is_alone(void) {
+  return watch_is_first() && !watch->next;
 }
 
 #endif

@@ -1,6 +1,9 @@
 /* The functions that the preload calls, and the table through which the probe calls Node's side. */
+#include "probe/follow/environment.h"
+#include "probe/follow/exec.h"
 #include "probe/loop/gate.h"
 #include "probe/loop/markers.h"
+#include "probe/loop/phases.h"
 #include "probe/loop/sampler.h"
 #include "probe/node/activations.h"
 #include "probe/node/async_hooks.h"
@@ -10,6 +13,7 @@
 #include "probe/node/io.h"
 #include "probe/node/job_queue.h"
 #include "probe/node/line_steps.h"
+#include "probe/node/messages.h"
 #include "probe/node/process_events.h"
 #include "probe/node/promises.h"
 #include "probe/node/samples.h"
@@ -23,7 +27,7 @@
 #include "probe/v8/chain.h"
 #include "probe/v8/identities.h"
 
-enum { MOST_ARGUMENTS = 4, OLDEST_NODE = 18 };
+enum { MOST_ARGUMENTS = 7, OLDEST_NODE = 18 };
 
 static void catch_up(void) {
   HANDLE_SCOPE;
@@ -107,6 +111,13 @@ static napi_value on_request_end(const napi_value *arguments) {
   return NULL;
 }
 
+static napi_value on_message(const napi_value *arguments) {
+  gate_catch_up();
+  messages_record((uint32_t)js_id(arguments[0]), (uint32_t)js_id(arguments[1]),
+                  (uint32_t)js_id(arguments[2]));
+  return NULL;
+}
+
 static napi_value on_script_parsed(const napi_value *arguments) {
   breakpoints_note_script(arguments[0]);
   return NULL;
@@ -117,11 +128,43 @@ static void on_cleanup(void *unused) {
   (void)unused;
   sampler_stop();
   if (gate_enter()) {
-    leave_phase(PHASE_EXIT);
+    bool was_terminated = !phases_have_ended() && watch != process.first_watch;
+    if (!was_terminated)
+      leave_phase(PHASE_EXIT);
+    if (watch != process.first_watch)
+      record(&(struct event){
+          .type = EVENT_EXIT,
+          .exit = {isolate->exit_status, 0, was_terminated ? CUT_STOPPED : CUT_NONE}});
     markers_withdraw();
     gate_leave();
   }
   gate_close();
+  if (watch != process.first_watch)
+    watch_withdraw();
+}
+
+/* Why this Node cannot be watched, or NULL. */
+static const char *start_reading_v8(const napi_node_version *version, int jobs_queued) {
+  if (version->major < OLDEST_NODE)
+    return "it is older than Node 18";
+  if (!job_queue_start(jobs_queued))
+    return "its V8 keeps the microtask queue in a way that loopscope does not know";
+  chain_start();
+  return heap_start() ? NULL : "its V8 compresses pointers";
+}
+
+static void start_parts(uv_loop_t *uv) {
+  identities_start();
+  scripts_start();
+  if (process.settings->line_allowance > 0)
+    line_steps_start(uv);
+  stack_cache_start();
+  secrets_start();
+  values_start();
+  activations_start();
+  resources_start();
+  timer_objects_start();
+  io_start();
 }
 
 static napi_value start(const napi_value *arguments) {
@@ -137,37 +180,30 @@ static napi_value start(const napi_value *arguments) {
   napi_get_node_version(isolate->env, &version);
   g_autofree char *name =
       g_strdup_printf("node %u.%u.%u", version->major, version->minor, version->patch);
-  if (version->major < OLDEST_NODE)
-    process_refuse("it is older than Node 18");
-  if (!job_queue_start((int)js_number(arguments[3])))
-    process_refuse("its V8 keeps the microtask queue in a way that loopscope does not know");
-
   g_autofree char *preload_path = js_string(arguments[1]);
   g_autofree char *main_path = js_string(arguments[2]);
+  uint32_t thread = (uint32_t)js_id(arguments[4]);
+  uint64_t scope = js_id(arguments[5]); /* of the message that has brought a worker its script */
+  js_start(arguments[0]);
+  const char *obstacle = start_reading_v8(version, (int)js_number(arguments[3]));
+  if (obstacle && process.is_target && thread == 0)
+    process_refuse(obstacle);
+  if (obstacle) {
+    recorder_tell_of_unwatched(obstacle, main_path);
+    return NULL;
+  }
   uv_loop_t *uv;
   napi_get_uv_event_loop(isolate->env, &uv);
-  js_start(arguments[0]);
-  chain_start();
-  if (!heap_start())
-    process_refuse("its V8 compresses pointers");
-  identities_start();
-  scripts_start(preload_path, main_path);
-  if (process.settings->line_allowance > 0)
-    line_steps_start(uv);
-  stack_cache_start();
-  secrets_start();
-  values_start();
-  activations_start();
-  resources_start();
-  timer_objects_start();
-  io_start();
-  probe_watch(&adapter, isolate, name, uv);
+  owners_start(preload_path, process.is_target && thread == 0 ? main_path : "");
+  start_parts(uv);
+  io_add_way_to_parent(arguments[6], thread != 0);
+  probe_watch(&(struct watched_loop){&adapter, isolate, uv, name, main_path, thread, scope != 0});
   gate_enter();
   napi_add_env_cleanup_hook(isolate->env, on_cleanup, NULL);
   errors_start();
   promises_start();
   samples_start();
-  steps_start();
+  steps_start(scope);
   gate_leave();
   return NULL;
 }
@@ -186,6 +222,7 @@ exports[] = {
     {"processEventEnd", on_process_event_end, true},
     {"request", on_request, true},
     {"requestEnd", on_request_end, true},
+    {"message", on_message, true},
     {"scriptParsed", on_script_parsed, false},
     {"start", start, false},
 };
@@ -203,11 +240,9 @@ static napi_value dispatch(napi_env env, napi_callback_info info) {
   return result;
 }
 
-EXPORTED napi_value napi_register_module_v1(napi_env env, napi_value module);
-
-napi_value napi_register_module_v1(napi_env env, napi_value module) {
+static bool connect_as_target(void) {
   if (!process_connect())
-    return module;
+    return false;
   if (!process_has_probe_preloaded())
     process_refuse(
         "it ignores or removes LD_PRELOAD, as a program with setuid or file capabilities "
@@ -215,6 +250,17 @@ napi_value napi_register_module_v1(napi_env env, napi_value module) {
   const char *missing = v8_bind();
   if (missing)
     process_refuse(g_strconcat("it does not export ", missing, NULL));
+  exec_follow(process.settings->channel_path);
+  return true;
+}
+
+EXPORTED napi_value napi_register_module_v1(napi_env env, napi_value module);
+
+napi_value napi_register_module_v1(napi_env env, napi_value module) {
+  if (isolate || (!process.channel && !connect_as_target()))
+    return module;
+  if (!process.first_watch)
+    environment_restore();
   isolate_start(env);
   for (size_t i = 0; i < G_N_ELEMENTS(exports); i++) {
     napi_value function;

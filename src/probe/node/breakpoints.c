@@ -1,5 +1,6 @@
 #include "probe/node/breakpoints.h"
 
+#include "probe/loop/watch.h"
 #include "probe/node/scripts.h"
 #include "probe/process/process.h"
 #include "probe/process/tuples.h"
@@ -21,12 +22,14 @@ struct noted_script {
   int id;
   guint most_positions;
   bool is_module;
+  char *name_if_mapped;
 };
 
 struct breakpoints {
   const struct debug_hooks *hooks;
   bool is_enabled;
   GArray *noted;
+  const struct script *mapped; /* that is being watched, if it has a map */
   GHashTable *by_position;
 };
 
@@ -91,7 +94,7 @@ static bool remove_breakpoint(const char *name) {
 void breakpoints_note_script(napi_value script) {
   /* The url is whatever a sourceURL comment says. */
   g_autofree char *name = js_string(js_peek(script, "embedderName"));
-  if (scripts_owner(name) != OWNER_USER)
+  if (owners_of(name) != OWNER_USER)
     return;
   g_autofree char *id = js_string(js_get_named(script, "scriptId"));
   double length = js_number(js_get_named(script, "length"));
@@ -99,12 +102,22 @@ void breakpoints_note_script(napi_value script) {
       .id = (int)strtol(id, NULL, 10),
       .most_positions = (guint)MIN(POSITIONS_TIMES_LENGTH / MAX(length, 1), POSITIONS_PER_SCRIPT),
       .is_module = js_is_true(js_peek(script, "isModule"))};
+  char url[2];
+  js_short_string(js_peek(script, "sourceMapURL"), url, sizeof url);
+  entry.name_if_mapped = *url ? g_steal_pointer(&name) : NULL;
   g_array_append_val(isolate->breakpoints->noted, entry);
 }
 
-/* Appends one page of them, and returns its length. */
-static uint32_t list_page(GArray *positions, struct position start, bool in_function) {
+static bool is_users(struct position position) {
+  const struct script *script = isolate->breakpoints->mapped;
+  return !script ||
+         scripts_at(script, (struct v8_location){position.line, position.column}) == script;
+}
+
+/* Appends one page of them, moves `*next` to its last, and returns its length. */
+static uint32_t list_page(GArray *positions, struct position *next, bool in_function) {
   HANDLE_SCOPE;
+  struct position start = *next;
   napi_value result =
       ask("getPossibleBreakpoints", "\"start\":" LOCATION_FORMAT ",\"restrictToFunction\":%s",
           start.script, start.line, start.column, in_function ? "true" : "false");
@@ -117,7 +130,8 @@ static uint32_t list_page(GArray *positions, struct position start, bool in_func
     /* A breakpoint on a `debugger` statement would only hide that from another debugger. */
     char type[8];
     js_short_string(js_peek(location, "type"), type, sizeof type);
-    if (!g_str_has_prefix(type, "debug"))
+    *next = position;
+    if (!g_str_has_prefix(type, "debug") && is_users(position))
       g_array_append_val(positions, position);
   }
   return count;
@@ -126,9 +140,8 @@ static uint32_t list_page(GArray *positions, struct position start, bool in_func
 /* In the order of the source. Some appear twice. */
 static GArray *list_positions(struct position start, bool in_function, guint most) {
   GArray *positions = g_array_new(false, false, sizeof(struct position));
-  while (list_page(positions, start, in_function) == POSITIONS_PER_PAGE && positions->len < most &&
-         positions->len > 0)
-    start = g_array_index(positions, struct position, positions->len - 1);
+  while (list_page(positions, &start, in_function) == POSITIONS_PER_PAGE && positions->len < most)
+    continue;
   return positions;
 }
 
@@ -164,7 +177,17 @@ static uint32_t watch_function(struct position first, guint most) {
   return count;
 }
 
+/* Its map says which of its positions are the user's. */
+static const struct script *add_mapped(const struct noted_script *script) {
+  HANDLE_SCOPE;
+  napi_value result = ask("getScriptSource", "\"scriptId\":\"%d\"", script->id);
+  return result
+             ? scripts_add(script->id, script->name_if_mapped, js_get_named(result, "scriptSource"))
+             : NULL;
+}
+
 static void watch_script(const struct noted_script *script) {
+  isolate->breakpoints->mapped = script->name_if_mapped ? add_mapped(script) : NULL;
   guint most = script->most_positions;
   g_autoptr(GArray) positions = list_positions((struct position){script->id, 0, 0}, false, most);
   for (guint i = 0, count = 0; i < positions->len && count <= most; i++) {
@@ -181,6 +204,7 @@ bool breakpoints_set_noted(void) {
     struct noted_script script = g_array_index(breakpoints->noted, struct noted_script, i);
     has_script = has_script || !script.is_module;
     watch_script(&script);
+    g_free(script.name_if_mapped);
   }
   g_array_set_size(breakpoints->noted, 0);
   return has_script;
@@ -213,7 +237,7 @@ void breakpoints_before_step(bool may_hide_users_code) {
     return;
   HANDLE_SCOPE;
   isolate->breakpoints->is_enabled = true;
-  if (!enable())
+  if (!enable() && watch_is_first())
     process_refuse("it has no debugger that loopscope knows, so it needs --lines 0");
   breakpoints_set_noted();
 }

@@ -46,7 +46,10 @@ static uint32_t first_users_site_in(const GString *stack) {
   for (g_regex_match(frame, tail, 0, &match); !site && g_match_info_matches(match);
        g_match_info_next(match, NULL)) {
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
-    site = scripts_named_site(parts[1], (uint32_t)strtoul(parts[2], NULL, 10),
+    /* A stack that the program has formatted may have been through the map already. */
+    if (!g_str_has_prefix(stack->str, "\n") && scripts_is_mapped(parts[1]))
+      continue;
+    site = scripts_named_site(parts[1], NULL, (uint32_t)strtoul(parts[2], NULL, 10),
                               (uint32_t)strtoul(parts[3], NULL, 10));
   }
   return site;
@@ -57,7 +60,8 @@ static uint32_t site_of_error(napi_value error, napi_value message) {
     return 0;
   g_autofree char *script = js_string(v8.message_script_name(message));
   uint32_t line = (uint32_t)(v8.message_line(message, js_context()) >> 32);
-  uint32_t site = scripts_named_site(script, line, (uint32_t)v8.message_column(message) + 1);
+  uint32_t site = scripts_named_site(script, v8.message_source(message, js_context()), line,
+                                     (uint32_t)v8.message_column(message) + 1);
   if (site != 0)
     return site;
   g_autoptr(GString) stack = stack_of(error);

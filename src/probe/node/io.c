@@ -93,6 +93,16 @@ void io_add(struct resource *resource, const char *type, napi_value object) {
   }
 }
 
+void io_add_way_to_parent(napi_value object, bool is_port) {
+  uint64_t async_id = wraps_async_id_of(object);
+  if (!async_id)
+    return;
+  struct resource *resource = resources_add(async_id, KIND_HANDLE);
+  resource->type = is_port ? "MESSAGEPORT" : "PIPEWRAP";
+  resource->is_way_to_parent = true;
+  resources_name(resource, names_compose(is_port ? "parentPort" : "parent's channel", ""), 0);
+}
+
 static void confirm_submission(void) {
   struct io *io = isolate->io;
   struct resource *resource = g_steal_pointer(&io->unsubmitted);

@@ -9,6 +9,8 @@ bool io_kind_of(const char *type, enum kind *kind);
 
 void io_start(void);
 void io_add(struct resource *resource, const char *type, napi_value object);
+/* A worker's parentPort, or a child's channel: it was made before there were hooks. */
+void io_add_way_to_parent(napi_value object, bool is_port);
 void io_begin(struct resource *resource);
 void io_end(struct resource *resource);
 

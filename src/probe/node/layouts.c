@@ -157,6 +157,8 @@ const struct layout *layouts_at(const struct standpoint *at) {
                           ? source->length
                           : scripts_offset(place->script, place->location);
   struct layout found = function->common;
+  found.map = place->script->map;
+  found.position = position;
   find_variables(&found, at, function, position);
   if (!found.variables)
     return NULL;

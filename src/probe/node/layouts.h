@@ -8,6 +8,8 @@
 enum { LAYOUT_MOST_VARIABLES = 200 };
 
 struct layout {
+  struct map *map; /* of its script; or NULL */
+  uint32_t position;
   const GArray *variables;     /* struct frame_variable, innermost first */
   const GPtrArray *parameters; /* their names, in order */
   const GPtrArray *globals;    /* that a script with no module around it declares; or NULL */

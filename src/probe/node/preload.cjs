@@ -4,14 +4,18 @@
 // or iterator. So it calls only what is taken here, and reads only properties known to be own.
 'use strict';
 
-const { apply, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
-const { process, Proxy, JSON: { parse }, Object: { hasOwn }, Symbol: { dispose } } = globalThis;
+const { apply, construct, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
+const { process, Proxy, Array: { isArray, prototype: { concat } }, JSON: { parse, stringify }, Object: { hasOwn }, Symbol: { dispose } } = globalThis;
 const { isProxy } = require('util').types;
+const threads = require('worker_threads');
 const { hasUncaughtExceptionCaptureCallback } = process;
 const { startsWith } = String.prototype;
 const { toString: symbolToString } = Symbol.prototype;
 const stackGetter = getOwnPropertyDescriptor(new Error(), 'stack').get;
 const domGetters = gettersOfDomException();
+const RECEIVED = 1;
+const TO_PARENT = 2;
+const SAVED_OPTIONS = 'LOOPSCOPE_SAVED_NODE_OPTIONS';
 const PROCESS_EVENTS = {
   __proto__: null,
   exit: true,
@@ -22,6 +26,7 @@ const PROCESS_EVENTS = {
   rejectionHandled: true,
 };
 
+const hasChannel = threads.isMainThread && hasOwn(process, 'send');
 let probe;
 let hooksWrapMicrotasks; // in three frames that would not be there without them
 const idKeys = { __proto__: null, length: 0 }; // of timers and of immediates
@@ -60,15 +65,25 @@ function peekPrivate(object, printed) {
   return privateKeys[printed] && peek(object, privateKeys[printed]);
 }
 
-function reportChanges(owner, key, isMethod) {
-  if (!hasOwn(owner, key)) return;
-  owner[key] = new Proxy(owner[key], {
+// Has `before` or `after` called around each call of a method, with its receiver and its arguments.
+function watchCalls(owner, key, before, after) {
+  const isOwn = hasOwn(owner, key);
+  const value = new Proxy(owner[key], {
     __proto__: null,
     apply(original, receiver, args) {
-      const result = apply(original, receiver, args);
-      if (isMethod || args.length > 0) probe.timerChanged(isMethod ? receiver : args[0]);
+      before?.(receiver, args);
+      const result = apply(isOwn ? original : getPrototypeOf(owner)[key], receiver, args);
+      after?.(receiver, args);
       return result;
     },
+  });
+  defineProperty(owner, key, { __proto__: null, value, writable: true, configurable: true });
+}
+
+function reportChanges(owner, key, isMethod) {
+  if (!hasOwn(owner, key)) return;
+  watchCalls(owner, key, undefined, (receiver, args) => {
+    if (isMethod || args.length > 0) probe.timerChanged(isMethod ? receiver : args[0]);
   });
 }
 
@@ -186,6 +201,7 @@ function watchProcessEvents() {
   const prototype = getPrototypeOf(process);
   const inherited = getPrototypeOf(prototype);
   function emit(name, ...args) {
+    if (name === 'message' && hasChannel) probe.message(0, 0, RECEIVED);
     const isNodes = typeof name === 'string' && PROCESS_EVENTS[name]
       && probe.processEvent(name, args.length > 0 ? args[0] : undefined, args.length > 1 ? args[1] : undefined);
     const result = apply(inherited.emit, this, arguments);
@@ -204,6 +220,68 @@ function watchRequests() {
     'undici:client:sendHeaders': ({ socket, request }) => probe.request(socket, peek(request, 'method'), peek(request, 'path')),
   };
   for (const name of ownKeys(listeners)) channels[channels.push(channel(name)) - 1].subscribe(listeners[name]);
+}
+
+const isMessage = (name) => name === 'message' || name === 'messageerror';
+
+// cluster's own are emitted under another name.
+function isPublic(args) {
+  const command = peek(peek(args, 0), 'cmd');
+  return typeof command !== 'string' || !apply(startsWith, command, ['NODE_']);
+}
+
+function watchMessagesToParent() {
+  const { parentPort, threadId } = threads;
+  if (hasChannel) watchCalls(process, 'send', undefined, (_, args) => isPublic(args) && probe.message(0, 0, TO_PARENT));
+  if (!parentPort) return;
+  watchCalls(parentPort, 'postMessage', undefined, () => probe.message(0, threadId, TO_PARENT));
+  watchCalls(parentPort, Symbol.for('nodejs.internal.kHybridDispatch'), (_, args) => isMessage(args[1]) && probe.message(0, threadId, RECEIVED));
+  const { receiveMessageOnPort } = threads;
+  threads.receiveMessageOnPort = new Proxy(receiveMessageOnPort, {
+    __proto__: null,
+    apply(original, receiver, args) {
+      const result = apply(original, receiver, args);
+      if (result && args[0] === parentPort) probe.message(0, threadId, RECEIVED);
+      return result;
+    },
+  });
+}
+
+function watchChildren() {
+  const started = require('diagnostics_channel').channel('child_process');
+  let prototype;
+  function onStart({ process: first }) {
+    if (prototype) return;
+    prototype = getPrototypeOf(first);
+    watchCalls(prototype, 'emit', (child, args) => args[0] === 'message' && probe.message(peek(child, 'pid'), 0, RECEIVED | TO_PARENT));
+    watchCalls(prototype, 'spawn', undefined, (child) => {
+      if (hasOwn(child, 'send')) watchCalls(child, 'send', undefined, (_, args) => isPublic(args) && probe.message(peek(child, 'pid'), 0, 0));
+    });
+  }
+  channels[channels.push(started) - 1].subscribe(onStart);
+}
+
+// A worker inherits the preload unless it has an environment or options of its own.
+function withPreload(options) {
+  const env = peek(options, 'env');
+  const execArgv = peek(options, 'execArgv');
+  const required = `--require=${__filename}`;
+  if (isArray(execArgv)) return { __proto__: options, execArgv: apply(concat, [required], [execArgv]) };
+  if (typeof env !== 'object' || env === null) return options;
+  const old = env.NODE_OPTIONS;
+  const added = { NODE_OPTIONS: `${stringify(required)} ${old ?? ''}`, [SAVED_OPTIONS]: old === undefined ? '' : `=${old}` };
+  return { __proto__: options, env: { ...env, ...added } };
+}
+
+function watchWorkers() {
+  const { prototype } = threads.Worker;
+  const { get } = getOwnPropertyDescriptor(prototype, 'threadId');
+  watchCalls(prototype, 'postMessage', undefined, (worker) => apply(get, worker, []) > 0 && probe.message(0, apply(get, worker, []), 0));
+  watchCalls(prototype, 'emit', (worker, args) => isMessage(args[0]) && probe.message(0, apply(get, worker, []), RECEIVED | TO_PARENT));
+  threads.Worker = prototype.constructor = new Proxy(threads.Worker, {
+    __proto__: null,
+    construct: (original, args, target) => construct(original, args.length > 1 ? [args[0], withPreload(args[1])] : args, target),
+  });
 }
 
 // Enabling async_hooks would also tag every promise, which the program could see.
@@ -235,7 +313,7 @@ function queuesBareMicrotask() {
 
 function attach() {
   const addon = { exports: {} };
-  process.dlopen(addon, process.env.LOOPSCOPE_PROBE);
+  process.dlopen(addon, process.env.LOOPSCOPE_PROBE ?? 'probe-node.so');
   probe = addon.exports;
   if (!probe.start) return;
   const timers = require('timers');
@@ -246,13 +324,23 @@ function attach() {
   if (process.features.inspector) forProbe.connect = connectToInspector;
   watchProcessEvents();
   watchRequests();
+  watchMessagesToParent();
+  watchChildren();
+  watchWorkers();
   hooksWrapMicrotasks = queuesBareMicrotask();
+  const scope = threads.isMainThread ? 0 : require('async_hooks').executionAsyncId();
   enableAsyncHooks();
-  probe.start(forProbe, __filename, process.argv[1], hooksWrapMicrotasks ? 1 : 0);
+  probe.start(forProbe, __filename, process.argv[1], hooksWrapMicrotasks ? 1 : 0, threads.threadId, scope,
+    hasChannel ? peekPrivate(process, 'Symbol(kChannelHandle)') : threads.parentPort);
 }
 
 delete require.cache[__filename];
-// It is on the command line if NODE_OPTIONS had to be left for an env file to set.
+// It is on the command line of some workers, and if NODE_OPTIONS had to be left for an env file to set.
 if (process.execArgv[0] === `--require=${__filename}`) process.execArgv.shift();
-// Workers inherit the preload, but by then the probe has removed this variable.
-if (process.env.LOOPSCOPE_PROBE) attach();
+if (!threads.isMainThread && SAVED_OPTIONS in process.env) {
+  if (process.env[SAVED_OPTIONS]) process.env.NODE_OPTIONS = process.env[SAVED_OPTIONS].slice(1);
+  else delete process.env.NODE_OPTIONS;
+  delete process.env[SAVED_OPTIONS];
+}
+// The thread in which Node runs a loader's hooks has no parentPort, or says what it is.
+if (threads.isMainThread || (threads.parentPort && !threads.isInternalThread)) attach();

@@ -24,6 +24,7 @@ static enum emitter find_emitter(void) {
     if (g_str_equal(script, "node:internal/process/per_thread"))
       return EMITTER_CALL_OF_EXIT;
     if (g_str_equal(script, "node:internal/process/execution") ||
+        g_str_equal(script, "node:internal/main/worker_thread") ||
         g_str_equal(script, "node:internal/process/promises"))
       return EMITTER_NODE;
     if (!g_str_has_prefix(script, "node:"))
@@ -53,8 +54,10 @@ bool process_events_before(const char *name, napi_value argument, napi_value pro
     return false;
   bool is_exit = g_str_equal(name, "exit");
   bool is_error = g_str_equal(name, MONITOR);
-  if (is_exit)
+  if (is_exit) {
+    isolate->exit_status = (uint32_t)MIN(js_id(argument), UINT32_MAX);
     steps_notice(stack_capture(STACK_SAMPLE_DEPTH, 1));
+  }
   /* A wrapper of the user's has begun a step of its own, and has yet to return after the handlers.
    */
   bool is_wrapped = steps_running()->kind == KIND_UNQUEUED && steps_running()->is_open_ended &&

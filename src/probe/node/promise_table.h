@@ -10,7 +10,8 @@ struct promise {
   uint32_t reaction; /* the waiting occurrence that will settle it */
   /* The promises of the reactions that wait on it, in the order of their registration. */
   uint32_t first_dependent, last_dependent, next_sibling;
-  uint8_t kind; /* of `reaction` */
+  GQuark package; /* that made it, or 0 */
+  uint8_t kind;   /* of `reaction` */
   bool is_users;
   bool is_v8s; /* the program cannot get hold of it */
 };

@@ -38,7 +38,8 @@ static void forget_announcement(void) {
 
 static uint32_t schedule_job(uint32_t number, enum kind kind, struct schedule schedule) {
   const struct promise *promise = promise_numbered(number);
-  schedule.origin = record_origin(kind, promise->site, 0, "", "");
+  schedule.origin = record_origin(kind, promise->site, 0,
+                                  promise->package ? g_quark_to_string(promise->package) : "", "");
   schedule.flags |= promise->is_users ? SCHEDULE_USER : 0;
   return record_schedule(schedule);
 }
@@ -49,7 +50,8 @@ static void add_job(uint32_t id, enum kind kind, uint32_t number, bool is_identi
                       .kind = kind,
                       .is_users = promise->is_users,
                       .site = promise->site,
-                      .promise = promise->followed};
+                      .promise = promise->followed,
+                      .package = promise->package};
   if (!step.site && !recorder_running_is_users())
     step.site = steps_running()->site;
   job_queue_add((struct job){.step = step, .promise = is_identified ? number : 0});
@@ -135,8 +137,11 @@ static bool judge_resolve(const struct announcement *last, uint32_t joined) {
     if (promise->is_users && scripts_site_trait(promise->site) == SITE_IMPORTS)
       promise->is_users = false;
     struct schedule schedule = {.flags = SCHEDULE_READY, .promise = promise->followed};
-    add_job(schedule_job(last->promise, KIND_ADOPT_CALL, schedule), KIND_ADOPT_CALL, last->promise,
-            true);
+    uint32_t number = last->promise || !last->sample.package
+                          ? last->promise
+                          : promise_table_add(js_kept(last->object),
+                                              (struct promise){.package = last->sample.package});
+    add_job(schedule_job(number, KIND_ADOPT_CALL, schedule), KIND_ADOPT_CALL, number, true);
   }
   return state != PROMISE_PENDING || joined > 0;
 }
@@ -267,13 +272,17 @@ static void on_init(napi_value promise, napi_value parent) {
   struct sample sample = is_of_subclass ? sample_beneath_constructors() : sample_for(has_parent);
   activations_prune(sample.depth);
 
-  struct promise known = {.is_users = sample.top == OWNER_USER, .site = sample.site};
+  struct promise known = {
+      .is_users = sample.top == OWNER_USER, .site = sample.site, .package = sample.package};
   /* With only the runner of the queue below it, V8 itself is at work on the running job. */
   const struct step *running = steps_running();
   bool is_v8s = kind_queue(running->kind) == QUEUE_PROMISE && sample.frame == 0 &&
                 (!sample.has_frames || sample.top == OWNER_SCHEDULER);
   if (is_v8s)
-    known = (struct promise){.is_users = running->is_users, .site = running->site, .is_v8s = true};
+    known = (struct promise){.is_users = running->is_users,
+                             .site = running->site,
+                             .package = running->package,
+                             .is_v8s = true};
   if (!known.is_users)
     sample.frame = 0;
   if (!has_parent && sample.frame && followed_wants(sample.site))
@@ -298,6 +307,9 @@ static void announce_resolve(napi_value promise, uint32_t number) {
   if (promise_numbered(number)->followed) {
     promises->last.sample = stack_cache_sample(STACK_SAMPLE_DEPTH);
     activations_prune(promises->last.sample.depth);
+  } else if (number == 0 &&
+             recorder_running_is_users()) { /* a package may be adopting one of the user's */
+    promises->last.sample.package = stack_cache_sample(STACK_TOP_ONLY).package;
   }
 }
 

@@ -61,7 +61,9 @@ void resources_schedule(struct resource *resource, uint32_t flags, uint32_t body
 void resources_let_wait(struct resource *resource, uint32_t flags) {
   if (!resource->step.site) /* a connection, which Node makes before it calls its server back */
     resource->step.site = steps_running()->site;
-  resources_schedule(resource, flags | (resource->step.site ? SCHEDULE_STAND_IN : 0), 0);
+  resources_schedule(
+      resource, flags | (resource->step.site || resource->is_way_to_parent ? SCHEDULE_STAND_IN : 0),
+      0);
 }
 
 void resources_make_ready(struct resource *resource, enum queue queue) {

@@ -15,6 +15,7 @@ struct resource {
   GString *name;            /* for its next run to take, as the text of EVENT_NAME; or NULL */
   uint8_t name_flags;
   bool is_ready;
+  bool is_way_to_parent;
   bool is_reused;         /* for one job of the pool after another */
   bool calls_user_at_end; /* its chain of requests ends in a callback that the user passed */
   union {

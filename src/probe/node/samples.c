@@ -47,10 +47,9 @@ static void take_sample(bool is_late) {
     return;
   }
   g_autofree char *function = js_string(v8.frame_function_name(around.package));
-  g_autofree char *name = js_string(v8.frame_script_name(around.package));
-  g_autofree char *path = scripts_path_of(name);
-  record_sample(sample.frame, flags, function, path,
-                (uint32_t)v8.frame_location(around.package).line + 1);
+  uint32_t line;
+  g_autofree char *path = scripts_locate(around.package, &line);
+  record_sample(sample.frame, flags, function, path, line);
 }
 
 /* It may come between any two things that the hooks announce, or inside a regular expression. So it

@@ -44,6 +44,7 @@ static struct sample capture(int depth, int skip, GArray *frames) {
     const struct script *caller = script;
     script = scripts_of_frame(frame);
     sample.top = script->owner;
+    sample.package = script->owner == OWNER_PACKAGE ? script->package : 0;
     if (script->owner != OWNER_USER) {
       if (!others_since_user)
         sample.callee = script->owner;

@@ -17,6 +17,7 @@ struct sample {
   bool entered_from_stdin, entered_from_loader;
   bool is_bare;   /* Node's C++ has called the user's code directly */
   enum owner top; /* of the innermost frame */
+  GQuark package; /* likewise */
   bool only_schedulers_above;
   enum owner callee; /* of the function that the user's innermost frame is calling */
 };

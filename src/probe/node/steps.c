@@ -38,9 +38,9 @@ void steps_begin_unannounced(struct step step, const char *name) {
   steps_begin(step);
 }
 
-void steps_start(void) {
+void steps_start(uint64_t async_id) {
   isolate->steps = g_new0(struct steps, 1);
-  steps_begin_unannounced((struct step){.kind = KIND_SCRIPT}, "");
+  steps_begin_unannounced((struct step){.kind = KIND_SCRIPT, .async_id = async_id}, "");
 }
 
 void steps_end(enum end_reason reason) {
@@ -50,7 +50,8 @@ void steps_end(enum end_reason reason) {
   /* A CommonJS script may have given no sign of itself. For an ES module this step was only the
    * start of the loader. */
   if (steps->running.kind == KIND_SCRIPT && !recorder_running_is_users() &&
-      (process.settings->script_is_argument || js_is_true(js_call_preload("ranScript", 0, NULL))))
+      ((process.is_target && process.settings->script_is_argument) ||
+       js_is_true(js_call_preload("ranScript", 0, NULL))))
     running_claim(0, ENTRY_SCRIPT);
   activations_end_step(reason);
   children_await_output_now_and_then();

@@ -14,12 +14,13 @@ struct step {
   /* The user's line on whose behalf it runs. What an internal step schedules inherits it. */
   uint32_t site;
   uint32_t promise; /* the followed one that it is to settle, or 0 */
+  GQuark package;   /* whose reaction it is, or 0 */
   /* The scope whose `after` ends it, or 0. */
   uint64_t async_id;
 };
 
-/* Begins the script's. */
-void steps_start(void);
+/* Begins the script's, which for a worker lies in a scope. */
+void steps_start(uint64_t async_id);
 
 /* Ends the running step, if there is one. The queue is the kind's, or else the present phase's. */
 void steps_begin(struct step step);

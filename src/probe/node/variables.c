@@ -31,13 +31,12 @@ static struct variable *known_variable(const struct sighting *sighting) {
                              TUPLE((uintptr_t)sighting->name, (uintptr_t)sighting->slot));
 }
 
-static struct variable *new_variable(const struct sighting *sighting) {
+static struct variable *new_variable(const struct sighting *sighting, const char *name) {
   struct variable *variable = g_new(struct variable, 1);
   *variable = (struct variable){.number = ++isolate->variables->count};
   tuples_insert(sighting->store, TUPLE((uintptr_t)sighting->name, (uintptr_t)sighting->slot),
                 variable);
-  record(&(struct event){
-      .type = EVENT_VARIABLE, .text = sighting->name, .text_length = strlen(sighting->name)});
+  record(&(struct event){.type = EVENT_VARIABLE, .text = name, .text_length = strlen(name)});
   return variable;
 }
 
@@ -112,12 +111,17 @@ static uint32_t read_frame(const struct frame_to_read *frame, guint most, uint32
     rest = bind(0, BOUND_OMITTED, rest);
   for (guint i = visible->len; i-- > 0;) {
     const struct sighting *sighting = &g_array_index(visible, struct sighting, i);
-    if (!sighting->name) {
-      rest = bind(0, sighting->bound_as, rest);
+    struct variable *variable = sighting->name ? known_variable(sighting) : NULL;
+    const char *name =
+        variable || !sighting->name || !frame->layout->map
+            ? sighting->name
+            : maps_variable_name(frame->layout->map, frame->layout->position, sighting->name);
+    if (!name) {
+      rest = sighting->bound_as == BOUND_ARGUMENT && !sighting->name ? bind(0, BOUND_ARGUMENT, rest)
+                                                                     : rest;
       continue;
     }
-    struct variable *variable = known_variable(sighting);
-    variable = variable ? variable : new_variable(sighting);
+    variable = variable ? variable : new_variable(sighting, name);
     look_at(variable, sighting);
     rest = bind(variable->number, sighting->bound_as, rest);
   }

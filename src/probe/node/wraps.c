@@ -9,19 +9,32 @@ void wraps_start(void) {
   isolate->open_wraps = g_hash_table_new(NULL, NULL);
 }
 
-void wraps_check(napi_value object, uint64_t async_id) {
-  if (isolate->wraps_are_checked || !js_is(object, napi_object))
-    return;
-  int count = v8.internal_field_count(object); /* none if it only stands for the wrap */
-  for (int i = 0; i < count && !isolate->wraps_are_checked; i++) {
-    /* Others hold a value of JavaScript's, a small number, or a pointer to a constant. */
-    uintptr_t field = *v8.internal_field(object, i);
-    isolate->wraps_are_checked = field >= LOWEST_ADDRESS && field % sizeof(void *) == 0 &&
-                                 (uint32_t)field != 0 &&
-                                 async_id_of_wrap((const void *)field) == async_id;
+/* The next field, from `*index` on, that may point to Node's own object; or NULL. Others hold a
+ * value of JavaScript's, or a small number. */
+static const void *next_pointer(napi_value object, int *index) {
+  for (int count = js_is(object, napi_object) ? v8.internal_field_count(object) : 0;
+       *index < count;) {
+    uintptr_t field = *v8.internal_field(object, (*index)++);
+    if (field >= LOWEST_ADDRESS && field % sizeof(void *) == 0 && (uint32_t)field != 0)
+      return (const void *)field;
   }
-  if (count > 0 && !isolate->wraps_are_checked)
+  return NULL;
+}
+
+void wraps_check(napi_value object, uint64_t async_id) {
+  int index = 0; /* it stays so if the object only stands for the wrap */
+  for (const void *wrap; !isolate->wraps_are_checked && (wrap = next_pointer(object, &index));)
+    isolate->wraps_are_checked = async_id_of_wrap(wrap) == async_id;
+  if (index > 0 && !isolate->wraps_are_checked && process.is_target)
     process_refuse("it keeps async ids in a way that loopscope does not know");
+}
+
+uint64_t wraps_async_id_of(napi_value object) {
+  uint64_t async_id = 0;
+  const void *wrap;
+  for (int index = 0; (wrap = next_pointer(object, &index));) /* an earlier one is a constant's */
+    async_id = async_id_of_wrap(wrap) ? async_id_of_wrap(wrap) : async_id;
+  return async_id;
 }
 
 struct resource *wraps_of_handle(const uv_handle_t *handle) {
@@ -56,8 +69,8 @@ struct resource *wraps_take_open(const uv_handle_t *handle) {
 
 struct resource *wraps_open_of_object(napi_value object) {
   struct resource *resource = NULL;
-  int count = js_is(object, napi_object) ? v8.internal_field_count(object) : 0;
-  for (int i = 0; i < count && !resource; i++)
-    resource = wraps_find_open((const void *)*v8.internal_field(object, i));
+  const void *wrap;
+  for (int index = 0; !resource && (wrap = next_pointer(object, &index));)
+    resource = wraps_find_open(wrap);
   return resource;
 }

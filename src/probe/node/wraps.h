@@ -10,6 +10,9 @@ void wraps_start(void);
  * object is made for the purpose, as that would use up an async id that the program can print. */
 void wraps_check(napi_value object, uint64_t async_id);
 
+/* 0 if it has none. */
+uint64_t wraps_async_id_of(napi_value object);
+
 /* NULL if it is not one of Node's. */
 struct resource *wraps_of_handle(const uv_handle_t *handle);
 struct resource *wraps_of_request(const uv_req_t *request);

@@ -1,8 +1,10 @@
 #include "probe/process/children.h"
 
+#include "probe/follow/exec.h"
 #include "probe/process/clock.h"
 #include "probe/process/interpose.h"
 #include "probe/process/process.h"
+#include "probe/process/sender.h"
 #include "probe/process/streams.h"
 
 #include <errno.h>
@@ -33,7 +35,7 @@ void children_await_output(void) {
     return;
   if (children_exist())
     children_note_use_of_outlets();
-  channel_await_outlets(process.channel);
+  sender_await_outlets(process.channel);
 }
 
 void children_await_output_now_and_then(void) {
@@ -80,6 +82,8 @@ static void divert(void) {
 
 void children_start(void) {
   pthread_atfork(NULL, children_note_use_of_outlets, divert);
+  if (!process.is_target) /* what its launchers have written comes first */
+    sender_await_outlets(process.channel);
 }
 
 /* The other ways to start a child call no handler of a fork, so for their duration the program's
@@ -90,7 +94,7 @@ struct originals {
 
 static struct originals divert_for_a_while(void) {
   struct originals originals = {{-1, -1, -1}};
-  if (!process.is_active || process.settings->swallow_output)
+  if (!process.is_active || process_swallows_output())
     return originals;
   for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
     originals.fds[fd] = streams_find(fd) ? fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
@@ -127,12 +131,14 @@ EXPORTED int posix_spawn(pid_t *pid, const char *path, const posix_spawn_file_ac
                          const posix_spawnattr_t *attributes, char *const arguments[],
                          char *const environment[]) {
   DIVERTED;
-  return REAL(posix_spawn)(pid, path, actions, attributes, arguments, environment);
+  return exec_spawn(REAL(posix_spawn), false, pid, path, actions, attributes, arguments,
+                    environment);
 }
 
 EXPORTED int posix_spawnp(pid_t *pid, const char *name, const posix_spawn_file_actions_t *actions,
                           const posix_spawnattr_t *attributes, char *const arguments[],
                           char *const environment[]) {
   DIVERTED;
-  return REAL(posix_spawnp)(pid, name, actions, attributes, arguments, environment);
+  return exec_spawn(REAL(posix_spawnp), true, pid, name, actions, attributes, arguments,
+                    environment);
 }

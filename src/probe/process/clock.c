@@ -57,6 +57,18 @@ void clock_start(void) {
   process.first_clock = thread.own;
 }
 
+struct clock *clock_lend(void) {
+  return thread.own;
+}
+
+void clock_borrow(struct clock *clock) {
+  thread.own = clock;
+}
+
+int64_t clock_from_first(int64_t ns) {
+  return ns + process.first_clock->lag - thread.own->lag;
+}
+
 int64_t clock_now(void) {
   const struct clock *clock = in_use();
   if (!clock)

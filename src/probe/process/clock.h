@@ -15,6 +15,12 @@ enum { NS_PER_US = 1000, NS_PER_MS = 1000000, NS_PER_S = 1000000000 };
 /* Gives this thread its own, which starts at the time that it has been reading. */
 void clock_start(void);
 
+/* This thread's, for a helper thread to read as its own. */
+struct clock *clock_lend(void);
+void clock_borrow(struct clock *clock);
+/* A time that was read on the first clock, on this thread's. */
+int64_t clock_from_first(int64_t ns);
+
 int64_t clock_real(clockid_t id);
 /* Never goes back, as seen from any one thread. */
 int64_t clock_now(void);

@@ -1,25 +1,13 @@
 #include "probe/process/process.h"
 
+#include "probe/follow/environment.h"
+
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 struct process process;
-
-static void restore_environment(void) {
-  g_auto(GStrv) names = g_listenv();
-  for (char **twin = names; *twin; twin++) {
-    if (!g_str_has_prefix(*twin, CHANNEL_SAVED_PREFIX))
-      continue;
-    const char *name = *twin + strlen(CHANNEL_SAVED_PREFIX);
-    const char *saved = getenv(*twin);
-    if (saved && *saved)
-      setenv(name, saved + 1, true);
-    else
-      unsetenv(name);
-    unsetenv(*twin);
-  }
-}
 
 bool process_connect(void) {
   const char *descriptor = getenv(CHANNEL_VARIABLE);
@@ -29,12 +17,29 @@ bool process_connect(void) {
   struct channel *channel = channel_map(fd, false);
   if (channel)
     close(fd);
-  restore_environment();
+  environment_restore();
   if (!channel || atomic_exchange(&channel->has_writer, true))
     return false;
   process.channel = channel;
   process.settings = &channel->settings;
-  return true;
+  return process.is_target = true;
+}
+
+bool process_join(const char *channel_path) {
+  struct stat file;
+  /* Once loopscope has gone, the path may be another process's. */
+  bool is_channel = stat(channel_path, &file) == 0 && file.st_size == sizeof(struct channel);
+  int fd = is_channel ? open(channel_path, O_RDWR | O_CLOEXEC) : -1;
+  if (fd < 0)
+    return false;
+  process.channel = channel_map(fd, false);
+  close(fd);
+  process.settings = process.channel ? &process.channel->settings : NULL;
+  return process.channel && !process.channel->is_closed;
+}
+
+bool process_swallows_output(void) {
+  return process.is_target ? process.settings->swallow_output : !process.channel->takes_no_output;
 }
 
 bool process_has_probe_preloaded(void) {
@@ -46,6 +51,9 @@ bool process_has_probe_preloaded(void) {
 }
 
 void process_refuse(const char *reason) {
-  g_strlcpy(process.channel->refusal, reason, sizeof process.channel->refusal);
+  if (process.is_target)
+    g_strlcpy(process.channel->refusal, reason, sizeof process.channel->refusal);
+  else
+    dprintf(STDERR_FILENO, "loopscope: cannot probe this process: %s\n", reason);
   _exit(EXIT_FAILURE);
 }

@@ -12,6 +12,7 @@
 struct process {
   struct channel *channel;
   const struct probe_settings *settings;
+  bool is_target;        /* loopscope has started it itself, as the first loop */
   atomic_bool is_active; /* in any thread once a loop is watched, but not in a fork */
 
   /* clock.c */
@@ -31,11 +32,9 @@ struct process {
   /* hold.c */
   int64_t next_look_for_peers;
 
-  /* loop/watch.c, and loop/recorder.c with the lock */
+  /* loop/watch.c */
   struct watch *_Atomic first_watch;
-  GMutex channel_lock;
-  uint32_t loop_count;
-  int64_t started_us;
+  GMutex watches_lock;
 
   /* loop/pool_jobs.c: libuv's own, once they have been found */
   void *_Atomic pool_mutex, *_Atomic pool_queue;
@@ -51,9 +50,15 @@ extern struct process process;
 
 /* Takes the channel and restores the environment. False if no loopscope is listening. */
 bool process_connect(void);
+/* The same for one that another has started, but it leaves the environment alone. */
+bool process_join(const char *channel_path);
+
+/* Whether what it prints is recorded in place of being written. A child's always is: under `record`
+ * loopscope passes it on. */
+bool process_swallows_output(void);
 /* False if the library was only loaded later, and so interposes nothing. */
 bool process_has_probe_preloaded(void);
-/* Tells loopscope why this program cannot be watched, and ends it. */
+/* Ends the process and, if it is the target, tells loopscope why. */
 _Noreturn void process_refuse(const char *reason);
 
 #endif

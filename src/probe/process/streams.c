@@ -6,7 +6,9 @@
 
 void streams_start(void) {
   for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
-    fstat(fd, &process.streams[fd].identity);
+    process.streams[fd].identity = process.settings->outlets[fd - STDOUT_FILENO];
+    if (process.is_target)
+      fstat(fd, &process.streams[fd].identity);
     process.streams[fd].alias = fd;
   }
 }

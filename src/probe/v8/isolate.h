@@ -18,6 +18,7 @@ struct isolate {
   struct frames *frames; /* NULL unless V8's frames are as expected */
   struct identities *identities;
   struct debugger *debugger; /* debug_hooks.c */
+  struct owners *owners;
   struct scripts *scripts;
   struct stack_cache *stack_cache;
   struct breakpoints *breakpoints; /* NULL without line steps */
@@ -48,6 +49,7 @@ struct isolate {
 
   uintptr_t stack_top;    /* chain.c */
   unsigned reentries;     /* async_hooks.c: of the running step's own scope */
+  uint32_t exit_status;   /* process_events.c: what the `exit` event was given */
   bool is_reading_stack;  /* errors.c */
   bool wraps_are_checked; /* wraps.c */
 };

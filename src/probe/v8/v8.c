@@ -93,6 +93,7 @@ static const struct {
     {&v8.throw_exception, "_ZN2v87Isolate14ThrowExceptionENS_5LocalINS_5ValueEEE"},
     {&v8.message_text, "_ZNK2v87Message3GetEv"},
     {&v8.message_script_name, "_ZNK2v87Message21GetScriptResourceNameEv"},
+    {&v8.message_source, "_ZNK2v87Message9GetSourceENS_5LocalINS_7ContextEEE"},
     {&v8.message_line, "_ZNK2v87Message13GetLineNumberENS_5LocalINS_7ContextEEE"},
     {&v8.message_column, "_ZNK2v87Message14GetStartColumnEv"},
 };

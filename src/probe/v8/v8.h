@@ -104,6 +104,7 @@ struct v8 {
   napi_value (*throw_exception)(void *isolate, napi_value exception);
   napi_value (*message_text)(napi_value message);
   napi_value (*message_script_name)(napi_value message);
+  napi_value (*message_source)(napi_value message, napi_value context);
   uint64_t (*message_line)(napi_value message, napi_value context); /* a Maybe<int> */
   int (*message_column)(napi_value message);
 };
