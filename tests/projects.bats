@@ -105,6 +105,15 @@ shows_typescript() {
   shows_typescript
 }
 
+@test "Babel's output for an old target, whose helpers are nobody's lines" {
+  use_packages @babel/core @babel/preset-env
+  printf 'async function load() {\n  await null;\n  console.log(1);\n}\n\nsetImmediate(function later() { load(); });\n' >app.js
+  node -e 'const { code, map } = require("@babel/core").transformFileSync("app.js", { presets: [["@babel/preset-env", { targets: "ie 11" }]], sourceMaps: true });
+    fs.writeFileSync("old.js", `${code}\n//# sourceMappingURL=old.map`); fs.writeFileSync("old.map", JSON.stringify(map))'
+  runs_as_alone node old.js
+  equal "$(steps 'map(select(.file) | [.name, (.file | endswith("/app.js")), .stdout])' run.loop)" '[["later",true,""],["load",true,"1\n"]]'
+}
+
 @test "Node's own transform" {
   needs_node
   echo 'enum A { B }' >trial.ts

@@ -69,10 +69,12 @@ void privacy_apply(const char *path, mode_t usual, const struct target *target,
 char *privacy_other_sources(const struct source *main_source, const GPtrArray *sources) {
   g_autofree char *here = g_get_current_dir();
   g_autofree char *prefix = g_strconcat(here, "/", NULL);
+  g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
   GString *names = g_string_new(NULL);
   for (guint i = 0; i < sources->len; i++) {
     const struct source *source = sources->pdata[i];
-    if (source->length == 0 || (main_source && g_str_equal(source->path, main_source->path)))
+    if (source->length == 0 || (main_source && g_str_equal(source->path, main_source->path)) ||
+        !g_hash_table_add(named, source->path))
       continue;
     g_string_append(names, names->len ? ", " : "");
     g_string_append(names,

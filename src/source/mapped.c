@@ -3,7 +3,12 @@
 #include "source/scan.h"
 #include "source/syntax.h"
 
-enum { MOST_MAPPINGS_TRIED = 2000, MOST_TOKENS_TRIED = 50000, FEWEST_WORDS_TO_JUDGE = 4 };
+enum {
+  MOST_MAPPINGS_TRIED = 2000,
+  MOST_TOKENS_TRIED = 50000,
+  FEWEST_WORDS_TO_JUDGE = 4,
+  MAPPINGS_OF_A_HELPER = 16
+};
 
 static bool is_in_word(char character) {
   return g_ascii_isalnum(character) || character == '_' || character == '$' || (character & 0x80);
@@ -49,9 +54,27 @@ static uint32_t columns_to_bracket(const char *at) {
   return at[length] == '(' ? length : 0;
 }
 
+static bool is_same_place(const struct mapping *a, const struct mapping *b) {
+  return a->line == b->line && a->original == b->original && a->original_line == b->original_line &&
+         a->original_column == b->original_column;
+}
+
+/* Babel puts each of its helpers on one line, and maps all of that to wherever it had come to. */
+static bool is_helper(const struct mapped *mapped, const struct mapping *mapping) {
+  const struct mapping *all = (const struct mapping *)mapped->map->mappings->data;
+  const struct mapping *first = mapping;
+  const struct mapping *end = mapping + 1;
+  while (end - first < MAPPINGS_OF_A_HELPER && first > all && is_same_place(first - 1, mapping))
+    first--;
+  while (end - first < MAPPINGS_OF_A_HELPER && end < all + mapped->map->mappings->len &&
+         is_same_place(end, mapping))
+    end++;
+  return end - first == MAPPINGS_OF_A_HELPER;
+}
+
 struct origin_of_code mapped_find(const struct mapped *mapped, uint32_t line, uint32_t column) {
   const struct mapping *mapping = mapping_at(mapped, line, column);
-  if (!mapping)
+  if (!mapping || is_helper(mapped, mapping))
     return (struct origin_of_code){.original = MAPS_TO_NOTHING};
   /* A coarse map leaves the rest of the way to be found in text that was copied. */
   const struct source *source = source_of(mapped, mapping);
@@ -84,12 +107,13 @@ static bool starts_with_word(const char *at, const char *word, size_t length) {
 
 struct verdict {
   uint32_t tried, misplaced, words, agreeing;
+  GHashTable *places; /* in the originals: all of a compiler's helper may be mapped to one */
 };
 
 static void try_mapping(const struct mapped *mapped, const struct mapping *mapping,
                         struct verdict *verdict) {
   const struct source *source = source_of(mapped, mapping);
-  if (!source)
+  if (!source || !g_hash_table_add(verdict->places, (gpointer)original_at(source, mapping)))
     return;
   const char *generated = generated_at(mapped, mapping);
   const char *original = original_at(source, mapping);
@@ -107,11 +131,12 @@ static void try_mapping(const struct mapped *mapped, const struct mapping *mappi
 /* No compiler is exact, so a few mappings may be off, and many words are its own. */
 bool mapped_is_consistent(const struct mapped *mapped, bool is_suspect) {
   const GArray *mappings = mapped->map->mappings;
-  struct verdict verdict = {0};
+  g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+  struct verdict verdict = {.places = places};
   for (guint i = 0; i < mappings->len; i += 1 + mappings->len / MOST_MAPPINGS_TRIED)
     try_mapping(mapped, &g_array_index(mappings, struct mapping, i), &verdict);
   return verdict.misplaced <= (is_suspect ? 0 : verdict.tried / 12) &&
-         (verdict.words < FEWEST_WORDS_TO_JUDGE || verdict.agreeing * 4 >= verdict.words);
+         (verdict.words < FEWEST_WORDS_TO_JUDGE || verdict.agreeing * 3 >= verdict.words);
 }
 
 /* What the name at this token was in the user's source; or NULL if it was none. */
@@ -150,12 +175,6 @@ static bool declares_function(const struct source *source, int32_t index) {
           is(source, skip(source, value), "=>"));
 }
 
-/* The token before this one, or before the group that it closes. */
-static int32_t back(const struct source *source, int32_t index) {
-  int32_t partner = token_at(source, index)->partner;
-  return partner != NO_TOKEN && partner < index ? partner - 1 : index - 1;
-}
-
 /* NULL if the offset has none. */
 static const struct source *find_original(const struct mapped *mapped, uint32_t *offset) {
   struct origin_of_code origin = mapped_find(mapped, source_line_at(mapped->generated, *offset),
@@ -166,18 +185,44 @@ static const struct source *find_original(const struct mapped *mapped, uint32_t 
   return source;
 }
 
+/* The token before this one, or before the group that it closes. */
+static int32_t back(const struct source *source, int32_t index) {
+  int32_t partner = token_at(source, index)->partner;
+  return partner != NO_TOKEN && partner < index ? partner - 1 : index - 1;
+}
+
+static char *text_of_name(const struct source *source, int32_t index) {
+  const struct token *token = token_at(source, index);
+  return g_strndup(source->text + token->offset, is_name(source, index) ? token->length : 0);
+}
+
 /* `index` is that of its first word, or of its parameters. */
 static char *name_of_function(const struct source *source, int32_t index) {
   index += is(source, index, "async");
   int32_t name = is(source, index, "(") ? index - 1 : index + 1 + is(source, index + 1, "*");
-  const struct token *token = token_at(source, name);
-  bool is_named =
-      is_name(source, name) && is(source, name - 1 - is(source, name - 1, "*"), "function");
-  return g_strndup(source->text + token->offset, is_named ? token->length : 0);
+  bool is_named = is(source, name - 1 - is(source, name - 1, "*"), "function");
+  return text_of_name(source, is_named ? name : NO_TOKEN);
+}
+
+/* Of the nearest async function or method, if that is around the token. */
+static char *name_of_async_around(const struct source *source, int32_t inside) {
+  int32_t index = inside;
+  for (int tried = 0; index > 0 && tried < MOST_TOKENS_TRIED;
+       tried++, index = back(source, index)) {
+    if (!is(source, index, "async"))
+      continue;
+    int32_t name = index + 1 + is(source, index + 1, "function");
+    int32_t body = name;
+    while (body <= inside && !is(source, body, "{"))
+      body = skip(source, body);
+    bool is_around = is(source, name + 1, "(") && skip(source, body) > inside;
+    return text_of_name(source, is_around ? name : NO_TOKEN);
+  }
+  return g_strdup("");
 }
 
 /* A minifier drops the name of a function expression that does not use it. For an old target, the
- * body of an async function is moved into a generator that has none. */
+ * body of an async function is moved into a generator, or a state machine, that has none. */
 static char *dropped_name(const struct mapped *mapped, uint32_t offset) {
   const struct source *generated = mapped->generated;
   int32_t index = find(generated, offset);
@@ -186,12 +231,15 @@ static char *dropped_name(const struct mapped *mapped, uint32_t offset) {
   bool starts_arrow = is(generated, skip(generated, index + is(generated, index, "async")), "=>");
   if (starts_arrow || (!is_start && !syntax_enclosing_function(generated, offset, &start)))
     return g_strdup("");
-  bool was_moved = is(generated, find(generated, start) + 1, "*");
+  int32_t keyword = find(generated, start);
+  const char *parameter = generated->text + token_at(generated, keyword + 2)->offset;
+  bool was_moved =
+      is(generated, keyword + 1, "*") || (is(generated, keyword, "function") && *parameter == '_');
   start = was_moved ? offset : start;
   const struct source *source = find_original(mapped, &start);
-  if (!source || (was_moved && !syntax_enclosing_function(source, start, &start)))
+  if (!source)
     return g_strdup("");
-  return name_of_function(source, find(source, start));
+  return (was_moved ? name_of_async_around : name_of_function)(source, find(source, start));
 }
 
 char *mapped_function_name(const struct mapped *mapped, uint32_t offset, const char *name) {

@@ -177,16 +177,36 @@ static uint32_t watch_function(struct position first, guint most) {
   return count;
 }
 
+static napi_value text_of(const struct noted_script *script) {
+  napi_value result = ask("getScriptSource", "\"scriptId\":\"%d\"", script->id);
+  return result ? js_get_named(result, "scriptSource") : NULL;
+}
+
 /* Its map says which of its positions are the user's. */
 static const struct script *add_mapped(const struct noted_script *script) {
   HANDLE_SCOPE;
-  napi_value result = ask("getScriptSource", "\"scriptId\":\"%d\"", script->id);
-  return result
-             ? scripts_add(script->id, script->name_if_mapped, js_get_named(result, "scriptSource"))
-             : NULL;
+  napi_value text = text_of(script);
+  return text ? scripts_add(script->id, script->name_if_mapped, text) : NULL;
+}
+
+/* In these Nodes a function with breakpoints never looks for an interruption in a loop that has no
+ * position, so that `terminate` could not end it. */
+static bool could_not_be_stopped(const struct noted_script *script) {
+  const napi_node_version *version;
+  napi_get_node_version(isolate->env, &version);
+  if (watch == process.first_watch || version->major < 21 || version->major > 23)
+    return false;
+  HANDLE_SCOPE;
+  g_autofree char *text = js_string(text_of(script));
+  return g_regex_match_simple(
+      "\\b(for\\s*\\([^;]{0,80};\\s*;\\s*\\)|while\\s*\\(\\s*(true|1|!0)\\s*\\))"
+      "\\s*(;|$|\\{(\\s|//.*|/\\*.*\\*/)*+\\})",
+      text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
 }
 
 static void watch_script(const struct noted_script *script) {
+  if (could_not_be_stopped(script))
+    return;
   isolate->breakpoints->mapped = script->name_if_mapped ? add_mapped(script) : NULL;
   guint most = script->most_positions;
   g_autoptr(GArray) positions = list_positions((struct position){script->id, 0, 0}, false, most);

@@ -1,6 +1,6 @@
 #include "probe/node/owners.h"
 
-#include "probe/process/process.h"
+#include "probe/loop/watch.h"
 
 #include <string.h>
 
@@ -57,7 +57,8 @@ char *owners_path_of(const char *name) {
   char *decoded = g_uri_unescape_segment(path, path + strcspn(path, "?#"), NULL);
   decoded = decoded ? decoded : g_strdup(path);
   if (g_str_has_suffix(decoded, "/[eval1]")) /* -e or -, run as a module */
-    g_strlcpy(decoded, process.settings->script_is_argument ? "[eval]" : "[stdin]",
+    g_strlcpy(decoded,
+              process.settings->script_is_argument || !watch_is_first() ? "[eval]" : "[stdin]",
               strlen(decoded));
   return decoded;
 }

@@ -26,6 +26,7 @@ const PROCESS_EVENTS = {
   rejectionHandled: true,
 };
 
+const major = parseInt(process.versions.node, 10);
 const hasChannel = threads.isMainThread && hasOwn(process, 'send');
 let probe;
 let hooksWrapMicrotasks; // in three frames that would not be there without them
@@ -211,15 +212,16 @@ function watchProcessEvents() {
   defineProperty(prototype, 'emit', { value: emit, writable: true, configurable: true });
 }
 
+function subscribe(name, listener) {
+  channels[channels.push(require('diagnostics_channel').channel(name)) - 1].subscribe(listener);
+}
+
 function watchRequests() {
-  const { channel } = require('diagnostics_channel');
-  const listeners = {
-    'http.server.request.start': ({ socket, request }) => probe.request(socket, peek(request, 'method'), peek(request, 'url'), true),
-    'http.server.response.finish': ({ socket }) => probe.requestEnd(socket),
-    'http.client.request.start': ({ request }) => probe.request(peek(request, 'socket'), peek(request, 'method'), peek(request, 'path')),
-    'undici:client:sendHeaders': ({ socket, request }) => probe.request(socket, peek(request, 'method'), peek(request, 'path')),
-  };
-  for (const name of ownKeys(listeners)) channels[channels.push(channel(name)) - 1].subscribe(listeners[name]);
+  const tell = (socket, request, key, isServed) => probe.request(socket, peek(request, 'method'), peek(request, key), isServed);
+  subscribe('http.server.request.start', ({ socket, request }) => tell(socket, request, 'url', true));
+  subscribe('http.server.response.finish', ({ socket }) => probe.requestEnd(socket));
+  subscribe('http.client.request.start', ({ request }) => tell(peek(request, 'socket'), request, 'path'));
+  subscribe('undici:client:sendHeaders', ({ socket, request }) => tell(socket, request, 'path'));
 }
 
 const isMessage = (name) => name === 'message' || name === 'messageerror';
@@ -247,18 +249,18 @@ function watchMessagesToParent() {
   });
 }
 
+function watchChildClass(prototype) {
+  watchCalls(prototype, 'emit', (child, args) => args[0] === 'message' && probe.message(peek(child, 'pid'), 0, RECEIVED | TO_PARENT));
+  watchCalls(prototype, 'spawn', undefined, (child) => {
+    if (hasOwn(child, 'send')) watchCalls(child, 'send', undefined, (_, args) => isPublic(args) && probe.message(peek(child, 'pid'), 0, 0));
+  });
+}
+
+// Loading the class takes milliseconds, so that is left to the program where Node will tell of it.
 function watchChildren() {
-  const started = require('diagnostics_channel').channel('child_process');
   let prototype;
-  function onStart({ process: first }) {
-    if (prototype) return;
-    prototype = getPrototypeOf(first);
-    watchCalls(prototype, 'emit', (child, args) => args[0] === 'message' && probe.message(peek(child, 'pid'), 0, RECEIVED | TO_PARENT));
-    watchCalls(prototype, 'spawn', undefined, (child) => {
-      if (hasOwn(child, 'send')) watchCalls(child, 'send', undefined, (_, args) => isPublic(args) && probe.message(peek(child, 'pid'), 0, 0));
-    });
-  }
-  channels[channels.push(started) - 1].subscribe(onStart);
+  if (major < 20) watchChildClass(require('child_process').ChildProcess.prototype);
+  else subscribe('child_process', ({ process: child }) => prototype ?? watchChildClass(prototype = getPrototypeOf(child)));
 }
 
 // A worker inherits the preload unless it has an environment or options of its own.
@@ -297,7 +299,7 @@ function enableAsyncHooks() {
 // Before Node 24 the callback is always wrapped, in an AsyncResource. A later one is tried, and
 // stopped before that resource takes an async id. If it makes none, it has queued a job.
 function queuesBareMicrotask() {
-  if (parseInt(process.versions.node, 10) < 24) return false;
+  if (major < 24) return false;
   const { prototype } = require('async_hooks').AsyncResource;
   const inherited = getPrototypeOf(prototype);
   Object.setPrototypeOf(prototype, new Proxy(inherited, { set: () => false }));

@@ -3,6 +3,7 @@
 #include "probe/loop/gate.h"
 #include "probe/loop/recorder.h"
 #include "probe/loop/sampler.h"
+#include "probe/loop/watch.h"
 #include "probe/node/signals.h"
 #include "probe/node/steps.h"
 
@@ -35,6 +36,11 @@ static struct surroundings survey(void) {
 
 static void take_sample(bool is_late) {
   HANDLE_SCOPE;
+  /* The inspector may have swallowed a worker's termination while the probe was asking it. */
+  if (watch != process.first_watch && js_is_being_stopped()) {
+    v8.terminate(isolate->in_v8);
+    return;
+  }
   struct sample sample = stack_capture(STACK_SAMPLE_DEPTH, 0);
   if (sample.frame && !sample.is_bare)
     steps_claim(&sample);

@@ -125,6 +125,31 @@ static struct delegate *delegate_behind(const uint8_t *flag) {
   return fits ? debug->delegate : NULL;
 }
 
+/* V8 calls only the last of those who want to know when its heap is nearly full. The inspector has
+ * made itself that, and would keep Node from ending only the worker. */
+static void step_back_from_heap_limit(const struct delegate *delegate) {
+  struct listener {
+    void *callback;
+    const void *data;
+  };
+  enum { MOST_LISTENERS = 8, PAGE_WORDS = 512 };
+  struct listener *const *words = isolate->in_v8; /* a std::vector starts with its begin and end */
+  for (size_t i = 0; i < ISOLATE_MOST_WORDS; i++) {
+    if ((uintptr_t)&words[i + 1] % (PAGE_WORDS * sizeof(void *)) == 0 &&
+        !memory_is_readable(&words[i + 1]))
+      return;
+    uintptr_t size = (uintptr_t)words[i + 1] - (uintptr_t)words[i];
+    struct listener *last = (struct listener *)((uintptr_t)words[i + 1] - sizeof *last);
+    if (size % sizeof *last == 0 && size > sizeof *last && size <= MOST_LISTENERS * sizeof *last &&
+        memory_is_readable(words[i]) && memory_is_readable(&last->data) && last->data == delegate) {
+      struct listener inspector = *last;
+      memmove(words[i] + 1, words[i], size - sizeof *last);
+      *words[i] = inspector;
+      return;
+    }
+  }
+}
+
 static void take_over(struct delegate *delegate) {
   struct debugger *debugger = isolate->debugger;
   struct vtable *copy = &debugger->own_vtable;
@@ -149,6 +174,7 @@ bool debug_hooks_install(const struct debug_hooks *wanted, void (*reach_breakpoi
     struct delegate *delegate = delegate_behind(table[i]);
     if (delegate) {
       take_over(delegate);
+      step_back_from_heap_limit(delegate);
       table[debugger->flag_entry = i] = &never_active;
     }
   }

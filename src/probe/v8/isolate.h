@@ -6,6 +6,8 @@
 
 /* The v8::Isolate starts with tables of addresses for generated code, within so many words. */
 enum { ISOLATE_TABLE_WORDS = 4096 };
+/* Its heap's own fields lie within so many. */
+enum { ISOLATE_MOST_WORDS = 16384 };
 
 /* Each part is private to the file of its name, here or in node/. */
 struct isolate {

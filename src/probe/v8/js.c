@@ -96,7 +96,17 @@ static napi_value unless_thrown(napi_status status, napi_value result) {
   if (status == napi_ok)
     return result;
   napi_get_and_clear_last_exception(isolate->env, &result);
+  /* That was meant for the program, and need not reach it from here. */
+  if (v8.is_terminating(isolate->in_v8))
+    v8.terminate(isolate->in_v8);
   return NULL;
+}
+
+bool js_is_being_stopped(void) {
+  bool has_exception = false;
+  napi_is_exception_pending(isolate->env, &has_exception);
+  return !has_exception &&
+         napi_strict_equals(isolate->env, js_integer(0), js_integer(0), &(bool){false}) != napi_ok;
 }
 
 napi_value js_get(napi_value object, napi_value key) {

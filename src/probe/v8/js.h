@@ -41,6 +41,8 @@ napi_value js_peek(napi_value object, const char *name);
 /* NULL if it throws; the exception is discarded. */
 napi_value js_call(napi_value receiver, napi_value function, size_t count,
                    const napi_value *values);
+/* Whether Node has forbidden this thread any more JavaScript. */
+bool js_is_being_stopped(void);
 /* Calls one of the functions that the preload handed over. */
 napi_value js_call_preload(const char *name, size_t count, const napi_value *values);
 napi_value js_preload_function(const char *name);

@@ -18,6 +18,8 @@ static const struct {
                            "7PromiseEEENS2_INS_5ValueEEEE"},
     {&v8.add_collection_callback,
      "_ZN2v87Isolate21AddGCEpilogueCallbackEPFvPS0_NS_6GCTypeENS_15GCCallbackFlagsEES2_"},
+    {&v8.is_terminating, "_ZN2v87Isolate22IsExecutionTerminatingEv"},
+    {&v8.terminate, "_ZN2v87Isolate18TerminateExecutionEv"},
     {&v8.request_interrupt, "_ZN2v87Isolate16RequestInterruptEPFvPS0_PvES2_"},
 
     {&v8.promise_state, "_ZN2v87Promise5StateEv"},

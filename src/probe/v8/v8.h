@@ -38,6 +38,9 @@ struct v8 {
 
   void (*request_interrupt)(void *isolate, void (*callback)(void *isolate, void *data), void *data);
 
+  bool (*is_terminating)(void *isolate);
+  void (*terminate)(void *isolate);
+
   void (*set_promise_hook)(void *isolate, v8_promise_hook *hook);
   enum promise_state (*promise_state)(napi_value promise);
   bool (*promise_has_handler)(napi_value promise);
