@@ -103,11 +103,29 @@ END
   contains "$output" "cannot open sh"
 }
 
+@test "a recording of a command holds none of its arguments" {
+  needs_node
+  loopscope record -o run.loop --exec sh -c 'node -e "setImmediate(() => {})" "$0"; node --no-addons -e 1 "$0"' hunter2hunter2
+  equal "$(steps length run.loop)" 2
+  run -1 grep -a hunter2 run.loop
+}
+
 @test "a child's findings are the run's" {
   needs_node
   echo '(async function stuck() { await new Promise(() => {}); })();' >job.js
   run -4 --separate-stderr loopscope report --json --fail-on never-resumed --exec sh -c 'node job.js; true'
   equal "$(jq -c '[.kind, .line, .loop]' <<<"$output")" '["never-resumed",1,1]'
+}
+
+@test "an interrupted command names what its Node waited for, and not what an earlier one left" {
+  needs_node
+  echo 'setInterval(function left() {}, 1000); process.exit();' >early.js
+  echo 'setInterval(function holds() {}, 1000); setTimeout(() => require("fs").writeFileSync("up", ""), 100);' >late.js
+  loopscope report --json --exec sh -c 'node early.js; node late.js' >found 2>/dev/null 3>&- &
+  eventually test -f up
+  kill $!
+  wait $! || true
+  equal "$(jq -cs 'map(select(.kind == "keeps-alive") | .file | sub(".*/"; "")) | unique' found)" '["late.js"]'
 }
 
 @test "a process that cannot be probed runs undisturbed, and the screen says so" {

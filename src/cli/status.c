@@ -28,12 +28,10 @@ void complain_of_ending(const struct loop *loop) {
   const struct loop *shown = loops_main(loop);
   g_autofree char *alive =
       alive_answer((struct lens){.loop = shown, .at = loop_last_moment(shown)});
-  g_autoptr(GString) unwatched = g_string_new(NULL);
-  loop_story_unwatched(unwatched, loop, "");
   if (loop->cut != CUT_NONE)
     complain("%s\n%s", ending, alive);
   else if (loop->exit_signal || (shown->last_error && shown->exit_status) ||
-           ending_is_untimely(shown) || unwatched->len > 0 || !shown->number)
+           ending_is_untimely(shown) || loops_have_unwatched(loop) || !shown->number)
     complain("%s", ending);
 }
 

@@ -113,7 +113,8 @@ static bool apply_file(struct builder *builder, const struct event *event) {
   if (!loop->main_source)
     loop->main_source = loop->opening_source = source;
   if (loop->opening_source == loop->main_source &&
-      (event->file.is_of_main || g_str_equal(source->path, loop->main_source->path)))
+      (event->file.is_of_main || g_str_equal(source->path, loop->main_source->path) ||
+       g_str_equal(source->path, loop->script)))
     loop->opening_source = source;
   if (!event->file.is_preview)
     g_ptr_array_add(builder->files, (gpointer)source);

@@ -122,15 +122,17 @@ static void find_full_pool(const struct loop *loop, GArray *found) {
   }
 }
 
-/* A child that its parent has ended kept nobody waiting. */
+static bool is_call_to_stop(uint32_t signal) {
+  return signal == SIGINT || signal == SIGTERM || signal == SIGHUP || signal == SIGKILL;
+}
+
+/* With the whole run. A child that its parent has ended kept nobody waiting. */
 static bool was_stopped(const struct loop *loop) {
   const struct loop *first = loops_first(loop);
-  bool ended_with_run =
-      loop == first || loop->cut != CUT_NONE || loop->exit_signal == first->exit_signal;
-  return ended_with_run &&
-         (first->cut != CUT_NONE || first->exit_signal == SIGINT || first->exit_signal == SIGTERM ||
-          first->exit_signal == SIGHUP || first->exit_signal == SIGKILL) &&
-         !(loop->cut == CUT_STOPPED && first->cut);
+  if (first->cut != CUT_NONE)
+    return loop->cut == first->cut;
+  return is_call_to_stop(first->exit_signal) &&
+         (loop->exit_signal == first->exit_signal || (loop->cut == CUT_STOPPED && !loop->thread));
 }
 
 /* One that has blocked something is reported as that. */

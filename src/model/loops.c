@@ -27,6 +27,13 @@ bool loops_are_several(const struct loop *any) {
   return numbered->len + !loops_first(any)->number > 1;
 }
 
+bool loops_have_unwatched(const struct loop *any) {
+  for (guint i = 0; i < any->siblings->len; i++)
+    if (((const struct loop *)any->siblings->pdata[i])->start_flags & START_UNWATCHED)
+      return true;
+  return false;
+}
+
 uint64_t loops_arrival(const struct loop *loop, uint32_t moment) {
   uint32_t count = count_up_to(loop->stretches, offsetof(struct stretch_of_run, moment), moment);
   return (uint64_t)g_array_index(loop->stretches, struct stretch_of_run, count - 1).number << 32 |

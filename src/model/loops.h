@@ -17,6 +17,9 @@ const struct loop *loops_main(const struct loop *any);
 /* Whether there is another that can be shown, be it only a command's own. */
 bool loops_are_several(const struct loop *any);
 
+/* Whether some process could not be probed. */
+bool loops_have_unwatched(const struct loop *any);
+
 /* When a moment reached loopscope, among those of all the loops. It proves no order between two
  * loops, but contradicts none that a message or an exit has fixed. */
 uint64_t loops_arrival(const struct loop *loop, uint32_t moment);

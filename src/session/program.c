@@ -163,9 +163,8 @@ const char *program_name(const struct program *program) {
 
 void program_pass_on(struct program *program, int stream, const char *bytes, size_t length) {
   /* A child learns that the reader has gone only by writing to a closed outlet itself. */
-  if (outlet_pass_on(stream, bytes, length))
-    return;
-  program->channel->takes_no_output = true;
+  if (!outlet_pass_on(stream, bytes, length))
+    program->channel->takes_no_output = true;
 }
 
 struct inlet *program_inlet(struct program *program) {

@@ -12,6 +12,7 @@
 #include "trace/writer.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 struct session {
   struct session_options options;
@@ -156,16 +157,7 @@ static enum cut_reason limit_reached_by(struct session *session, const struct ev
   return tally_limit_passed(tally);
 }
 
-static void admit(struct session *session, const struct event *given) {
-  struct event passed_on;
-  const struct event *event = given;
-  if (event->type == EVENT_OUTPUT && event->output.is_to_pass_on) {
-    if (session->program && event->output.fd - 1 <= 1)
-      program_pass_on(session->program, (int)event->output.fd, event->text, event->text_length);
-    passed_on = *given;
-    passed_on.output.is_to_pass_on = false;
-    event = &passed_on;
-  }
+static void admit(struct session *session, const struct event *event) {
   enum cut_reason limit = limit_reached_by(session, event);
   if (limit != CUT_NONE)
     cut_run(session, limit);
@@ -175,12 +167,21 @@ static void admit(struct session *session, const struct event *given) {
     stop_reading(session);
 }
 
+static void pass_on_and_admit(struct session *session, const struct event *output) {
+  struct event event = *output;
+  if (event.output.is_to_pass_on &&
+      (event.output.fd == STDOUT_FILENO || event.output.fd == STDERR_FILENO))
+    program_pass_on(session->program, (int)event.output.fd, event.text, event.text_length);
+  event.output.is_to_pass_on = false;
+  admit(session, &event);
+}
+
 static void read_events(void *data, const uint8_t *bytes, size_t length) {
   struct session *session = data;
   const struct loop *loop = session_loop(session);
   reader_feed(session->reader, bytes, length);
   for (const struct event *event; !loop->has_ended && (event = reader_next(session->reader));)
-    admit(session, event);
+    (event->type == EVENT_OUTPUT && session->program ? pass_on_and_admit : admit)(session, event);
   if (reader_is_lost(session->reader))
     reject_events(session);
 }

@@ -41,9 +41,8 @@ static char *describe_position(struct lens lens, const struct view *view) {
   if (loops->len > 1 && loop->number)
     g_string_append_printf(text, "%s %u/%u · ", loop->thread ? "worker, loop" : "loop",
                            loop->number, loops->len);
-  for (guint i = 0; i < loop->siblings->len && !strstr(text->str, "unwatched"); i++)
-    if (((const struct loop *)loop->siblings->pdata[i])->start_flags & START_UNWATCHED)
-      g_string_append(text, "a process is unwatched · ");
+  if (loops_have_unwatched(loop))
+    g_string_append(text, "a process is unwatched · ");
   if (lens.strand)
     g_string_append(text, "narrowed · ");
   if (lens.internals)

@@ -73,7 +73,8 @@ static bool sleeps_from_here(struct lens lens) {
 static const char *without_keepers(struct lens lens) {
   if (lens.loop->start_flags & START_COMMAND)
     return "This is the command itself, which has no loop of yours.\n";
-  if (lens.loop->steps->len == 0 || lens.at < g_array_index(lens.loop->steps, uint32_t, 0))
+  if (lens.loop->steps->len == 0 ||
+      lens.at < loop_occurrence(lens.loop, state_step_id(lens.loop->steps, 0))->begun)
     return "The process is starting: its script has yet to run.\n";
   if (sleeps_from_here(lens))
     return "The process is kept alive by something that the runtime does not announce, such as a "
@@ -81,8 +82,8 @@ static const char *without_keepers(struct lens lens) {
   if (lens_moment(lens)->kind == MOMENT_EXIT)
     return "Nothing keeps the process alive. A pending promise or an unreferenced timer does "
            "not.\n";
-  g_auto(listing_t) ticks =
-      queues_ready(lens_at(lens_at_edge(lens.loop), lens.at), QUEUES_MICRO, 1);
+  lens.internals = true;
+  g_auto(listing_t) ticks = queues_ready(lens, QUEUES_MICRO, 1);
   if (ticks.total > 0)
     return "The process is kept alive by microtasks of the runtime's own, which run next.\n";
   return "The loop has run out of work, so the process is on its way to its end.\n";

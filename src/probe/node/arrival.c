@@ -3,6 +3,7 @@
 #include "probe/follow/environment.h"
 #include "probe/follow/exec.h"
 #include "probe/loop/recorder.h"
+#include "probe/node/maps.h"
 #include "probe/process/interpose.h"
 #include "probe/process/process.h"
 #include "probe/v8/v8.h"
@@ -61,10 +62,11 @@ __attribute__((constructor)) static void arrive(int count, char **arguments) {
     return;
   const char *obstacle = find_obstacle(arguments);
   char **script = arguments + 1;
-  while (*script && **script == '-')
+  while (*script && !maps_is_script_name(*script))
     script++;
   if (obstacle)
-    recorder_tell_of_unwatched(obstacle, *script ? *script : "");
+    recorder_tell_of_unwatched(
+        obstacle, *script && g_file_test(*script, G_FILE_TEST_IS_REGULAR) ? *script : "");
   else
     environment_extend("NODE_OPTIONS", process.settings->preload_option);
 }

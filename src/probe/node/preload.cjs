@@ -56,14 +56,14 @@ function peek(object, key) {
 }
 
 // The same, for a property that Node keeps under a symbol of its own.
-function peekPrivate(object, printed) {
-  if (privateKeys[printed] === undefined && typeof object === 'object' && object !== null && !isProxy(object)) {
+function peekPrivate(object, printed, known = privateKeys) {
+  if (known[printed] === undefined && typeof object === 'object' && object !== null && !isProxy(object)) {
     const keys = ownKeys(object);
     for (let i = 0; i < keys.length; i++) {
-      if (typeof keys[i] === 'symbol' && apply(symbolToString, keys[i], []) === printed) privateKeys[printed] = keys[i];
+      if (typeof keys[i] === 'symbol' && apply(symbolToString, keys[i], []) === printed) known[printed] = keys[i];
     }
   }
-  return privateKeys[printed] && peek(object, privateKeys[printed]);
+  return known[printed] && peek(object, known[printed]);
 }
 
 // Has `before` or `after` called around each call of a method, with its receiver and its arguments.
@@ -278,8 +278,13 @@ function withPreload(options) {
 function watchWorkers() {
   const { prototype } = threads.Worker;
   const { get } = getOwnPropertyDescriptor(prototype, 'threadId');
-  watchCalls(prototype, 'postMessage', undefined, (worker) => apply(get, worker, []) > 0 && probe.message(0, apply(get, worker, []), 0));
-  watchCalls(prototype, 'emit', (worker, args) => isMessage(args[0]) && probe.message(0, apply(get, worker, []), RECEIVED | TO_PARENT));
+  const workerKeys = { __proto__: null };
+  function tell(worker, flags) {
+    const threadId = peekPrivate(worker, 'Symbol(kHandle)', workerKeys) && apply(get, worker, []);
+    if (threadId > 0) probe.message(0, threadId, flags);
+  }
+  watchCalls(prototype, 'postMessage', undefined, (worker) => tell(worker, 0));
+  watchCalls(prototype, 'emit', (worker, args) => isMessage(args[0]) && tell(worker, RECEIVED | TO_PARENT));
   threads.Worker = prototype.constructor = new Proxy(threads.Worker, {
     __proto__: null,
     construct: (original, args, target) => construct(original, args.length > 1 ? [args[0], withPreload(args[1])] : args, target),
@@ -315,7 +320,11 @@ function queuesBareMicrotask() {
 
 function attach() {
   const addon = { exports: {} };
-  process.dlopen(addon, process.env.LOOPSCOPE_PROBE ?? 'probe-node.so');
+  try {
+    process.dlopen(addon, process.env.LOOPSCOPE_PROBE ?? 'probe-node.so');
+  } catch (error) {
+    if (process.env.LOOPSCOPE_PROBE) throw error; // any other than the target runs unwatched
+  }
   probe = addon.exports;
   if (!probe.start) return;
   const timers = require('timers');
@@ -332,7 +341,8 @@ function attach() {
   hooksWrapMicrotasks = queuesBareMicrotask();
   const scope = threads.isMainThread ? 0 : require('async_hooks').executionAsyncId();
   enableAsyncHooks();
-  probe.start(forProbe, __filename, process.argv[1], hooksWrapMicrotasks ? 1 : 0, threads.threadId, scope,
+  const script = '_eval' in process ? '' : process.argv[1];
+  probe.start(forProbe, __filename, script, hooksWrapMicrotasks ? 1 : 0, threads.threadId, scope,
     hasChannel ? peekPrivate(process, 'Symbol(kChannelHandle)') : threads.parentPort);
 }
 
