@@ -207,7 +207,7 @@ static char *name_of_function(const struct source *source, int32_t index) {
 /* Of the nearest async function or method, if that is around the token. */
 static char *name_of_async_around(const struct source *source, int32_t inside) {
   int32_t index = inside;
-  for (int tried = 0; index > 0 && tried < MOST_TOKENS_TRIED;
+  for (int tried = 0; index >= 0 && tried < MOST_TOKENS_TRIED;
        tried++, index = back(source, index)) {
     if (!is(source, index, "async"))
       continue;

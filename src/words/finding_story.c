@@ -156,6 +156,8 @@ static void tell_pool_full(GString *text, const struct loop *loop, const struct 
 
 static const char *how_to_let_go(struct lens lens, uint32_t id) {
   const struct title *title = state_title(lens, id);
+  if (loop_occurrence(lens.loop, id)->ready)
+    return " It was ready, but had yet to get its turn.";
   if (state_is_timer(lens.loop, id))
     return " Clear it when it is no longer needed, or unref it.";
   if (title && g_str_equal(title->text, NAME_OF_INPUT))
