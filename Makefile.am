@@ -14,6 +14,14 @@ viewer_cppflags = $(AM_CPPFLAGS) $(VIEWER_CFLAGS) \
 viewer_cflags = $(COMMON_CFLAGS) $(SANITIZERS)
 viewer_libs = libviewer.a $(UV_LIBS) $(GLIB_LIBS) $(VIEWER_LIBS)
 
+if HAVE_PROBE
+program_sources = \
+  src/trace/channel.c src/session/forward.c src/session/forward.h src/session/launch.c \
+  src/session/outlet.c src/session/outlet.h src/session/program.c src/session/warden.c \
+  src/session/warden.h src/warden/family.c src/warden/family.h
+else
+program_sources = src/session/no_program.c
+endif
 model_sources = \
   src/base/diff.c src/base/diff.h src/source/declarations.c src/source/declarations.h \
   src/source/expressions.c src/source/expressions.h src/source/lesson.c src/source/lesson.h \
@@ -34,23 +42,21 @@ model_sources = \
   src/model/shown.h src/model/spans.c src/model/spans.h src/model/stalls.c src/model/stalls.h \
   src/model/state.c src/model/state.h src/model/strand.c src/model/strand.h src/model/texts.c \
   src/model/texts.h src/model/throws.c src/model/throws.h
-run_sources = $(model_sources) \
-  src/base/failure.c src/base/failure.h src/base/faults.h src/base/files.h src/base/level.h \
-  src/base/sorted.h src/trace/channel.c src/trace/channel.h src/trace/codec.c src/trace/codec.h \
+run_sources = $(model_sources) $(program_sources) \
+  src/base/failure.c src/base/failure.h src/base/faults.h src/base/files.c src/base/files.h \
+  src/base/level.h src/base/sorted.h src/trace/channel.h src/trace/codec.c src/trace/codec.h \
   src/trace/event.c src/trace/event.h src/trace/reader.c src/trace/reader.h src/trace/recording.c \
   src/trace/recording.h src/trace/version1.c src/trace/version1.h src/trace/writer.c \
   src/trace/writer.h src/runtime/command.c src/runtime/command.h src/runtime/engine.c \
   src/runtime/installation.c src/runtime/installation.h src/runtime/jsdom.c src/runtime/jsdom.h \
   src/runtime/node.c src/runtime/runtime.h src/runtime/runtimes.c src/runtime/runtimes.h \
   src/session/bounds.h src/session/build.c src/session/build.h src/session/course.c \
-  src/session/course.h src/session/cursor.c src/session/cursor.h src/session/forward.c \
-  src/session/forward.h src/session/inlet.c src/session/inlet.h src/session/launch.c \
-  src/session/launch.h src/session/loader.c src/session/loader.h src/session/outlet.c \
-  src/session/outlet.h src/session/privacy.c src/session/privacy.h src/session/program.c \
-  src/session/program.h src/session/progress.c src/session/progress.h src/session/session.c \
-  src/session/session.h src/session/tally.c src/session/tally.h src/session/target.c \
-  src/session/target.h src/session/text_file.c src/session/text_file.h src/session/warden.c \
-  src/session/warden.h src/warden/family.c src/warden/family.h src/words/alive.c \
+  src/session/course.h src/session/cursor.c src/session/cursor.h src/session/inlet.c \
+  src/session/inlet.h src/session/launch.h src/session/loader.c src/session/loader.h \
+  src/session/privacy.c src/session/privacy.h src/session/program.h src/session/progress.c \
+  src/session/progress.h src/session/session.c src/session/session.h src/session/stop.c \
+  src/session/stop.h src/session/tally.c src/session/tally.h src/session/target.c \
+  src/session/target.h src/session/text_file.c src/session/text_file.h src/words/alive.c \
   src/words/alive.h src/words/answers.c src/words/answers.h src/words/arguments.c \
   src/words/arguments.h src/words/calls.c src/words/calls.h src/words/comparison.c \
   src/words/comparison.h src/words/ending.c src/words/ending.h src/words/explain.c \
@@ -106,7 +112,9 @@ loopscope_LDADD = $(viewer_libs)
 # It stands by while a program runs.
 
 helperdir = $(pkglibdir)
+if HAVE_PROBE
 helper_PROGRAMS = warden
+endif
 warden_SOURCES = src/warden/family.c src/warden/family.h src/warden/main.c
 warden_CFLAGS = $(COMMON_CFLAGS)
 warden_LDADD =
@@ -115,8 +123,11 @@ warden_LDADD =
 # lazily, since that process may be a shell script that only goes on to start Node.
 
 probedir = $(pkglibdir)
-probe_PROGRAMS = probe-engine.so
-probe_cflags = $(COMMON_CFLAGS) $(PROBE_SANITIZERS) -fPIC -fvisibility=hidden -fplt \
+probe_PROGRAMS =
+if HAVE_PROBE
+probe_PROGRAMS += probe-engine.so
+endif
+probe_cflags = $(COMMON_CFLAGS) $(PROBE_SANITIZERS) $(LTO_CFLAGS) -fPIC -fvisibility=hidden -fplt \
   -ftls-model=initial-exec -fno-omit-frame-pointer
 probe_link = $(CC) $(probe_cflags) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,lazy -o $@
 probe_sources = \
@@ -168,11 +179,12 @@ probe_node_so_SOURCES = $(probe_sources) \
   src/probe/node/async_ids.c src/probe/node/async_ids.h src/probe/node/breakpoints.c \
   src/probe/node/breakpoints.h src/probe/node/closings.c src/probe/node/closings.h \
   src/probe/node/errors.c src/probe/node/errors.h src/probe/node/followed.c \
-  src/probe/node/followed.h src/probe/node/http.c src/probe/node/http.h src/probe/node/io.c \
-  src/probe/node/io.h src/probe/node/job_queue.c src/probe/node/job_queue.h \
-  src/probe/node/layouts.c src/probe/node/layouts.h src/probe/node/line_steps.c \
-  src/probe/node/line_steps.h src/probe/node/listeners.c src/probe/node/listeners.h \
-  src/probe/node/maps.c src/probe/node/maps.h src/probe/node/messages.c src/probe/node/messages.h \
+  src/probe/node/followed.h src/probe/node/handles.c src/probe/node/handles.h \
+  src/probe/node/http.c src/probe/node/http.h src/probe/node/io.c src/probe/node/io.h \
+  src/probe/node/job_queue.c src/probe/node/job_queue.h src/probe/node/layouts.c \
+  src/probe/node/layouts.h src/probe/node/line_steps.c src/probe/node/line_steps.h \
+  src/probe/node/listeners.c src/probe/node/listeners.h src/probe/node/maps.c \
+  src/probe/node/maps.h src/probe/node/messages.c src/probe/node/messages.h \
   src/probe/node/names.c src/probe/node/names.h src/probe/node/owners.c src/probe/node/owners.h \
   src/probe/node/preview.c src/probe/node/preview.h src/probe/node/primitives.c \
   src/probe/node/primitives.h src/probe/node/process_events.c src/probe/node/process_events.h \
@@ -197,9 +209,11 @@ dist_pkgdata_DATA = src/probe/node/preload.cjs src/probe/node/dom.cjs \
 
 # The engine. It is static, so that a program finds it under any prefix.
 
+if HAVE_PROBE
 lib_LIBRARIES = libloopscope.a
 include_HEADERS = src/engine/loopscope.h
 pkgconfig_DATA = loopscope.pc
+endif
 engine_sources = \
   src/engine/file.c src/engine/run.c src/engine/schedule.c src/engine/stream.c \
   src/engine/task.c src/engine/task.h
@@ -221,9 +235,11 @@ dist_demo_DATA = \
   demos/tick-in-job.js demos/tick-module.mjs demos/timeout.js demos/timers.js demos/worker.js
 
 builtdemodir = $(pkglibdir)/demos
+if HAVE_PROBE
 builtdemo_PROGRAMS = \
   demos/c-microtasks demos/c-mixed demos/c-phases demos/c-stack demos/c-timeout demos/c-timers \
   demos/c-tour
+endif
 AM_CFLAGS = $(COMMON_CFLAGS) -Wno-unused-parameter $(WATCHABLE_CFLAGS) -I$(srcdir)/src/engine
 LDADD = libloopscope.a $(UV_LIBS) $(DL_LIBS)
 
@@ -251,8 +267,10 @@ dist_fishcompletion_DATA = completions/loopscope.fish
 
 # Tests. The programs are built beside loopscope, so that they find the demos as it does.
 
-test_programs = unit-test trace-test model-test probe-test screen-test picture-test \
-  learning-test engine-test
+test_programs = unit-test trace-test model-test
+if HAVE_PROBE
+test_programs += probe-test screen-test picture-test learning-test engine-test
+endif
 check_PROGRAMS = $(test_programs) line-values
 line_values_SOURCES = tests/line-values.c
 line_values_CPPFLAGS = $(viewer_cppflags)
@@ -295,10 +313,14 @@ engine_test_LDADD = $(UV_LIBS) $(GLIB_LIBS) $(DL_LIBS)
 bats_tests = \
   tests/cli.bats tests/course.bats tests/docs.bats tests/dom.bats tests/engine.bats \
   tests/exports.bats tests/files.bats tests/hard-input.bats tests/install.bats tests/lessons.bats \
-  tests/loops.bats tests/page.bats tests/process.bats tests/projects.bats tests/questions.bats \
-  tests/queues.bats tests/recordings.bats tests/sentences.bats tests/terminal.bats \
-  tests/unchanged.bats tests/values.bats
+  tests/loops.bats tests/opening.bats tests/page.bats tests/process.bats tests/projects.bats \
+  tests/questions.bats tests/queues.bats tests/recordings.bats tests/scale.bats \
+  tests/sentences.bats tests/terminal.bats tests/unchanged.bats tests/values.bats
+if HAVE_PROBE
 TESTS = $(test_programs) $(bats_tests)
+else
+TESTS = $(test_programs) tests/opening.bats
+endif
 TEST_EXTENSIONS = .bats
 AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)' NODE_HEADERS='$(NODE_HEADERS)' \
   XDG_STATE_HOME='$(abs_builddir)/test-state';
@@ -310,7 +332,8 @@ BATS_LOG_COMPILER = bats --tap
 # make check-nodes NODES='/path/to/node …'
 node_tests = screen-test picture-test learning-test tests/cli.bats tests/dom.bats \
   tests/lessons.bats tests/process.bats tests/queues.bats \
-  tests/sentences.bats tests/unchanged.bats tests/values.bats
+  tests/loops.bats tests/questions.bats tests/scale.bats tests/sentences.bats tests/unchanged.bats \
+  tests/values.bats
 check-nodes: all
 	for node in $(NODES); do \
 	  PATH="$$(dirname $$node):$$PATH" $(MAKE) check TESTS='$(node_tests)' || exit; \
@@ -340,6 +363,6 @@ clean-local:
 	rm -rf fuzz-corpus fuzz-maps test-state
 .PHONY: bench check-nodes fuzz
 
-EXTRA_DIST = bootstrap docs/make-picture src/probe/README.md $(bats_tests) tests/bench/run.js tests/cases tests/fuzz \
+EXTRA_DIST = bootstrap docs/make-picture src/probe/README.md $(bats_tests) tests/arm64 tests/bench/run.js tests/cases tests/fuzz \
   tests/fuzz-recording.c tests/fuzz-source-map.c tests/helpers.bash tests/oracles tests/programs tests/recordings \
   tests/styled-cells.awk

@@ -17,10 +17,32 @@ PKG_CHECK_MODULES([UV], [libuv >= 1.43])
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.72])
 PKG_CHECK_MODULES([VIEWER], [ncursesw jansson zlib])
 PKG_CHECK_MODULES([JANSSON], [jansson])
-PKG_CHECK_MODULES([DW], [libdw])
 AC_SEARCH_LIBS([sem_init], [pthread])
 AC_CHECK_FUNC([dlsym], [], [DL_LIBS=-ldl])
 AC_SUBST([DL_LIBS])
+
+AC_ARG_ENABLE([probe],
+  [AS_HELP_STRING([--disable-probe], [build a loopscope that only opens recordings, as any Unix can])])
+AS_IF([test "$enable_probe" != no], [
+  PKG_CHECK_MODULES([DW], [libdw], [], [probe_lacks="libdw"])
+  AC_CHECK_HEADER([sys/epoll.h], [], [probe_lacks="Linux"])
+  AC_CHECK_HEADER([gnu/libc-version.h], [], [probe_lacks="glibc"])
+  AS_IF([test -z "$probe_lacks"], [enable_probe=yes],
+    [test "$enable_probe" = yes], [AC_MSG_ERROR([the probe needs $probe_lacks])],
+    [enable_probe=no
+     AC_MSG_WARN([the probe needs $probe_lacks, so this loopscope will only open recordings])])])
+AS_IF([test "$enable_probe" = yes], [has_probe=1], [has_probe=0 with_node_headers=no])
+AC_DEFINE_UNQUOTED([HAVE_PROBE], [$has_probe])
+AM_CONDITIONAL([HAVE_PROBE], [test "$has_probe" = 1])
+
+# The probe's hooks call many small functions, each in a file of its own.
+AC_MSG_CHECKING([whether $CC can optimize as it links])
+usual_flags=$CFLAGS
+CFLAGS="$CFLAGS -flto=auto -Werror"
+AC_LINK_IFELSE([AC_LANG_PROGRAM()], [LTO_CFLAGS=-flto=auto])
+CFLAGS=$usual_flags
+AC_MSG_RESULT([${LTO_CFLAGS:-no}])
+AC_SUBST([LTO_CFLAGS])
 
 # What a program on the engine is compiled with, so that its calls and lines can be followed.
 AC_SUBST([WATCHABLE_CFLAGS], ["-g -finstrument-functions -fno-inline -fno-optimize-sibling-calls"])
@@ -37,7 +59,7 @@ AS_CASE([$with_node_headers],
       AS_IF([test -z "$NODE_HEADERS" && test -f "$folder/node_api.h"], [NODE_HEADERS=$folder])
     done],
   [NODE_HEADERS=$with_node_headers])
-AC_MSG_RESULT([${NODE_HEADERS:-none: only C programs can be watched}])
+AC_MSG_RESULT([${NODE_HEADERS:-none}])
 AS_IF([test "${with_node_headers:-no}" != no && test ! -f "$NODE_HEADERS/node_api.h"],
   [AC_MSG_ERROR([node_api.h was not found])])
 AC_SUBST([NODE_HEADERS])

@@ -15,6 +15,7 @@ complete -c loopscope -l internal -d "Show Node's own steps too"
 complete -c loopscope -l json -d 'One JSON object a line'
 complete -c loopscope -l fail-on -x -a 'unhandled never-resumed blocked starved pool-full keeps-alive' -d 'Exit 4 on these findings'
 complete -c loopscope -l queues -d 'The queues after each step'
+complete -c loopscope -l max-listed -x -d 'List so many of each queue'
 complete -c loopscope -l beats -d "The viewer's sentences, one a line"
 complete -c loopscope -l values -d 'Print values, or let a saved file hold them'
 complete -c loopscope -l view -x -a 'basic tasks phases' -d 'How deep to look'

@@ -7,7 +7,7 @@ load helpers
   run -0 --separate-stderr loopscope --version
   [[ $output =~ ^loopscope\ [0-9]+\.[0-9]+\.[0-9]+$ ]]
   run -0 --separate-stderr loopscope --help
-  contains "$output" "loopscope print"
+  contains "$output" "Usage: loopscope"
 }
 
 @test "wrong usage has status 2 and names the slip" {

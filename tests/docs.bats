@@ -10,10 +10,19 @@ options_in() {
 }
 
 @test "the manual and the completions have exactly the options of --help" {
-  expected=$(loopscope --help | options_in '^ +(-., )?--[a-z-]+')
+  expected=$(loopscope --help | options_in '--[a-z-]+')
   equal "$(grep '^\.It ' "$MANUAL" | options_in 'Fl -[a-z-]+')" "$expected"
   equal "$(options_in ' -l [a-z-]+' <"$ROOT/completions/loopscope.fish")" "$expected"
   equal "$(options_in '--[a-z][a-z-]+' <"$ROOT/completions/_loopscope")" "$expected"
+}
+
+@test "each --help fits a screen, and between them they explain every option" {
+  for command in "" print report record cast handout page demos; do
+    loopscope $command --help >help
+    equal "$command $(awk 'length > 79 || NR > 23' help)" "$command "
+    [ -z "$command" ] || cat help >>all
+  done
+  equal "$( (cat all && echo --no-animation) | options_in '--[a-z-]+')" "$(loopscope --help | options_in '--[a-z-]+')"
 }
 
 @test "the manual has every key of the help screen, with the same words" {

@@ -24,7 +24,7 @@ static struct viewer *open_target(struct target *target, int width, int height) 
   viewer->options.session = (struct session_options){
       .launch = {.probe.line_allowance = DEFAULT_LINES, .takes_typing = true},
       .shown_values = KEEPS_VALUES,
-      .max_steps = DEFAULT_MAX_STEPS};
+      .max_steps = target_max_steps(target)};
   g_autoptr(GError) error = NULL;
   control_start(viewer, target, &error);
   g_assert_no_error(error);

@@ -5,6 +5,7 @@
 #include "model/loops.h"
 #include "model/model.h"
 #include "model/navigate.h"
+#include "model/queues.h"
 #include "model/strand.h"
 #include "trace/reader.h"
 #include "trace/recording.h"
@@ -61,7 +62,7 @@ static void show(const struct loop *loop, bool internals) {
     g_free(variable_list_text(lens, variable_list_choose(lens, 0, 1)));
     g_free(promise_list_text(lens));
   }
-  g_autoptr(GArray) findings = findings_of(loop);
+  g_autoptr(GArray) findings = findings_of(loop, LISTING_UNLIMITED);
   report_write_text(out, loop, findings);
   report_write_json(out, findings);
   uint32_t root = state_step_id(loop->users_steps, loop->users_steps->len / 2);

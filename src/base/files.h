@@ -1,7 +1,8 @@
-/* Whether two names or descriptors lead to one file. */
+/* Whether two names or descriptors lead to one file; and a file with no name. */
 #ifndef BASE_FILES_H
 #define BASE_FILES_H
 
+#include <glib.h>
 #include <stdbool.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,5 +17,8 @@ static inline bool files_share_stream(const struct stat *file, int stream) {
   return fstat(stream, &other) == 0 && files_are_same(file, &other) &&
          (!S_ISCHR(file->st_mode) || isatty(stream));
 }
+
+/* An open file that has no name, or -1. */
+int files_open_temporary(GError **error);
 
 #endif

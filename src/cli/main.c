@@ -57,7 +57,7 @@ int main(int argc, char **argv) {
     complain("%s\nTry `loopscope --help`.", error->message);
     status = STATUS_USAGE;
   } else if (options.wants_help) {
-    options_print_help();
+    options_print_help(options.command);
   } else if (options.wants_version) {
     puts(PACKAGE_STRING);
   } else {

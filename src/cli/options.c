@@ -8,22 +8,19 @@
 #include <getopt.h>
 #include <string.h>
 
-enum { LARGEST_CAST_SIDE = 1000 };
+enum { LARGEST_CAST_SIDE = 1000, HELP_WIDTH = 79 };
 
 static const struct {
-  const char *name, *usage, *purpose;
+  const char *name, *operands, *purpose;
 } commands[COMMAND_COUNT] = {
-    [COMMAND_VIEW] = {"the viewer", "[OPTION...] [TARGET [ARG...]]",
-                      "step through it, or list the lessons"},
-    [COMMAND_PRINT] = {"print", "print [OPTION...] TARGET [ARG...]", "the steps as text or JSON"},
-    [COMMAND_REPORT] = {"report", "report [OPTION...] TARGET [ARG...]",
-                        "why it stalled, hung or ended early"},
-    [COMMAND_RECORD] = {"record", "record -o FILE TARGET [ARG...]", "run it and save a recording"},
-    [COMMAND_CAST] = {"cast", "cast -o FILE TARGET [ARG...]", "write an asciicast"},
-    [COMMAND_HANDOUT] = {"handout", "handout -o FILE TARGET [ARG...]",
-                         "write a Markdown worksheet"},
-    [COMMAND_PAGE] = {"page", "page -o FILE TARGET [ARG...]", "write a web page that plays it"},
-    [COMMAND_DEMOS] = {"demos", "demos [DIR]", "list the lessons, ours or a folder's"},
+    [COMMAND_VIEW] = {"the viewer"},
+    [COMMAND_PRINT] = {"print", "TARGET [ARG...]", "write the steps as text or JSON"},
+    [COMMAND_REPORT] = {"report", "TARGET [ARG...]", "say why it stalled, hung or ended early"},
+    [COMMAND_RECORD] = {"record", "-o FILE TARGET [ARG...]", "run it and save a recording"},
+    [COMMAND_CAST] = {"cast", "-o FILE TARGET [ARG...]", "write an asciicast"},
+    [COMMAND_HANDOUT] = {"handout", "-o FILE TARGET [ARG...]", "write a Markdown worksheet"},
+    [COMMAND_PAGE] = {"page", "-o FILE TARGET [ARG...]", "write a web page that plays it"},
+    [COMMAND_DEMOS] = {"demos", "[DIR]", "list the lessons, ours or a folder's"},
 };
 
 #define FOR(command) (1U << COMMAND_##command)
@@ -48,6 +45,7 @@ enum option_name {
   OPTION_JSON,
   OPTION_FAIL_ON,
   OPTION_QUEUES,
+  OPTION_MAX_LISTED,
   OPTION_BEATS,
   OPTION_VALUES,
   OPTION_VIEW,
@@ -86,39 +84,63 @@ static const struct descriptor {
     [OPTION_INTERNAL] = {"internal", NULL, 0, FOR_RUNS & ~(FOR(RECORD) | FOR(REPORT)),
                          "show Node's own steps too"},
     [OPTION_JSON] = {"json", NULL, 0, FOR(PRINT) | FOR(REPORT) | FOR(VIEW),
-                     "print, report: one JSON object a line"},
+                     "one JSON object a line"},
     [OPTION_FAIL_ON] = {"fail-on", "KIND,...", 0, FOR(REPORT),
-                        "report: exit 4 on a finding of these kinds"},
+                        "exit 4 on a finding of these kinds"},
     [OPTION_QUEUES] = {"queues", NULL, 0, FOR(PRINT) | FOR(VIEW),
-                       "print: the queues after each step"},
+                       "the queues after each step"},
+    [OPTION_MAX_LISTED] = {"max-listed", "N", 0, FOR(PRINT) | FOR(VIEW), "list so many of each queue (20; in JSON 200)"},
     [OPTION_BEATS] = {"beats", NULL, 0, FOR(PRINT) | FOR(VIEW),
-                      "print: the viewer's sentences, one a line"},
+                      "the viewer's sentences, one a line"},
     [OPTION_VALUES] = {"values", NULL, 0, FOR_RUNS, "print values, or let a saved file hold them"},
     [OPTION_VIEW] = {"view", "NAME", 0, FOR_RUNS, LEVEL_NAMES " (the lesson's, or phases)"},
     [OPTION_SPEED] = {"speed", "X", 0, FOR(VIEW) | FOR_FILMS, "speed of play, 0.1 to 100 (1)"},
     [OPTION_NO_ANIMATION] = {"no-animation", NULL, 0, FOR(VIEW),
                              "start the viewer with animation off"},
-    [OPTION_SIZE] = {"size", "WxH", 0, FOR_FILMS, "cast, page: columns and rows (80x24)"},
-    [OPTION_STEPS] = {"steps", "A-B", 0, FOR_FILMS, "cast, page: only steps A to B"},
-    [OPTION_BLANK] = {"blank", NULL, 0, FOR(HANDOUT), "handout: leave the answers empty"},
+    [OPTION_SIZE] = {"size", "WxH", 0, FOR_FILMS, "columns and rows (80x24)"},
+    [OPTION_STEPS] = {"steps", "A-B", 0, FOR_FILMS, "only steps A to B"},
+    [OPTION_BLANK] = {"blank", NULL, 0, FOR(HANDOUT), "leave the answers empty"},
     [OPTION_HELP] = {"help", NULL, 'h', FOR_ALL, "show this text"},
     [OPTION_VERSION] = {"version", NULL, 0, FOR_ALL, "show the version"},
 };
 
-void options_print_help(void) {
-  puts("Usage:");
-  for (int i = 0; i < COMMAND_COUNT; i++)
-    printf("  loopscope %-35s%s\n", commands[i].usage, commands[i].purpose);
-  puts("\nRuns a program on its real event loop, with your rights, and shows what happened.\n"
-       "TARGET is a .js, .cjs, .mjs or .ts file, - for standard input, a .c file or a\n"
-       "program on the C engine, a recording, demo:NAME, a folder of lessons, or one of\n"
-       "node, npm, npx, pnpm and yarn. What follows it is the program's.\n\nOptions:");
-  for (const struct descriptor *each = descriptors; each < descriptors + OPTION_COUNT; each++) {
-    g_autofree char *name = g_strjoin(" ", each->name, each->value, NULL);
-    printf("  %s --%-17s%s\n", each->letter ? (char[]){'-', each->letter, ',', '\0'} : "   ", name,
-           each->help);
+static char *spelling_of(const struct descriptor *option) {
+  return g_strconcat(option->letter ? (char[]){'-', option->letter, ',', ' ', '\0'} : "", "--",
+                     option->name, option->value ? " " : NULL, option->value, NULL);
+}
+
+static void print_summary(void) {
+  puts("Usage: loopscope [COMMAND] [OPTION...] [TARGET [ARG...]]\n"
+       "Runs a program on its real event loop, with your rights, and steps through it.\n"
+       "With no TARGET it lists the lessons. With a COMMAND it does this instead:");
+  for (int i = COMMAND_PRINT; i < COMMAND_COUNT; i++)
+    printf("  %-9s%s\n", commands[i].name, commands[i].purpose);
+  fputs("\nTARGET is a .js, .cjs, .mjs, .ts or .c file, - for standard input, a program on\n"
+       "the C engine, a recording, demo:NAME, a folder of lessons, or node, npm, npx,\n"
+       "pnpm or yarn. What follows it is the program's.\n\n"
+       "`loopscope COMMAND --help` explains the options, and `man loopscope` the rest.", stdout);
+  int column = HELP_WIDTH;
+  for (int i = 0; i < OPTION_COUNT; i++) {
+    g_autofree char *spelling = spelling_of(&descriptors[i]);
+    if (column + (int)strlen("  ") + (int)strlen(spelling) > HELP_WIDTH)
+      column = printf("\n") - 1;
+    column += printf("  %s", spelling);
   }
-  puts("\nStart with `loopscope demo:phases`. `man loopscope` is the reference.");
+  putchar('\n');
+}
+
+void options_print_help(enum command_name command) {
+  if (command == COMMAND_VIEW) {
+    print_summary();
+    return;
+  }
+  printf("Usage: loopscope %s [OPTION...] %s\nTo %s.\n\n", commands[command].name,
+         commands[command].operands, commands[command].purpose);
+  for (const struct descriptor *each = descriptors; each < descriptors + OPTION_COUNT; each++) {
+    g_autofree char *spelling = spelling_of(each);
+    if (each->commands & 1U << command)
+      printf("  %-20s%s\n", spelling, each->help);
+  }
 }
 
 static bool parse_count(const char *text, uint32_t least, uint32_t most, uint32_t *count) {
@@ -212,6 +234,8 @@ static const char *take_option(enum option_name name, char *value, struct option
   case OPTION_MAX_STEPS:
     return parse_count(value, 1, INT32_MAX, &options->session.max_steps) ? NULL
                                                                          : "a whole number above 0";
+  case OPTION_MAX_LISTED:
+    return parse_count(value, 1, INT32_MAX, &export->most_listed) ? NULL : "a whole number above 0";
   case OPTION_VIEW:
     return level_parse(value, &export->level) ? NULL : LEVEL_NAMES;
   case OPTION_FAIL_ON:

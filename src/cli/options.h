@@ -36,6 +36,7 @@ void options_clear(struct options *options);
 /* Those for writing this run: in the view that its lesson asks for, unless another was given. */
 struct export_options options_for_export(const struct options *options, const struct loop *loop);
 
-void options_print_help(void);
+/* Each fits on a screen of 80x24. */
+void options_print_help(enum command_name command);
 
 #endif

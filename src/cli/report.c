@@ -3,6 +3,7 @@
 
 #include "cli/batch.h"
 #include "export/report.h"
+#include "model/queues.h"
 
 #include <errno.h>
 
@@ -18,7 +19,7 @@ static int on_end(struct session *session, void *data) {
   const struct loop *loop = session_loop(session);
   if (session_error(session))
     return status_of_run(session, false);
-  g_autoptr(GArray) findings = findings_of(loop);
+  g_autoptr(GArray) findings = findings_of(loop, LISTING_UNLIMITED);
   g_autoptr(GString) text = g_string_new(NULL);
   if (options->json)
     report_write_json(text, findings);

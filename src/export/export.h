@@ -9,6 +9,7 @@
 struct export_options {
   bool internals, queues, values, blank;
   enum level level;
+  uint32_t most_listed; /* of a queue; 0 for the format's own limit */
   int width, height;
   const char *key_bar;
   const char *page_template, *page_player; /* the texts of page.html and page.js */

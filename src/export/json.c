@@ -9,6 +9,9 @@
 
 #include <string.h>
 
+/* Whole lists at every step would grow with the square of the run. */
+enum { MOST_LISTED = 200 };
+
 static int append(const char *bytes, size_t length, void *out) {
   g_string_append_len(out, bytes, (gssize)length);
   return 0;
@@ -65,21 +68,27 @@ static json_t *integer_or_null(uint32_t number) {
   return number ? json_integer(number) : json_null();
 }
 
-static json_t *queues_at(struct lens lens) {
+/* These two add to `cut` the name of each list that is not whole. */
+static json_t *queues_at(struct lens lens, uint32_t limit, json_t *cut) {
   json_t *queues = json_object();
   for (int i = 0; i < EXPORTED_QUEUE_COUNT; i++) {
-    g_auto(listing_t) ready = queues_ready(lens, QUEUE_SET(exported_queues[i]), LISTING_UNLIMITED);
+    const char *name = queue_name(exported_queues[i]);
+    g_auto(listing_t) ready = queues_ready(lens, QUEUE_SET(exported_queues[i]), limit);
     json_t *ids = json_array();
     for (uint32_t j = 0; j < ready.ids->len; j++)
       json_array_append_new(ids, json_integer(listing_id(&ready, j)));
-    json_object_set_new_nocheck(queues, queue_name(exported_queues[i]), ids);
+    json_object_set_new_nocheck(queues, name, ids);
+    if (ready.is_partial)
+      json_array_append_new(cut, json_string_nocheck(name));
   }
   return queues;
 }
 
 /* A stand-in goes by the id of the callback that it leads to. */
-static json_t *waiting_at(struct lens lens) {
-  g_auto(listing_t) waiting = queues_waiting(lens, QUEUES_ALL, LISTING_UNLIMITED);
+static json_t *waiting_at(struct lens lens, uint32_t limit, json_t *cut) {
+  g_auto(listing_t) waiting = queues_waiting(lens, QUEUES_ALL, limit);
+  if (waiting.is_partial)
+    json_array_append_new(cut, json_string_nocheck("waiting"));
   json_t *ids = json_array();
   for (uint32_t i = 0; i < waiting.ids->len; i++) {
     uint32_t id = listing_id(&waiting, i);
@@ -124,6 +133,9 @@ void json_write_step(GString *out, const struct exported_step *step,
   const struct occurrence *occurrence = loop_occurrence(loop, id);
   const struct site *site = loop_site(loop, label_site(loop, id));
   struct label result = label_of_result(loop, id);
+  uint32_t limit = options->most_listed ? options->most_listed : MOST_LISTED;
+  json_t *cut = options->queues ? json_array() : NULL;
+  json_t *queues = cut ? queues_at(step->lens, limit, cut) : NULL;
   const struct {
     const char *name;
     json_t *value;
@@ -153,8 +165,9 @@ void json_write_step(GString *out, const struct exported_step *step,
       {"result", *result.text ? json_string_nocheck(result.text) : json_null()},
       {"values", options->values ? values_of(step) : NULL},
       {"settled", options->values ? settled_in(step) : NULL},
-      {"queues", options->queues ? queues_at(step->lens) : NULL},
-      {"waiting", options->queues ? waiting_at(step->lens) : NULL},
+      {"queues", queues},
+      {"waiting", cut ? waiting_at(step->lens, limit, cut) : NULL},
+      {"cut", cut},
   };
   json_t *object = json_object();
   for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)

@@ -42,8 +42,8 @@ static void write_remark(GString *out, char *remark) {
 }
 
 static void write_queue(GString *out, struct lens lens, const char *name, unsigned queues,
-                        bool waiting) {
-  g_autoptr(GPtrArray) labels = export_labels(lens, queues, waiting, MOST_LISTED);
+                        bool waiting, uint32_t limit) {
+  g_autoptr(GPtrArray) labels = export_labels(lens, queues, waiting, limit ? limit : MOST_LISTED);
   if (labels->len == 0)
     return;
   g_ptr_array_add(labels, NULL);
@@ -94,8 +94,8 @@ void text_write_step(GString *out, const struct exported_step *step,
     return;
   for (int i = 0; i < EXPORTED_QUEUE_COUNT; i++)
     write_queue(out, step->lens, queue_name(exported_queues[i]), QUEUE_SET(exported_queues[i]),
-                false);
-  write_queue(out, step->lens, "waiting", QUEUES_ALL, true);
+false, options->most_listed);
+  write_queue(out, step->lens, "waiting", QUEUES_ALL, true, options->most_listed);
 }
 
 static char *alive_in_each(const struct loop *first) {

@@ -74,3 +74,38 @@ bool build_message(struct builder *builder, const struct event *event) {
   APPEND(loop->messages, message);
   return true;
 }
+
+static struct drain *last_drain(const struct loop *loop) {
+  return &g_array_index(loop->drains, struct drain, loop->drains->len - 1);
+}
+
+static const struct occurrence *step_at(const struct loop *loop, uint32_t index) {
+  return loop_occurrence(loop, state_step_id(loop->steps, index));
+}
+
+void build_drain(struct builder *builder, uint32_t id) {
+  const struct loop *loop = &builder->loop;
+  const struct occurrence *step = loop_occurrence(loop, id);
+  if (step->queue != QUEUE_NEXT_TICK && step->queue != QUEUE_PROMISE)
+    return;
+  uint32_t index = loop->steps->len - 1;
+  struct drain *drain = last_drain(loop);
+  uint32_t begun = step_at(loop, drain->first)->begun;
+  uint64_t end_us = loop_time(loop, step_at(loop, drain->end - 1)->ended);
+  /* A drain need not follow a step: V8 may settle a promise while the loop sleeps. */
+  if (drain->end == index && drain->first < index && builder->time_us - end_us < STALL_US) {
+    drain->end++;
+    drain->first_bred = drain->first_bred || step->ready < begun ? drain->first_bred : index;
+    return;
+  }
+  if (end_us >= loop_time(loop, begun) + STALL_US)
+    g_array_set_size((GArray *)loop->drains, loop->drains->len + 1);
+  *last_drain(loop) = (struct drain){index, index + 1, 0};
+}
+
+void build_drain_end(struct builder *builder) {
+  const struct loop *loop = &builder->loop;
+  const struct occurrence *step = loop_occurrence(loop, builder->running);
+  if ((step->is_module || step->is_script) && last_drain(loop)->end == loop->steps->len)
+    last_drain(loop)->end--;
+}

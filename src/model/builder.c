@@ -46,6 +46,8 @@ struct builder *builder_new(struct texts *texts) {
                         .steps = new_list(sizeof(struct step_start)),
                         .users_steps = new_list(sizeof(struct step_start)),
                         .long_steps = new_list(sizeof(struct step_start)),
+                        .drains = new_numbered(sizeof(struct drain)),
+ .sightings = new_list(sizeof(uint32_t)),
                         .claims = new_list(sizeof(uint32_t)),
                         .deliberate_waits = new_list(sizeof(uint32_t)),
                         .phases = new_list(sizeof(uint32_t)),
@@ -71,7 +73,7 @@ void builder_free(struct builder *builder) {
       loop->long_steps, loop->claims,      loop->deliberate_waits, loop->phases, loop->turns,
       loop->departures, loop->promises,    loop->reactions,        loop->values, loop->variables,
       loop->bindings,   loop->readings,    loop->titles,           loop->jobs,   loop->samples,
-      loop->messages,   loop->stretches};
+      loop->messages,   loop->stretches, loop->drains, loop->sightings};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref((GArray *)arrays[i]);
   g_byte_array_unref((GByteArray *)loop->output);
@@ -298,6 +300,7 @@ static bool apply_begin(struct builder *builder, const struct event *event) {
   occurrence->queue = (uint8_t)event->begin.queue;
   occurrence->is_inferred = occurrence->is_inferred || !occurrence->ready;
   APPEND(loop->steps, step);
+  build_drain(builder, id);
   if (occurrence->is_users)
     add_users_step(loop, id);
   builder->running = id;
@@ -322,6 +325,7 @@ static bool apply_claim(struct builder *builder, const struct event *event) {
     occurrence->repeat = event->claim.site ? ++EDIT(site, loop, event->claim.site)->claims
                                            : ++EDIT(origin, loop, occurrence->origin)->repeats;
   }
+  build_drain_end(builder);
   add_users_step(loop, builder->running);
   APPEND(loop->claims, builder->running);
   return true;

@@ -39,6 +39,9 @@ uint32_t building_add_moment(struct builder *builder, enum moment_kind kind, uin
     builder->read_depth = depth;
   else if (depth != builder->read_depth) /* a function that takes no line steps has run */
     void_reading(builder);
+  uint32_t number = loop->moments->len;
   APPEND(loop->moments, moment);
-  return loop_last_moment(loop);
+  if (kind == MOMENT_LINE || kind == MOMENT_LEAVE || kind == MOMENT_SAMPLE || kind == MOMENT_NOTE)
+    APPEND(loop->sightings, number);
+  return number;
 }

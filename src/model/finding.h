@@ -22,6 +22,7 @@ struct finding {
   enum finding_kind kind;
   const struct loop *loop;
   uint32_t count;
+  bool may_be_more;
   uint32_t id;            /* the occurrence that it is about; of a rejection, the note */
   uint32_t moment, frame; /* at which to see it; the stack at its line then, or 0 */
   uint32_t site;          /* its line, unless that is in a package */

@@ -98,12 +98,14 @@ bool findings_ended_by_itself(const struct loop *loop) {
   return state_next_phase(lens_at(lens_at_edge(loop), error->moment), PHASE_POLL) != 0;
 }
 
-static void find_never_resumed(const struct loop *loop, GArray *found) {
-  g_autoptr(GArray) awaits = findings_waiting_awaits(lens_at_edge(loop), LISTING_UNLIMITED);
+static void find_never_resumed(const struct loop *loop, uint32_t limit, GArray *found) {
+  g_autoptr(GArray) awaits = findings_waiting_awaits(lens_at_edge(loop), limit);
+  g_auto(listing_t) all = queues_waiting(lens_at_edge(loop), QUEUE_SET(QUEUE_PROMISE), limit);
   for (uint32_t i = 0; i < awaits->len; i++) {
     struct finding finding =
         about_occurrence(loop, FINDING_NEVER_RESUMED, g_array_index(awaits, uint32_t, i));
     finding.weight = -(int64_t)i;
+    finding.may_be_more = all.is_partial;
     g_array_append_val(found, finding);
   }
 }
@@ -149,13 +151,16 @@ static void find_endless_step(const struct loop *loop, GArray *found) {
   g_array_append_val(found, finding);
 }
 
-static void find_holders(const struct loop *loop, GArray *found) {
+static void find_holders(const struct loop *loop, uint32_t limit, GArray *found) {
   find_endless_step(loop, found);
-  g_auto(listing_t) holders = queues_keeping_alive(lens_at_edge(loop), LISTING_UNLIMITED);
-  for (uint32_t i = 0; i < holders.ids->len; i++) {
-    struct finding finding = about_occurrence(loop, FINDING_KEEPS_ALIVE, listing_id(&holders, i));
-    finding.weight = finding.site ? 0 : -1;
-    g_array_append_val(found, finding);
+  for (enum queue queue = QUEUE_TIMERS; queue < QUEUE_PROCESS; queue++) {
+    g_auto(listing_t) holders = queues_keeping_alive(lens_at_edge(loop), QUEUE_SET(queue), limit);
+    for (uint32_t i = 0; i < holders.ids->len; i++) {
+      struct finding finding = about_occurrence(loop, FINDING_KEEPS_ALIVE, listing_id(&holders, i));
+      finding.weight = finding.site ? 0 : -1;
+      finding.may_be_more = holders.is_partial;
+      g_array_append_val(found, finding);
+    }
   }
 }
 
@@ -207,26 +212,26 @@ static int worst_first(gconstpointer left, gconstpointer right) {
   return (a->weight < b->weight) - (a->weight > b->weight);
 }
 
-static void find_in(const struct loop *loop, GArray *all) {
+static void find_in(const struct loop *loop, uint32_t limit, GArray *all) {
   g_autoptr(GArray) found = g_array_new(false, false, sizeof(struct finding));
   find_unhandled(loop, found);
   if (findings_ended_by_itself(loop))
-    find_never_resumed(loop, found);
+    find_never_resumed(loop, limit, found);
   stalls_find_blocks(loop, found);
   stalls_find_starvation(loop, found);
   find_full_pool(loop, found);
   if (was_stopped(loop))
-    find_holders(loop, found);
+    find_holders(loop, limit, found);
   for (guint i = 0; i < found->len; i++)
     g_array_index(found, struct finding, i).loop = loop;
   g_array_append_vals(all, found->data, found->len);
 }
 
-GArray *findings_of(const struct loop *any) {
+GArray *findings_of(const struct loop *any, uint32_t limit) {
   g_autoptr(GArray) all = g_array_new(false, false, sizeof(struct finding));
   g_autoptr(GPtrArray) loops = loops_numbered(any);
   for (guint i = 0; i < loops->len; i++)
-    find_in(loops->pdata[i], all);
+    find_in(loops->pdata[i], limit, all);
   GArray *findings = group(all);
   g_array_sort(findings, worst_first);
   return findings;

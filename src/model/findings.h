@@ -4,8 +4,9 @@
 
 #include "model/finding.h"
 
-/* Of all the run's loops, as struct finding, worst first. The caller frees the array. */
-GArray *findings_of(const struct loop *any);
+/* Of all the run's loops, as struct finding, worst first. Of what is left in each queue, no more
+ * than `limit` are looked at. The caller frees the array. */
+GArray *findings_of(const struct loop *any, uint32_t limit);
 
 const char *finding_kind_name(enum finding_kind kind);
 

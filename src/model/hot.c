@@ -1,5 +1,7 @@
 #include "model/hot.h"
 
+#include "base/sorted.h"
+
 /* A step of the runtime's own or a package's is of interest from here on. */
 enum { SLOW_FOR_OTHERS_US = 30000 };
 
@@ -57,37 +59,53 @@ static struct hot_spot hottest(GHashTable *lines) {
   return best;
 }
 
+struct account {
+  const struct loop *loop;
+  bool skips_loading;
+  GHashTable *lines;
+  int64_t loading_us, runtime_loading_us;
+};
+
+/* Puts the time between two moments down to where the stack was at a third. */
+static void charge(struct account *account, uint32_t from, uint32_t to, uint32_t witness) {
+  const struct sample *sample = hot_sample_at(account->loop, witness);
+  uint32_t flags = sample ? sample->flags : 0;
+  int64_t us = (int64_t)(loop_time(account->loop, to) - loop_time(account->loop, from));
+  if (flags & SAMPLE_LOADS_RUNTIME)
+    account->runtime_loading_us += us;
+  else if (flags & SAMPLE_LOADS)
+    account->loading_us += us;
+  if (us > 0 && !(account->skips_loading && (flags & (SAMPLE_LOADS | SAMPLE_LOADS_RUNTIME))))
+    add_time(account->lines, account->loop, witness, us);
+}
+
 /* A sample speaks for the time just before it. Other time is that of the line that the stack was
  * last seen on, by a line step or a sample. */
 struct hot_spot hot_spot_of(const struct loop *loop, uint32_t id, bool skips_loading) {
   const struct occurrence *step = loop_occurrence(loop, id);
   g_autoptr(GHashTable) lines = g_hash_table_new_full(hash_line, is_same_line, g_free, NULL);
-  int64_t loading_us = 0;
-  int64_t runtime_loading_us = 0;
-  uint32_t last_seen = 0;
+  struct account account = {.loop = loop, .skips_loading = skips_loading, .lines = lines};
   uint32_t end = step->ended ? step->ended : loop_last_moment(loop);
-  for (uint32_t at = step->begun + 1; at <= end; at++) {
+  uint32_t charged = step->begun;
+  uint32_t last_seen = 0;
+  for (uint32_t i = count_up_to(loop->sightings, 0, charged), count = count_up_to(loop->sightings, 0, end); i < count; i++) {
+    uint32_t at = g_array_index(loop->sightings, uint32_t, i);
     const struct moment *moment = loop_moment(loop, at);
     const struct sample *sample = hot_sample_at(loop, at);
     bool tells = sample && (sample->frame || sample->path || sample->flags > SAMPLE_IS_AFTER);
-    uint32_t witness = tells ? at : last_seen;
-    uint32_t flags = hot_sample_at(loop, witness) ? hot_sample_at(loop, witness)->flags : 0;
-    int64_t us = (int64_t)(moment->time_us - loop_time(loop, at - 1));
-    if (flags & SAMPLE_LOADS_RUNTIME)
-      runtime_loading_us += us;
-    else if (flags & SAMPLE_LOADS)
-      loading_us += us;
-    if (us > 0 && !(skips_loading && (flags & (SAMPLE_LOADS | SAMPLE_LOADS_RUNTIME))))
-      add_time(lines, loop, witness, us);
+    charge(&account, charged, at - tells, last_seen);
+    charge(&account, at - tells, at, at);
+    charged = at;
     if (tells || moment->kind == MOMENT_LINE || moment->kind == MOMENT_LEAVE)
       last_seen = at;
     else if (moment->kind == MOMENT_NOTE &&
              loop_note(loop, moment->subject)->kind == NOTE_LINES_USED_UP)
       last_seen = 0;
   }
+  charge(&account, charged, end, last_seen);
   struct hot_spot spot = hottest(lines);
-  spot.loading_us = loading_us;
-  spot.runtime_loading_us = runtime_loading_us;
+  spot.loading_us = account.loading_us;
+  spot.runtime_loading_us = account.runtime_loading_us;
   return spot;
 }
 

@@ -41,6 +41,9 @@ enum line_change {
   LINE_THROWN_TO, /* or else moved, with some exception on the way */
 };
 
+/* To keep the loop for so long is to stall it. */
+enum { STALL_US = 50000 };
+
 enum { TIME_BITS = 48, MOMENT_KIND_BITS = 7, PHASE_BITS = 4, DETAIL_BITS = 5 };
 _Static_assert(MOMENT_KIND_COUNT <= 1 << MOMENT_KIND_BITS, "a moment has no room for its kind");
 
@@ -206,6 +209,12 @@ struct reading {
   uint32_t moment, binding;
 };
 
+/* Microtasks that ran one after another, by their places among the steps. */
+struct drain {
+  uint32_t first, end;
+  uint32_t first_bred; /* that joined its queue only during the drain; 0 if none did */
+};
+
 struct step_start {
   uint32_t begun, id;
 };
@@ -230,6 +239,8 @@ struct loop {
   const GArray *steps, *users_steps; /* struct step_start */
   const GArray *lanes[QUEUE_COUNT];  /* the moments at which the user's steps from each began */
   const GArray *long_steps;          /* those that took a millisecond or more */
+  const GArray *drains; /* those that took STALL_US or more, and the latest */
+  const GArray *sightings; /* the moments that may tell on which line a step is */
   const GArray *claims;              /* the occurrences that were claimed, in that order */
   const GArray *deliberate_waits;    /* the moments at which they end */
   const GArray *phases, *turns;      /* the moments at which they start */

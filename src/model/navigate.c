@@ -43,15 +43,20 @@ static bool is_stop(struct lens lens, enum stride stride) {
 }
 
 static uint32_t next_stop(struct lens lens, enum stride stride) {
-  while (lens.at++ < loop_last_moment(lens.loop))
+  while (lens.at++ < loop_last_moment(lens.loop)) {
+    lens.at = strand_skip(lens, false);
     if (is_stop(lens, stride))
       return lens.at;
+  }
   return 0;
 }
 
 static uint32_t previous_stop(struct lens lens, enum stride stride) {
-  while (lens.at > 0 && (lens.at--, !is_stop(lens, stride)))
-    continue;
+  while (lens.at > 0) {
+    lens.at = strand_skip(lens_at(lens, lens.at - 1), true);
+    if (is_stop(lens, stride))
+      break;
+  }
   return lens.at;
 }
 
@@ -118,6 +123,8 @@ static uint32_t next_to_play(struct lens lens) {
 }
 
 uint32_t navigate_forward(struct lens lens, enum stride stride) {
+  if (lens.strand && lens.strand->is_behind)
+    return 0;
   switch (stride) {
   case STRIDE_PLAY:
     return next_to_play(lens);

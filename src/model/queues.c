@@ -76,6 +76,7 @@ static void merge(struct listing *listing, struct selection *kept, struct select
     else
       break;
   }
+  listing->is_partial = listing->is_partial || listing->total > listing->ids->len;
   g_array_unref(kept->candidates);
   g_array_unref(cleared->candidates);
 }
@@ -171,6 +172,7 @@ static void select_from(struct lens lens, const struct spans *place, bool is_rea
     /* A long queue is not searched to its end for the odd stand-in. */
     if ((is_wanted || is_ready) && is_beyond_counting(counted++, selection->limit)) {
       listing->has_more_than_total = listing->has_more_than_total || is_wanted;
+      listing->is_partial = true;
       return;
     }
     if (!is_wanted)
@@ -219,6 +221,6 @@ static bool keeps_alive(struct lens lens, uint32_t id, bool is_ready) {
   return state_is_referenced(lens, id) && !loop_occurrence(lens.loop, id)->is_passive;
 }
 
-struct listing queues_keeping_alive(struct lens lens, uint32_t limit) {
-  return select_outstanding(lens, QUEUES_MACRO, QUEUES_MACRO, keeps_alive, limit);
+struct listing queues_keeping_alive(struct lens lens, unsigned queues, uint32_t limit) {
+  return select_outstanding(lens, queues, queues, keeps_alive, limit);
 }

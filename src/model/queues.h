@@ -16,6 +16,7 @@ struct listing {
   GArray *ids;    /* the first few, as uint32_t */
   uint32_t total; /* of all; counting stops at some point beyond the limit */
   bool has_more_than_total;
+  bool is_partial; /* some were left out, or not looked at */
 };
 
 void listing_clear(struct listing *listing);
@@ -34,6 +35,6 @@ struct listing queues_ready(struct lens lens, unsigned queues, uint32_t limit);
 struct listing queues_waiting(struct lens lens, unsigned queues, uint32_t limit);
 
 /* What keeps the process alive, Node's own included. */
-struct listing queues_keeping_alive(struct lens lens, uint32_t limit);
+struct listing queues_keeping_alive(struct lens lens, unsigned queues, uint32_t limit);
 
 #endif

@@ -1,10 +1,12 @@
 #include "model/stalls.h"
 
 #include "model/queues.h"
+#include "base/sorted.h"
 
 enum {
   MOST_VICTIMS_TRIED = 32,
   MOST_MOMENTS_TO_POLL = 2000,
+  MOST_BRED_COUNTED = 20000,
   NO_SLEEP_US = 1000,
   LONG_CHAIN_OF_OTHERS = 1000, /* no loader or library needs so many in a row for one thing */
 };
@@ -129,15 +131,17 @@ void stalls_find_blocks(const struct loop *loop, GArray *found) {
 }
 
 /* Of the microtasks that another of the same drain scheduled, one from the commonest origin. */
-static uint32_t find_breeder(const struct loop *loop, uint32_t first, uint32_t end) {
+static uint32_t find_breeder(const struct loop *loop, const struct drain *drain) {
+  uint32_t first = drain->first;
+  uint32_t end = drain->first_bred ? MIN(drain->end, drain->first_bred + MOST_BRED_COUNTED) : 0;
   g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
   uint32_t begun = loop_occurrence(loop, state_step_id(loop->steps, first))->begun;
   uint32_t best = 0;
   guint most = 1;
-  for (uint32_t i = first; i < end && most < LONG_CHAIN_OF_OTHERS; i++) {
+  for (uint32_t i = drain->first_bred; i < end && most < LONG_CHAIN_OF_OTHERS; i++) {
     uint32_t id = state_step_id(loop->steps, i);
     const struct occurrence *step = loop_occurrence(loop, id);
-    bool may_be_others = end - first >= LONG_CHAIN_OF_OTHERS && loop->users_steps->len > 0;
+    bool may_be_others = drain->end - first >= LONG_CHAIN_OF_OTHERS && loop->users_steps->len > 0;
     if (step->ready < begun || !(step->is_users || may_be_others))
       continue;
     gpointer origin = GUINT_TO_POINTER(step->origin);
@@ -153,22 +157,31 @@ static uint32_t find_breeder(const struct loop *loop, uint32_t first, uint32_t e
   return best;
 }
 
-/* The steps from `first` up to `end` are one drain. Those that block by themselves do not count. */
-static void judge_drain(const struct loop *loop, uint32_t first, uint32_t end, GArray *found) {
-  struct stall stall =
-      stall_between(loop, state_step_id(loop->steps, first), state_step_id(loop->steps, end - 1));
-  if (stall.end_us - stall.start_us < STALL_US)
-    return;
+/* The time of the steps that block by themselves, which does not count as starving. */
+static int64_t blocked_within(const struct loop *loop, const struct stall *stall) {
   int64_t blocked_us = 0;
-  for (uint32_t i = first; i < end; i++) {
-    int64_t duration_us = (int64_t)state_duration_us(loop, state_step_id(loop->steps, i));
+  size_t key = offsetof(struct step_start, begun);
+  uint32_t end = count_up_to(loop->long_steps, key, stall->last);
+  for (uint32_t i = count_up_to(loop->long_steps, key, stall->first - 1); i <= end; i++) {
+    uint32_t id = i < end ? state_step_id(loop->long_steps, i)
+                          : state_running(lens_at(lens_at_edge(loop), stall->last));
+    int64_t duration_us = id ? (int64_t)state_duration_us(loop, id) : 0;
     blocked_us += duration_us >= STALL_US ? duration_us : 0;
   }
+  return blocked_us;
+}
+
+static void judge_drain(const struct loop *loop, const struct drain *drain, GArray *found) {
+  struct stall stall = stall_between(loop, state_step_id(loop->steps, drain->first),
+                                     state_step_id(loop->steps, drain->end - 1));
+  if (stall.end_us - stall.start_us < STALL_US)
+    return;
+  int64_t blocked_us = blocked_within(loop, &stall);
   struct finding finding = {.kind = FINDING_STARVED,
-                            .id = find_breeder(loop, first, end),
+                            .id = find_breeder(loop, drain),
                             .us = stall.end_us - stall.start_us,
                             .weight = stall.end_us - stall.start_us,
-                            .steps = end - first,
+                            .steps = drain->end - drain->first,
                             .victim = longest_waiting(loop, &stall, QUEUES_MACRO)};
   if (!finding.victim.id)
     finding.victim.id = arrived_meanwhile(loop, &stall);
@@ -185,17 +198,9 @@ static void judge_drain(const struct loop *loop, uint32_t first, uint32_t end, G
 }
 
 void stalls_find_starvation(const struct loop *loop, GArray *found) {
-  for (uint32_t first = 0, i = 0; i <= loop->steps->len; i++) {
-    const struct occurrence *step = loop_occurrence(loop, state_step_id(loop->steps, i));
-    bool is_microtask = (QUEUE_SET(step->queue) & QUEUES_MICRO) && !step->is_module;
-    /* A drain need not follow a step: V8 may settle a promise while the loop sleeps. */
-    uint32_t before = loop_occurrence(loop, state_step_id(loop->steps, i - 1))->ended;
-    bool follows_on =
-        is_microtask && before && loop_time(loop, step->begun) - loop_time(loop, before) < STALL_US;
-    if (follows_on)
-      continue;
-    if (i > first)
-      judge_drain(loop, first, i, found);
-    first = is_microtask ? i : i + 1;
+  for (uint32_t i = 0; i < loop->drains->len; i++) {
+    const struct drain *drain = &g_array_index(loop->drains, struct drain, i);
+    if (drain->first_bred && drain->first_bred < drain->end)
+      judge_drain(loop, drain, found);
   }
 }

@@ -4,8 +4,6 @@
 
 #include "model/finding.h"
 
-enum { STALL_US = 50000 };
-
 /* A long step as a block, with no victim yet. */
 struct finding stalls_about_step(const struct loop *loop, uint32_t id, struct hot_spot spot);
 

@@ -6,8 +6,11 @@ enum {
   LIMIT_SOURCE_BYTES = 16 << 20,
   LIMIT_OUTPUT_BYTES = 64 << 20,
   LIMIT_RECORDING_GIB = 1,
-  LIMIT_EVENTS = 30000000,
-  LIMIT_CALLBACKS = 6000000, /* scheduled, whether or not they run */
+  /* A callback counts once it is scheduled. A live run may have no end, and so is given less. */
+  LIMIT_LIVE_EVENTS = 30000000,
+  LIMIT_LIVE_CALLBACKS = 6000000,
+  LIMIT_EVENTS = 160000000,
+  LIMIT_CALLBACKS = 16000000,
   LIMIT_LOOPS = 10000,
 
   DEFAULT_LINES = 500,

@@ -1,6 +1,7 @@
 #include "session/forward.h"
 
 #include "base/faults.h"
+#include "session/stop.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -11,19 +12,6 @@ static pid_t program;
 static const struct warden *warden;
 static struct sigaction originals[NSIG];
 static volatile sig_atomic_t is_asked_to_stop;
-
-void stop_self(int signal) {
-  struct sigaction ours;
-  sigset_t only;
-  sigset_t mask;
-  sigemptyset(&only);
-  sigaddset(&only, signal);
-  sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, &ours);
-  pthread_sigmask(SIG_UNBLOCK, &only, &mask);
-  raise(signal);
-  pthread_sigmask(SIG_SETMASK, &mask, NULL);
-  sigaction(signal, &ours, NULL);
-}
 
 /* Whoever sends SIGSTOP to the program alone will send SIGCONT to it alone, and would leave a
  * stopped loopscope behind. */

@@ -11,7 +11,4 @@
 void forward_start(pid_t program, const struct warden *warden);
 void forward_end(void);
 
-/* Stops loopscope by this signal, whatever handler it has. Returns when it is continued. */
-void stop_self(int signal);
-
 #endif

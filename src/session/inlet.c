@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <glib-unix.h>
 #include <string.h>
-#include <sys/syscall.h>
 
 int inlet_open(struct inlet *inlet, GError **error) {
   int ends[2];
@@ -28,11 +27,4 @@ bool inlet_send(struct inlet *inlet, const char *text, GError **error) {
   return write(inlet->fd, text, strlen(text)) >= 0 ||
          fail(error, "Nothing was sent: the program %s.",
               errno == EAGAIN ? "has yet to read what it was given" : "has closed its input");
-}
-
-bool inlet_is_being_read(const struct inlet *inlet) {
-  g_autofree char *path = g_strdup_printf("/proc/%d/syscall", inlet->reader);
-  g_autofree char *read_of_input = g_strdup_printf("%d 0x0 ", SYS_read);
-  g_autofree char *call = NULL;
-  return g_file_get_contents(path, &call, NULL, NULL) && g_str_has_prefix(call, read_of_input);
 }

@@ -7,7 +7,7 @@
 
 /* All zeros is closed. */
 struct inlet {
-  int fd, reader; /* the program's process */
+  int fd;
   bool is_open;
 };
 
@@ -18,7 +18,5 @@ void inlet_close(struct inlet *inlet);
 /* All of it or nothing; it never waits. */
 bool inlet_send(struct inlet *inlet, const char *text, GError **error);
 
-/* Whether the program's main thread is blocked in a read of it. */
-bool inlet_is_being_read(const struct inlet *inlet);
 
 #endif

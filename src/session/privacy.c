@@ -4,6 +4,11 @@
 #include <string.h>
 #include <unistd.h>
 
+enum {
+  ALL_RIGHTS = S_IRWXU | S_IRWXG | S_IRWXO,
+  RIGHTS_OF_NEW_FILE = ALL_RIGHTS & ~(S_IXUSR | S_IXGRP | S_IXOTH),
+};
+
 struct saved_file {
   gid_t group;
   char *path; /* absolute, and through no link */
@@ -13,7 +18,7 @@ mode_t privacy_usual_mode(const char *path) {
   struct stat file;
   mode_t mask = umask(0);
   umask(mask);
-  return stat(path, &file) == 0 ? file.st_mode & ACCESSPERMS : DEFFILEMODE & ~mask;
+  return stat(path, &file) == 0 ? file.st_mode & ALL_RIGHTS : RIGHTS_OF_NEW_FILE & ~mask;
 }
 
 /* The bits that the saved file may have, if `file` has to grant `access`, given as for others. */
@@ -21,7 +26,7 @@ static mode_t allowed_by(const struct stat *file, mode_t access, const struct sa
   bool group_has = file->st_mode & access << 3;
   bool others_have = file->st_mode & access;
   if (group_has && others_have)
-    return ACCESSPERMS;
+    return ALL_RIGHTS;
   return group_has && file->st_gid == saved->group ? S_IRWXU | S_IRWXG : S_IRWXU;
 }
 
@@ -43,7 +48,7 @@ static mode_t allowed_by_path(const char *path, const struct saved_file *saved) 
 static mode_t allowed_by_run(const struct target *target, const GPtrArray *sources,
                              const struct saved_file *saved) {
   struct stat input;
-  mode_t mode = ACCESSPERMS;
+  mode_t mode = ALL_RIGHTS;
   if (target->is_demo)
     return mode;
   if (target->kind == TARGET_RECORDING)

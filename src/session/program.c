@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
@@ -45,16 +46,6 @@ struct program {
 #define FOR_EACH_OUTLET(each, program)                                                             \
   for (struct watched_outlet *each = (program)->outlets; each < (program)->outlets + 2; each++)    \
     if (each->outlet.stream)
-
-int temporary_file(GError **error) {
-  g_autofree char *name = NULL;
-  int fd = g_file_open_tmp("loopscope-XXXXXX", &name, error);
-  if (fd >= 0) {
-    unlink(name);
-    fcntl(fd, F_SETFD, FD_CLOEXEC);
-  }
-  return fd;
-}
 
 static void adopt_handle(struct program *program, void *handle) {
   ((uv_handle_t *)handle)->data = program;
@@ -171,6 +162,13 @@ struct inlet *program_inlet(struct program *program) {
   return program->inlet.is_open ? &program->inlet : NULL;
 }
 
+bool program_is_reading_input(const struct program *program) {
+  g_autofree char *path = g_strdup_printf("/proc/%d/syscall", program->process.pid);
+  g_autofree char *read_of_input = g_strdup_printf("%d 0x0 ", SYS_read);
+  g_autofree char *call = NULL;
+  return g_file_get_contents(path, &call, NULL, NULL) && g_str_has_prefix(call, read_of_input);
+}
+
 void program_want_hold(struct program *program, bool is_wanted) {
   channel_want_hold(program->channel, is_wanted);
 }
@@ -246,7 +244,7 @@ static int input_for(struct program *program, const struct target *target,
     int fd = launch->rereads_input ? reopen_input() : -1;
     return fd >= 0 ? fd : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
   }
-  int fd = temporary_file(error);
+  int fd = files_open_temporary(error);
   if (fd >= 0 &&
       pwrite(fd, target->source->str, target->source->len, 0) < (ssize_t)target->source->len)
     fail(error, "cannot write a temporary file: %s", g_strerror(errno));
@@ -331,7 +329,6 @@ static bool spawn(struct program *program, uv_loop_t *uv, const struct command *
     close_handle(&program->process);
   else if (!program->has_own_group)
     forward_start(program->process.pid, &program->warden);
-  program->inlet.reader = program->process.pid;
   pthread_sigmask(SIG_SETMASK, &mask, NULL);
   return status == 0 || fail(error, "cannot run %s: %s", options.file, uv_strerror(status));
 }
@@ -374,7 +371,7 @@ struct program *program_start(uv_loop_t *uv, const struct target *target,
                               const struct launch *launch, struct program_listener listener,
                               GError **error) {
   g_auto(command_t) command = {0};
-  int fds[4] = {-1, -1, -1, temporary_file(error)};
+  int fds[4] = {-1, -1, -1, files_open_temporary(error)};
   struct program *program = fds[3] < 0 ? NULL : new_program(uv, fds[3], error);
   if (program) {
     program->listener = listener;

@@ -31,6 +31,8 @@ void program_pass_on(struct program *program, int stream, const char *bytes, siz
 
 /* NULL unless it can be typed to. */
 struct inlet *program_inlet(struct program *program);
+/* Whether its main thread is blocked in a read of standard input. */
+bool program_is_reading_input(const struct program *program);
 
 /* It is held only if it has no outside peer, and so program_is_held may never become true. */
 void program_want_hold(struct program *program, bool is_wanted);
@@ -42,8 +44,5 @@ void program_suspend(struct program *program, bool is_suspended);
 /* If it is still running, kills it and all that it has started. The listener hears no more, and
  * libuv frees the rest. */
 void program_close(struct program *program);
-
-/* An open file that has no name, or -1. */
-int temporary_file(GError **error);
 
 #endif

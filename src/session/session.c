@@ -3,7 +3,7 @@
 #include "base/failure.h"
 #include "model/state.h"
 #include "session/bounds.h"
-#include "session/forward.h"
+#include "session/stop.h"
 #include "session/loader.h"
 #include "session/tally.h"
 #include "source/lesson.h"
@@ -75,6 +75,10 @@ bool session_is_held(const struct session *session) {
 
 struct inlet *session_inlet(const struct session *session) {
   return session->program ? program_inlet(session->program) : NULL;
+}
+
+bool session_is_reading_inlet(const struct session *session) {
+  return session_inlet(session) && program_is_reading_input(session->program);
 }
 
 /* The program goes on even if its recording cannot. */
@@ -282,6 +286,7 @@ struct session *session_start(uv_loop_t *uv, const struct target *target,
       .options = *options,
       .listener = listener,
       .listener_data = data,
+      .tally.is_live = target->kind != TARGET_RECORDING && !options->only_saves,
       .model = model_new(),
       .writer = options->save_to ? writer_new(options->save_to, LIMIT_RECORDING_GIB) : NULL,
       .cursor = SESSION_NEVER_HOLD};

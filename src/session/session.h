@@ -45,6 +45,8 @@ bool session_is_held(const struct session *session);
 
 /* NULL unless the program is running, and can be typed to. */
 struct inlet *session_inlet(const struct session *session);
+/* Whether the program is blocked in a read of that. */
+bool session_is_reading_inlet(const struct session *session);
 
 /* Stops loopscope as Ctrl-Z would, and the program with it. Returns when they go on. `session` may
  * be NULL. */

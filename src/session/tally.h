@@ -6,6 +6,7 @@
 
 struct tally {
   uint64_t events, callbacks, output_bytes, loops, steps;
+  bool is_live; /* it is shown as it runs */
 };
 
 void tally_count(struct tally *tally, const struct event *event);

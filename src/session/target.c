@@ -42,6 +42,8 @@ bool target_is_source_file(const struct target *target) {
 }
 
 static bool rebuild(struct target *target, GError **error) {
+  if (!runtime_is_available(target->runtime, &(struct runtime_options){0}, error))
+    return false;
   struct build *build = build_make(target->runtime, target->source_path, error);
   if (!build)
     return false;

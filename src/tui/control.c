@@ -13,6 +13,7 @@
 #include "tui/runs.h"
 #include "view/animation.h"
 #include "words/narration.h"
+#include "tui/search.h"
 
 #include <string.h>
 
@@ -38,7 +39,7 @@ char *control_finish(struct viewer *viewer) {
   g_string_free(viewer->typed, true);
   g_free(viewer->status);
   g_free(viewer->lesson);
-  g_free(viewer->last_search);
+  g_free(viewer->search.text);
   return scratch_finish(&viewer->scratch);
 }
 
@@ -121,6 +122,8 @@ static void run_key(struct viewer *viewer, const struct key *key) {
 static bool must_keep_order(const struct viewer *viewer) {
   bool needs_whole_run = viewer->guess.is_open || viewer->comparison;
   const struct loop *loop = viewer->cursor.lens.loop;
+  if (viewer->search.is_under_way)
+    return true;
   if ((loop->start_flags & START_COMMAND) && !loop->has_ended && !viewer->has_chosen_loop)
     return viewer->now < viewer->started_at + TYPE_AHEAD_MS;
   bool awaits_events = cursor_is_waiting(&viewer->cursor) || viewer->quiz.seeks ||
@@ -136,6 +139,7 @@ void control_catch_up(struct viewer *viewer) {
   if (cursor->is_playing && !cursor_is_waiting(cursor) && viewer->now >= cursor->next_beat_at)
     cursor_forward(cursor, STRIDE_PLAY, 1, viewer->now);
   narrowing_catch_up(viewer);
+  search_catch_up(viewer);
   cursor_advance(cursor, viewer->now);
   quiz_catch_up(viewer);
   lessons_catch_up(viewer);
@@ -162,6 +166,7 @@ void control_key(struct viewer *viewer, const struct key *key) {
   if (key_is(key, "Resize") || !*key->name)
     return;
   g_clear_pointer(&viewer->status, g_free);
+  viewer->search.is_under_way = viewer->search.is_under_way && !key_is(key, "Esc");
   /* Text that is pasted where no text is wanted must not be taken for keys. */
   bool is_pasted = viewer->is_pasting;
   viewer->is_pasting = (is_pasted || key_is(key, "PasteStart")) && !key_is(key, "PasteEnd");

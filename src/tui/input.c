@@ -56,10 +56,9 @@ void input_ask(struct viewer *viewer) {
 }
 
 bool input_is_awaited(const struct viewer *viewer) {
-  const struct inlet *inlet = session_inlet(viewer->session);
   struct lens edge = lens_at_edge(viewer->cursor.lens.loop);
-  if (!inlet || state_running(edge))
-    return inlet && inlet_is_being_read(inlet);
+  if (!session_inlet(viewer->session) || state_running(edge))
+    return session_is_reading_inlet(viewer->session);
   g_auto(listing_t) waiting = queues_waiting(edge, QUEUE_SET(QUEUE_POLL), MOST_WAITING_TRIED);
   for (uint32_t i = 0, id; (id = listing_id(&waiting, i)) != 0; i++)
     if (state_title(edge, id) && g_str_equal(state_title(edge, id)->text, NAME_OF_INPUT))

@@ -6,6 +6,7 @@
 #include "words/finding_story.h"
 
 enum { REFRESH_MS = 500, MOST_LISTED = 5, MOST_FRAMES = 4 };
+enum { MOST_LOOKED_AT = 2000 }; /* so that the list is there within a frame */
 
 static const struct finding *finding_at(const struct view *view, uint32_t index) {
   return &g_array_index(view->findings, struct finding, index);
@@ -54,7 +55,7 @@ static void refresh(struct viewer *viewer) {
   if (viewer->findings && viewer->findings_edge == count_moments(loop))
     return;
   notable_forget(viewer);
-  view->findings = viewer->findings = findings_of(loop);
+  view->findings = viewer->findings = findings_of(loop, MOST_LOOKED_AT);
   viewer->findings_edge = count_moments(loop);
   viewer->findings_time = viewer->now;
   view->chosen_finding = view->chosen_finding < view->findings->len ? view->chosen_finding : 0;

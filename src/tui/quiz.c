@@ -6,7 +6,7 @@
 #include "words/reason.h"
 #include "words/text.h"
 
-enum { MOST_CHOICES = 4, LONGEST_NAME = 20, STEPS_SOUGHT_AT_ONCE = 5000 };
+enum { MOST_CHOICES = 4, LONGEST_NAME = 20, STEPS_SOUGHT_AT_ONCE = 1000 };
 
 struct question {
   uint32_t answer;

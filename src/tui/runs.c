@@ -4,6 +4,7 @@
 #include "tui/notable.h"
 #include "tui/other_loops.h"
 #include "tui/what_if.h"
+#include "base/files.h"
 
 #include <unistd.h>
 
@@ -48,7 +49,7 @@ static bool start(struct viewer *viewer, const struct target *target, struct seq
   options.launch.probe.nudge = sequel.nudge;
   options.launch.probe.nudged_timer = sequel.timer;
   /* Kept on disk, in case it is to be saved. */
-  int spool = target->kind == TARGET_RECORDING ? -1 : temporary_file(NULL);
+  int spool = target->kind == TARGET_RECORDING ? -1 : files_open_temporary(NULL);
   options.save_to = spool >= 0 ? fdopen(spool, "w+b") : NULL;
   /* The old program may hold a port that the new one wants. */
   if (viewer->session && !session_loop(viewer->session)->has_ended)

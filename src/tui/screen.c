@@ -2,6 +2,7 @@
 
 #include "model/loops.h"
 #include "model/race.h"
+#include "model/strand.h"
 #include "tui/build_errors.h"
 #include "tui/control.h"
 #include "tui/editing.h"
@@ -145,6 +146,8 @@ int64_t screen_deadline(const struct viewer *viewer) {
   const struct cursor *cursor = &viewer->cursor;
   if (!viewer->session || viewer->shows_menu)
     return INT64_MAX;
+  if (viewer->search.is_under_way || (viewer->strand && viewer->strand->is_behind))
+    return viewer->now + 1;
   bool is_moving = viewer->view.remaining > 0 && !viewer->guess.is_open;
   bool seeks_on = viewer->quiz.seeks && navigate_forward(cursor->lens, STRIDE_STEP);
   if (is_moving || seeks_on || viewer->typed_ahead.length > 0)

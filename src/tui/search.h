@@ -5,5 +5,7 @@
 #include "tui/viewer.h"
 
 void search_ask(struct viewer *viewer);
+/* A long search goes on from one frame to the next. */
+void search_catch_up(struct viewer *viewer);
 
 #endif

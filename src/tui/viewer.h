@@ -35,6 +35,13 @@ struct quiz {
 
 #define NOT_MOVED (INT64_MIN / 2)
 
+struct search {
+  char *text; /* the latest, or NULL */
+  bool is_under_way, is_from_start;
+  uint32_t next_step, end_step;
+  uint32_t printed; /* the moment at which the output has the text, or 0 */
+};
+
 struct viewer {
   const struct action *actions;
   uv_loop_t *uv;
@@ -74,7 +81,7 @@ struct viewer {
   char *status;
   const struct prompt *prompt; /* that is being answered, or NULL */
   GString *typed;
-  char *last_search;
+  struct search search;
   bool is_pasting;
 };
 

@@ -51,7 +51,7 @@ static bool wants_recap(struct lens lens, const struct layout *layout) {
   if (lens_moment(lens)->kind != MOMENT_EXIT || layout->places[PANEL_TIMELINE].width > 0 ||
       error_card_note(lens))
     return false;
-  g_auto(listing_t) left = queues_keeping_alive(lens, 1);
+  g_auto(listing_t) left = queues_keeping_alive(lens, QUEUES_MACRO, 1);
   g_auto(listing_t) ready = queues_ready(lens, QUEUES_MICRO, 1);
   return !(stage_of(lens, layout, false) & SET_OF(LOOP)) || left.total + ready.total == 0;
 }

@@ -53,7 +53,7 @@ static void append_keepers(GString *text, struct lens lens) {
   if (microtasks.total > 0)
     g_string_append_printf(text, "  the microtask queues, where %s is next\n",
                            label_at(lens, listing_id(&microtasks, 0)).text);
-  g_auto(listing_t) keepers = queues_keeping_alive(lens, MOST_KEEPERS);
+  g_auto(listing_t) keepers = queues_keeping_alive(lens, QUEUES_MACRO, MOST_KEEPERS);
   for (uint32_t i = 0; i < keepers.ids->len; i++)
     append_keeper(text, lens, listing_id(&keepers, i));
   if (keepers.total > keepers.ids->len)

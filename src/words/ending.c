@@ -34,7 +34,7 @@ static char *tell_how(const struct loop *loop) {
     return g_strdup_printf("%s The %s exits with status %u.", cause, what, loop->exit_status);
   }
   struct lens end = lens_at_edge(loop);
-  g_auto(listing_t) left = queues_keeping_alive(end, 1);
+  g_auto(listing_t) left = queues_keeping_alive(end, QUEUES_MACRO, 1);
   g_auto(listing_t) microtasks = queues_ready(end, QUEUES_MICRO, 1);
   if (left.total > 0 || microtasks.total > 0)
     return g_strdup_printf("The %s exits with status %u. What is still queued never runs.", what,

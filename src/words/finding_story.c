@@ -19,9 +19,11 @@ static struct label place_of(const struct loop *loop, const struct finding *find
 struct label finding_story_heading(const struct finding *finding) {
   const struct loop *loop = finding->loop;
   struct label place = place_of(loop, finding);
-  return label_format("%s%s%s%s", finding_kind_name(finding->kind), *place.text ? "  " : "",
-                      place.text,
-                      finding->count > 1 ? label_format("  ×%u", finding->count).text : "");
+  return label_format(
+      "%s%s%s%s", finding_kind_name(finding->kind), *place.text ? "  " : "", place.text,
+      finding->count > 1
+          ? label_format("  ×%u%s", finding->count, finding->may_be_more ? "+" : "").text
+          : "");
 }
 
 GArray *finding_story_stack(const struct finding *finding) {
@@ -212,7 +214,8 @@ char *finding_story(const struct finding *finding) {
   GString *text = g_string_new(NULL);
   tellers[finding->kind](text, loop, finding);
   if (finding->count > 1)
-    g_string_append_printf(text, " This line has %u such%s.", finding->count,
+    g_string_append_printf(text, " This line has %u%s such%s.", finding->count,
+                           finding->may_be_more ? " or more" : "",
                            finding->us ? ", and this is the worst" : "");
   return g_string_free(text, false);
 }

@@ -52,6 +52,15 @@ for (let i = 0; i < 3; i++) {
   setImmediate(() => console.log(i, twice));
 }
 process.nextTick(() => console.log(balance));`,
+  'hooks.js': 'require("async_hooks").createHook({ init() {}, before() {}, after() {} }).enable();',
+  'peak.js': 'process.on("exit", () => require("fs").writeFileSync("peak", `${process.resourceUsage().maxRSS}`));',
+  'modules.js': 'let sum = 0;\nfor (let i = 0; i < 1000; i++) sum += require(`./module-${i}`).used(i);',
+  'workers.js': `const { Worker, parentPort } = require('worker_threads');
+let left = process.argv[2];
+if (parentPort) parentPort.on('message', (value) => parentPort.postMessage(value));
+else for (const worker of [new Worker(__filename), new Worker(__filename)]) {
+  worker.on('message', () => (left-- > 0 ? worker.postMessage(left) : worker.terminate())).postMessage(0);
+}`,
   'express.js': 'require("express")().get("/", () => {});',
 };
 programs['pausing.js'] = `const session = new (require('inspector').Session)();
@@ -67,6 +76,11 @@ for (const lines of [5000, 50000]) {
   const body = (i) => `function f${i}(x) {\n  let y = x + ${i};\n${'  y = Math.max(y, x) + 1;\n'.repeat(5)}  return y;\n}\n`;
   programs[`long-${lines}.js`] = Array.from({ length: lines / 10 }, (_, i) => body(i) + (i % 50 ? '\n' : `f${i}(1);\n`)).join('');
 }
+for (let i = 0; i < 1000; i++) {
+  programs[`module-${i}.js`] = `function used(x) {\n  const y = x + ${i};\n  return y * 2;\n}\nfunction spare(x) {\n  if (x > 3) return used(x);\n  return x;\n}\nmodule.exports = { used, spare };`;
+}
+const cost = (name) => path.join(__dirname, '../cases/cost', name);
+for (const count of [1e3, 1e4]) programs[`bundle-${count}.js`] = execFileSync(node, [cost('make-bundle.js'), count]);
 for (const [name, text] of Object.entries(programs)) fs.writeFileSync(name, `${text}\n`);
 
 const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
@@ -102,8 +116,8 @@ function benchRecord() {
   const [traced, lines, none] = time(7, [node, '--trace-event-categories', 'node.async_hooks', 'mix.js', 1e5],
     record('a.loop', 'mix.js', 1e5), record('b.loop', '--lines', 0, 'mix.js', 1e5));
   const reference = `Node's trace events: ${ms(traced)}`;
-  row('`record` of 100,000 callbacks', ms(lines), reference, `${times(traced / lines)} faster`, '2×');
-  row('The same with `--lines 0`', ms(none), reference, `${times(traced / none)} faster`, '3×');
+  row('`record` of 100,000 callbacks', ms(lines), reference, `${times(traced / lines)} faster`, '4×');
+  row('The same with `--lines 0`', ms(none), reference, `${times(traced / none)} faster`, '');
   const [own, theirs] = [megabytes('a.loop'), megabytes('node_trace.1.log')];
   row('Its size', `${round(own)} MB`, `Node's trace events: ${round(theirs)} MB`, `${times(theirs / own)} smaller`, '5×');
 }
@@ -137,6 +151,39 @@ function benchViewer(program, shape) {
   row('Memory for the same', `${round((large.bytes - small.bytes) / 1e6)} bytes a callback`, '', '', 'at most 300');
 }
 
+function benchHugeRecording(program, shape) {
+  timeOnce(record('huge.loop', '--node-option', '--max-old-space-size=8192', program, 1e7));
+  const { open, slowest, steps } = viewer('keys', 'huge.loop');
+  if (steps <= 1e7) throw new Error(`only ${steps} steps were opened`);
+  const frame = median(Array.from({ length: 5 }, () => viewer('first-frame', 'setImmediate', loopscope, 'huge.loop').ms));
+  row(`First frame of a recording of 10,000,000 ${shape}`, `${ms(frame)}; all loaded in ${ms(open)}`, '', '', '100 ms');
+  row('Its slowest press of any key, at any of 41 places', `${ms(slowest.ms)} (\`${slowest.key}\`)`, '', '', '16 ms');
+}
+
+// Empty hooks are the floor: what Node itself takes to tell anyone of each callback.
+function benchCosts() {
+  heading('`record` of', 'Plain `node`', 'With empty hooks', 'With `--lines 0`', 'loopscope', 'Ratio', 'Target');
+  for (const [label, target, ...args] of [
+    ['300,000 awaits', '8×', cost('awaits.js'), 3e5],
+    ['10,000 HTTP requests', '1.6×', cost('server.js'), 1e4],
+    ['900 sockets', '', cost('sockets.js'), 900],
+    ['9,000 sockets', '2.5×', cost('sockets.js'), 9000],
+    ['An 80 kB bundle', '5×', 'bundle-1000.js'],
+    ['An 800 kB bundle', '5×', 'bundle-10000.js'],
+    ['1,000 modules', '4×', 'modules.js'],
+  ]) {
+    const taken = time(5, [node, ...args], [node, '-r', './hooks.js', ...args], record('a.loop', '--lines', 0, ...args), record('a.loop', ...args));
+    row(label, ...taken.map(ms), times(taken[3] / taken[0]), target);
+  }
+  for (const [label, ...args] of [['10,000,000 awaits', cost('awaits.js'), 1e7], ['500,000 resources', cost('resources.js')]]) {
+    const [plain, own] = [[node, '-r', './peak.js', ...args], record('a.loop', '--node-option', '--require=./peak.js', ...args)].map((command) => {
+      timeOnce(command);
+      return fs.readFileSync('peak', 'utf8') / 1e3;
+    });
+    row(`${label}: the program's memory`, `${round(plain)} MB`, '', '', `${round(own)} MB`, times(own / plain), '1.5×');
+  }
+}
+
 function benchCommand() {
   fs.symlinkSync(`${build}/node_modules`, 'node_modules');
   fs.writeFileSync('suite.js', 'for (let i = 0; i < 20; i++) it(`waits ${i}`, async () => { await new Promise(setImmediate); });');
@@ -155,9 +202,22 @@ function benchCast() {
   row('`cast` of the ten-line program', ms(writing), `playing it: ${round(playing)} s`, `${times(playing * 1000 / writing)} faster`, '200×');
 }
 
+const both = (label, ...commands) => row(label, ...time(3, ...commands).map(ms));
+
+// A cast and a page get the first 50 steps, as their length is not what varies.
+function throughCommands(label, targets) {
+  const files = ['usual.loop', 'large.loop'];
+  const values = targets[0].filter((word) => word === '--values');
+  both(`\`record\` of ${label}`, ...targets.map((target, index) => record(files[index], ...target)));
+  for (const command of ['print', 'report']) both(`\`${command}\` of the same`, ...targets.map((target) => [loopscope, command, ...target]));
+  for (const command of ['cast', 'page']) {
+    both(`\`${command}\` of its start`, ...files.map((file) => [loopscope, command, ...values, '--max-steps', 1e6, '--steps', '1-50', '--force', '-o', 'out', file]));
+  }
+  row('The slowest press of a key in it', ...files.map((file) => ms(viewer('keys', file).slowest.ms)));
+}
+
 function benchScaling() {
   heading('Work', 'Usual size', 'Ten times that');
-  const both = (label, ...commands) => row(label, ...time(3, ...commands).map(ms));
   const sizes = [1e3, 1e4, 1e5, 1e6];
   const [thousand, tenThousand, usual, large] = sizes.map((count) => `mix-${count}.loop`);
   both('`record`, 100,000 callbacks', record(usual, 'mix.js', 1e5), record(large, 'mix.js', 1e6));
@@ -169,13 +229,23 @@ function benchScaling() {
   row('`w` in it', ...measured.map(({ keys }) => ms(keys.w)));
   both('`print` of it', [loopscope, 'print', usual], [loopscope, 'print', large]);
   both('`print --json` of it', [loopscope, 'print', '--json', usual], [loopscope, 'print', '--json', large]);
+  row('The timeline in it, zoomed out', ...measured.map(({ keys }) => ms(keys['T , , , , , , , ,'])));
+  row('`!` in it', ...measured.map(({ findings }) => ms(findings)));
   both('`report` of it', [loopscope, 'report', usual], [loopscope, 'report', large]);
   both('`print --beats` of it', [loopscope, 'print', '--beats', usual], [loopscope, 'print', '--beats', large]);
-  for (const command of ['handout', 'cast']) {
+  for (const command of ['handout', 'cast', 'page']) {
     both(`\`${command}\`, 1,000 callbacks`, ...[thousand, tenThousand].map((file) => [loopscope, command, '--max-steps', 1e5, '--force', '-o', 'out', file]));
   }
   both('`record` of a 5,000-line source', record('a.loop', 'long-5000.js'), record('a.loop', 'long-50000.js'));
   row('Its first frame', ...[5000, 50000].map((lines) => ms(viewer('first-frame', 'Math', loopscope, `long-${lines}.js`).ms)));
+  const mapped = [5000, 50000].map((lines) => {
+    require(`${build}/node_modules/esbuild`).buildSync({ entryPoints: [`long-${lines}.js`], outfile: `mapped-${lines}.js`, minify: true, sourcemap: true });
+    return [`mapped-${lines}.js`];
+  });
+  throughCommands('the same, minified, with a source map', mapped);
+  throughCommands('2,000 messages to and from two workers', [['workers.js', 1e3], ['workers.js', 1e4]]);
+  throughCommands('1,000 pending promises, with `--values`', [1e3, 1e4].map((count) => ['--values', cost('pending.js'), count]));
+  both('`print --json --queues` of the same', ...[1e3, 1e4].map((count) => [loopscope, 'print', '--json', '--queues', cost('pending.js'), count]));
   const [plain, print, recorded] = time(7, [node, 'express.js'], [loopscope, 'print', 'express.js'], record('a.loop', 'express.js'));
   console.log(`\nA program that loads express: plain \`node\` ${ms(plain)}, \`print\` ${ms(print)}, \`record\` ${ms(recorded)}.`);
 }
@@ -189,7 +259,10 @@ benchValues();
 benchViewer('mix.js', 'mixed callbacks');
 benchViewer('turns.js', 'turns');
 benchViewer('timers.js', 'timers');
+benchHugeRecording('mix.js', 'mixed callbacks');
+benchHugeRecording('turns.js', 'turns');
 benchCast();
 benchCommand();
+benchCosts();
 benchScaling();
 fs.rmSync(folder, { recursive: true });

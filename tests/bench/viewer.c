@@ -5,6 +5,8 @@
 #include "driver.h"
 
 #include "export/json.h"
+#include "tui/narrowing.h"
+#include "tui/notable.h"
 
 #include <poll.h>
 #include <pty.h>
@@ -22,64 +24,78 @@ static int compare_times(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+struct slowest {
+  const char *keys;
+  double ms;
+};
+
+/* Presses them one by one, with a frame after each. Returns the time of the last. */
+static double press(struct viewer *viewer, const char *keys, struct slowest *slowest) {
+  g_auto(GStrv) names = g_strsplit(keys, " ", -1);
+  double ms = 0;
+  for (char **name = names; *name; name++) {
+    int64_t start = g_get_monotonic_time();
+    driver_press(viewer, *name);
+    g_free(driver_grid(viewer, 0));
+    ms = ms_since(start);
+    if (ms > slowest->ms)
+      *slowest = (struct slowest){keys, ms};
+  }
+  return ms;
+}
+
 /* The median, over places spread through the run. */
-static double time_keys(struct viewer *viewer, const char *keys, int rounds) {
+static double time_keys(struct viewer *viewer, const char *keys, struct slowest *slowest) {
   double times[ROUNDS];
   const struct loop *loop = viewer->cursor.lens.loop;
-  for (int round = 0; round < rounds; round++) {
+  for (int round = 0; round < ROUNDS; round++) {
+    driver_press(viewer, "Esc");
+    narrowing_forget(viewer);
+    notable_forget(viewer);
     viewer->now += ANIMATION_MS;
     viewer->view = (struct view){0};
-    viewer->quiz.is_on = viewer->cursor.lens.internals = false;
+    viewer->quiz = (struct quiz){0};
+    viewer->cursor.lens.internals = false;
     cursor_jump(&viewer->cursor, (uint32_t)((uint64_t)loop_last_moment(loop) *
-                                            (unsigned)(round + 1) / (unsigned)(rounds + 1)));
-    int64_t start = g_get_monotonic_time();
-    driver_press(viewer, keys);
-    g_free(driver_grid(viewer, 0));
-    times[round] = ms_since(start);
+                                            (unsigned)(round + 1) / (ROUNDS + 1)));
+    times[round] = press(viewer, keys, slowest);
   }
-  qsort(times, (size_t)rounds, sizeof *times, compare_times);
-  return times[rounds / 2];
+  qsort(times, ROUNDS, sizeof *times, compare_times);
+  return times[ROUNDS / 2];
+}
+
+/* In vain, and so through the whole run, a frame at a time. */
+static double time_search(struct viewer *viewer, struct slowest *slowest) {
+  cursor_jump(&viewer->cursor, 0);
+  int64_t start = g_get_monotonic_time();
+  press(viewer, "/ ~ Enter", slowest);
+  while (viewer->search.is_under_way)
+    press(viewer, "Resize", slowest);
+  return ms_since(start);
 }
 
 static json_t *measure_keys(const char *recording) {
-  static const char *const keys[] = {"→",
-                                     "←",
-                                     "Enter",
-                                     "Backspace",
-                                     "↓",
-                                     "↑",
-                                     "]",
-                                     "[",
-                                     "}",
-                                     "{",
-                                     "g",
-                                     "G",
-                                     "s",
-                                     "w",
-                                     "a",
-                                     "z",
-                                     "v",
-                                     "i",
-                                     "?",
-                                     "space",
-                                     "T",
-                                     "T ,",
-                                     "T , , , , , , , ,",
-                                     "p",
-                                     "V",
-                                     "u"};
+  g_auto(GStrv) keys = g_strsplit(
+      "→|←|Enter|Backspace|↓|↑|]|[|}|{|g|G|s|w|a|z|Z|v|i|?|space|T|T ,|T , , , , , , , ,|p|V|u|c|M",
+      "|", -1);
+  struct slowest slowest = {0};
   int64_t start = g_get_monotonic_time();
   struct viewer *viewer = driver_open(recording, 80, 24);
   double open_ms = ms_since(start);
   json_t *times = json_object();
-  for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-    json_object_set_new(times, keys[i], json_real(time_keys(viewer, keys[i], ROUNDS)));
-  double search_ms = time_keys(viewer, "/ ~ Enter", 3); /* in vain, and so through the whole run */
+  for (char **key = keys; *key; key++)
+    json_object_set_new(times, *key, json_real(time_keys(viewer, *key, &slowest)));
+  double findings_ms = time_keys(viewer, "!", &slowest);
+  time_keys(viewer, "o", &slowest);
+  narrowing_forget(viewer);
+  double search_ms = time_search(viewer, &slowest);
+  json_int_t steps = viewer->cursor.lens.loop->users_steps->len;
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
   driver_close(viewer);
-  return json_pack("{so sf sf sI}", "keys", times, "open", open_ms, "search", search_ms, "bytes",
-                   (json_int_t)usage.ru_maxrss * 1024);
+  return json_pack("{so s{ss sf} sf sf sf sI sI}", "keys", times, "slowest", "key", slowest.keys,
+                   "ms", slowest.ms, "open", open_ms, "search", search_ms, "findings", findings_ms,
+                   "steps", steps, "bytes", (json_int_t)usage.ru_maxrss * 1024);
 }
 
 /* Returns the terminal, once the word has appeared on it. */

@@ -8,10 +8,15 @@
 
 #include <glib.h>
 
+enum { PENDING_READ_AGAIN = 32 }; /* places of that queue, on average, at each look */
+
 struct libuv_queues {
-  bool is_stopped;
-  GHashTable *open_handles;    /* those that libuv_queues_for_new_handles has reported */
-  GHashTable *closing_handles; /* reported, and perhaps still in libuv's list */
+  bool is_stopped, has_closing;
+  GHashTable *open_handles;           /* those that libuv_queues_for_new_handles has reported */
+  GHashTable *closing_handles;        /* reported, and perhaps still in libuv's list */
+  const uv_handle_t *newest_handle;   /* of the open ones; or NULL */
+  const struct uv_link *last_pending; /* only ever compared */
+  size_t pending_length, pending_credit;
   struct uv_link *last_finished_work;
   struct job_times times; /* of the request that is being reported */
 };
@@ -27,13 +32,19 @@ void libuv_queues_stop(void) {
 }
 
 void libuv_queues_for_new_handles(void (*visit)(uv_handle_t *handle)) {
+  struct libuv_queues *known = watch->libuv_queues;
+  if (known->is_stopped)
+    return;
   struct uv_link *list = uv_list(&watch->uv->handle_queue);
-  for (struct uv_link *link = list->previous; !watch->libuv_queues->is_stopped && link != list;
-       link = link->previous) {
+  uv_handle_t *newest = CONTAINER_OF(list->previous, uv_handle_t, handle_queue);
+  if (newest == known->newest_handle)
+    return;
+  known->newest_handle = list->previous == list || uv_is_closing(newest) ? NULL : newest;
+  for (struct uv_link *link = list->previous; link != list; link = link->previous) {
     uv_handle_t *handle = CONTAINER_OF(link, uv_handle_t, handle_queue);
     if (uv_is_closing(handle))
       continue;
-    if (!g_hash_table_add(watch->libuv_queues->open_handles, handle))
+    if (!g_hash_table_add(known->open_handles, handle))
       return;
     visit(handle);
   }
@@ -60,9 +71,28 @@ static void report_pending_stream(uv_stream_t *stream) {
     ready((uv_req_t *)stream->shutdown_req, QUEUE_PENDING);
 }
 
+/* A stream that is in the queue already may finish another write, so all of it is read as often as
+ * its length can be afforded. */
+static struct uv_link *first_pending_to_read(struct libuv_queues *known, struct uv_link *list) {
+  known->pending_credit += PENDING_READ_AGAIN;
+  struct uv_link *link = list;
+  while (link->previous != list && link != known->last_pending) {
+    link = link->previous;
+    known->pending_length += link != known->last_pending;
+  }
+  known->last_pending = list->previous;
+  if (link->previous != list && known->pending_credit < known->pending_length)
+    return link;
+  known->pending_credit = known->pending_length = 0;
+  for (link = list->next; link != list; link = link->next)
+    known->pending_length++;
+  return list->next;
+}
+
 static void scan_pending(void) {
   struct uv_link *list = uv_list(&watch->uv->pending_queue);
-  for (struct uv_link *link = list->next; link != list; link = link->next) {
+  for (struct uv_link *link = first_pending_to_read(watch->libuv_queues, list); link != list;
+       link = link->next) {
     uv_handle_t *socket = socket_of(CONTAINER_OF(link, uv__io_t, pending_queue));
     if (socket && socket->type != UV_UDP)
       report_pending_stream((uv_stream_t *)socket);
@@ -72,12 +102,14 @@ static void scan_pending(void) {
 /* The list grows at its head, and libuv takes all of it at once. */
 static void scan_closing(void) {
   struct libuv_queues *known = watch->libuv_queues;
-  if (!watch->uv->closing_handles && g_hash_table_size(known->closing_handles) > 0)
+  if (!watch->uv->closing_handles && known->has_closing)
     g_hash_table_remove_all(known->closing_handles);
+  known->has_closing = watch->uv->closing_handles;
   for (uv_handle_t *handle = watch->uv->closing_handles; handle; handle = handle->next_closing) {
     if (!g_hash_table_add(known->closing_handles, handle))
       break;
     g_hash_table_remove(known->open_handles, handle);
+    known->newest_handle = NULL;
     watch->adapter->handle_ready(handle, QUEUE_CLOSE);
   }
 }

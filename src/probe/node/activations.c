@@ -25,8 +25,8 @@ struct activations {
 
 static void free_activation(gpointer data) {
   struct activation *activation = data;
-  heap_release(&activation->function);
-  heap_release(&activation->generator);
+  js_release(&activation->function);
+  js_release(&activation->generator);
   g_hash_table_unref(activation->store);
   g_free(activation);
 }
@@ -134,12 +134,12 @@ static uint32_t push(frame_pointer frame, uint32_t depth) {
   struct activation *activation = g_new(struct activation, 1);
   *activation = (struct activation){.depth = depth, .frame = frame};
   g_ptr_array_add(isolate->activations->stack, activation);
-  heap_hold(&activation->function, frames_slot(frame, FRAME_FUNCTION));
+  js_hold(&activation->function, frames_slot(frame, FRAME_FUNCTION));
   napi_value generator = frames_generator(frame, depth == 1);
   GHashTable *earlier = generator ? identities_get(generator) : NULL;
   activation->store = earlier ? g_hash_table_ref(earlier) : sightings_new_store();
   if (generator)
-    heap_hold(&activation->generator, generator);
+    js_hold(&activation->generator, generator);
   if (generator && !earlier)
     identities_set(generator, g_hash_table_ref(activation->store), unref_store);
   return earlier ? LINE_RESUMES : LINE_ENTERS;

@@ -15,6 +15,7 @@
 #include "probe/node/line_steps.h"
 #include "probe/node/messages.h"
 #include "probe/node/process_events.h"
+#include "probe/node/promise_table.h"
 #include "probe/node/promises.h"
 #include "probe/node/samples.h"
 #include "probe/node/secrets.h"
@@ -30,7 +31,7 @@
 enum { MOST_ARGUMENTS = 7, OLDEST_NODE = 18 };
 
 static void catch_up(void) {
-  HANDLE_SCOPE;
+  HANDLE_SCOPE_IF(!isolate->is_in_hook);
   timer_objects_catch_up();
   io_catch_up();
   promises_catch_up();
@@ -38,7 +39,7 @@ static void catch_up(void) {
 }
 
 static void follow_steps(void) {
-  HANDLE_SCOPE;
+  HANDLE_SCOPE_IF(!isolate->is_in_hook);
   promises_follow_steps();
 }
 
@@ -62,46 +63,46 @@ static napi_value to_boolean(bool truth) {
 static napi_value on_init(const napi_value *arguments) {
   char type[32];
   js_short_string(arguments[1], type, sizeof type);
-  gate_catch_up();
+  steps_catch_up_in_hook();
   async_hooks_on_init(js_id(arguments[0]), type, js_id(arguments[2]), arguments[3]);
   return NULL;
 }
 
 static napi_value on_before(const napi_value *arguments) {
-  gate_catch_up();
+  steps_catch_up_in_hook();
   async_hooks_on_before(js_id(arguments[0]));
   return NULL;
 }
 
 static napi_value on_after(const napi_value *arguments) {
-  gate_catch_up();
+  steps_catch_up_in_hook();
   async_hooks_on_after(js_id(arguments[0]));
   return NULL;
 }
 
 static napi_value on_timer_changed(const napi_value *arguments) {
-  gate_catch_up();
-  timer_objects_on_change(arguments[0]);
+  steps_catch_up_in_hook();
+  timer_objects_on_change(js_id(arguments[0]), arguments[1]);
   return NULL;
 }
 
 static napi_value on_process_event(const napi_value *arguments) {
   char name[32];
   js_short_string(arguments[0], name, sizeof name);
-  gate_catch_up();
+  steps_catch_up_in_hook();
   return to_boolean(process_events_before(name, arguments[1], arguments[2]));
 }
 
 static napi_value on_process_event_end(const napi_value *arguments) {
   char name[32];
   js_short_string(arguments[0], name, sizeof name);
-  gate_catch_up();
+  steps_catch_up_in_hook();
   process_events_after(name, js_is_true(arguments[1]));
   return NULL;
 }
 
 static napi_value on_request(const napi_value *arguments) {
-  gate_catch_up();
+  steps_catch_up_in_hook();
   http_begin(arguments[0], arguments[1], arguments[2], js_is_true(arguments[3]));
   return NULL;
 }
@@ -112,7 +113,7 @@ static napi_value on_request_end(const napi_value *arguments) {
 }
 
 static napi_value on_message(const napi_value *arguments) {
-  gate_catch_up();
+  steps_catch_up_in_hook();
   messages_record((uint32_t)js_id(arguments[0]), (uint32_t)js_id(arguments[1]),
                   (uint32_t)js_id(arguments[2]));
   return NULL;
@@ -139,6 +140,7 @@ static void on_cleanup(void *unused) {
     gate_leave();
   }
   gate_close();
+  breakpoints_finish();
   if (watch != process.first_watch)
     watch_withdraw();
 }
@@ -150,7 +152,9 @@ static const char *start_reading_v8(const napi_node_version *version, int jobs_q
   if (!job_queue_start(jobs_queued))
     return "its V8 keeps the microtask queue in a way that loopscope does not know";
   chain_start();
-  return heap_start() ? NULL : "its V8 compresses pointers";
+  if (!heap_start())
+    return "its V8 compresses pointers";
+  return promise_table_start() ? NULL : "its V8 leaves no room in a promise";
 }
 
 static void start_parts(uv_loop_t *uv) {

@@ -1,6 +1,7 @@
 #include "probe/node/async_hooks.h"
 
 #include "probe/node/closings.h"
+#include "probe/node/handles.h"
 #include "probe/node/io.h"
 #include "probe/node/names.h"
 #include "probe/node/promises.h"
@@ -23,6 +24,7 @@ static struct function_name describe(struct step *step, struct schedule *schedul
   struct function_name name = {""};
   if (is_function && body == 0)
     js_short_string(v8.function_name(callback), name.text, sizeof name.text);
+  step->body = body;
   step->is_users = body != 0 || sample.only_schedulers_above;
   step->site = steps_responsible_site(&sample);
   step->is_consoles = sample.frame && sample.callee == OWNER_CONSOLE;
@@ -52,7 +54,6 @@ static void add_tick(uint64_t async_id, uint64_t trigger_id, napi_value object) 
 
 void async_hooks_on_init(uint64_t async_id, const char *type, uint64_t trigger_id,
                          napi_value object) {
-  enum kind kind;
   if (strcmp(type, "TickObject") == 0) {
     add_tick(async_id, trigger_id, object);
   } else if (strcmp(type, "Immediate") == 0) {
@@ -67,13 +68,13 @@ void async_hooks_on_init(uint64_t async_id, const char *type, uint64_t trigger_i
     schedule.flags |= SCHEDULE_READY;
     promises_expect_microtask(step, schedule);
   } else if (strcmp(type, "Timeout") == 0) {
-    kind = js_is(js_get_named(object, "_repeat"), napi_number) ? KIND_INTERVAL : KIND_TIMEOUT;
+    enum kind kind =
+        js_is(js_get_named(object, "_repeat"), napi_number) ? KIND_INTERVAL : KIND_TIMEOUT;
     struct resource *resource = resources_add(async_id, kind);
     describe(&resource->step, &resource->schedule, js_get_named(object, "_onTimeout"));
     timer_objects_watch_class(KIND_TIMEOUT, async_id, object);
     timer_objects_add(resource, object);
-  } else if (io_kind_of(type, &kind)) {
-    io_add(resources_add(async_id, kind), type, object);
+  } else if (io_add(async_id, type, object)) {
     work_note_made(async_id);
   } else if (strcmp(type, "PROMISE") != 0) {
     work_note_scope(async_id);
@@ -118,7 +119,7 @@ void async_hooks_on_after(uint64_t async_id) {
   else if (resource && ends_step)
     io_end(resource);
   if (ends_step) {
-    io_update_handles();
+    handles_review();
     steps_end(END_RETURNED);
   }
 }

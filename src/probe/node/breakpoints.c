@@ -12,6 +12,10 @@
 enum { POSITIONS_PER_FUNCTION = 400, POSITIONS_PER_SCRIPT = 20000 };
 #define POSITIONS_TIMES_LENGTH 4e9
 
+enum { FEW_POSITIONS = 500, MOST_CALLBACKS_ADDED = 200 };
+/* Lines mean little in a minified script. With no map, only its start and its callbacks are
+ * watched. */
+enum { MINIFIED_LINE_LENGTH = 2000, WATCHED_OF_MINIFIED = 16 << 10 };
 enum { POSITIONS_PER_PAGE = 1000 }; /* as V8 lists them */
 
 struct position {
@@ -21,16 +25,18 @@ struct position {
 struct noted_script {
   int id;
   guint most_positions;
-  bool is_module;
-  char *name_if_mapped;
+  bool is_module, is_mapped, is_minified;
+  char *name;
 };
 
 struct breakpoints {
   const struct debug_hooks *hooks;
-  bool is_enabled;
+  bool is_enabled, has_coverage;
   GArray *noted;
-  const struct script *mapped; /* that is being watched, if it has a map */
+  const struct script
+      *mapped; /* that is being watched, if a map says which of its positions are the user's */
   GHashTable *by_position;
+  GHashTable *partly_watched, *tried_callbacks; /* ids of scripts, and sites */
 };
 
 static struct tuple key_of(struct position position) {
@@ -56,6 +62,7 @@ G_GNUC_PRINTF(2, 3) static napi_value ask(const char *method, const char *format
 }
 
 #define LOCATION_FORMAT "{\"scriptId\":\"%d\",\"lineNumber\":%d,\"columnNumber\":%d}"
+#define WITHIN_FUNCTION ",\"restrictToFunction\":true"
 
 static void silence(uv_handle_t *handle, void *silenced) {
   if (handle->type == UV_ASYNC && !((uv_async_t *)handle)->pending) {
@@ -70,8 +77,11 @@ void breakpoints_connect(uv_loop_t *uv, const struct debug_hooks *hooks) {
   isolate->breakpoints = g_new(struct breakpoints, 1);
   *isolate->breakpoints =
       (struct breakpoints){.hooks = hooks,
+                           .has_coverage = getenv("NODE_V8_COVERAGE"),
                            .noted = g_array_new(false, false, sizeof(struct noted_script)),
-                           .by_position = tuples_new()};
+                           .by_position = tuples_new(),
+                           .partly_watched = g_hash_table_new(NULL, NULL),
+                           .tried_callbacks = g_hash_table_new(NULL, NULL)};
   g_autoptr(GPtrArray) silenced = g_ptr_array_new();
   uv_walk(uv, silence, silenced);
   js_call_preload("connect", 0, NULL);
@@ -104,7 +114,10 @@ void breakpoints_note_script(napi_value script) {
       .is_module = js_is_true(js_peek(script, "isModule"))};
   char url[2];
   js_short_string(js_peek(script, "sourceMapURL"), url, sizeof url);
-  entry.name_if_mapped = *url ? g_steal_pointer(&name) : NULL;
+  entry.is_mapped = *url;
+  entry.is_minified = !*url && length > WATCHED_OF_MINIFIED &&
+                      length > MINIFIED_LINE_LENGTH * (js_number(js_peek(script, "endLine")) + 1);
+  entry.name = g_steal_pointer(&name);
   g_array_append_val(isolate->breakpoints->noted, entry);
 }
 
@@ -115,12 +128,11 @@ static bool is_users(struct position position) {
 }
 
 /* Appends one page of them, moves `*next` to its last, and returns its length. */
-static uint32_t list_page(GArray *positions, struct position *next, bool in_function) {
+static uint32_t list_page(GArray *positions, struct position *next, const char *extent) {
   HANDLE_SCOPE;
   struct position start = *next;
-  napi_value result =
-      ask("getPossibleBreakpoints", "\"start\":" LOCATION_FORMAT ",\"restrictToFunction\":%s",
-          start.script, start.line, start.column, in_function ? "true" : "false");
+  napi_value result = ask("getPossibleBreakpoints", "\"start\":" LOCATION_FORMAT "%s", start.script,
+                          start.line, start.column, extent);
   napi_value locations = result ? js_get_named(result, "locations") : NULL;
   uint32_t count = js_length(locations);
   for (uint32_t i = 0; i < count; i++) {
@@ -138,9 +150,9 @@ static uint32_t list_page(GArray *positions, struct position *next, bool in_func
 }
 
 /* In the order of the source. Some appear twice. */
-static GArray *list_positions(struct position start, bool in_function, guint most) {
+static GArray *list_positions(struct position start, const char *extent, guint most) {
   GArray *positions = g_array_new(false, false, sizeof(struct position));
-  while (list_page(positions, &start, in_function) == POSITIONS_PER_PAGE && positions->len < most)
+  while (list_page(positions, &start, extent) == POSITIONS_PER_PAGE && positions->len < most)
     continue;
   return positions;
 }
@@ -154,7 +166,8 @@ static bool deserves_breakpoint(uint32_t number) {
 
 /* Returns the number of its positions. */
 static uint32_t watch_function(struct position first, guint most) {
-  g_autoptr(GArray) positions = g_array_prepend_val(list_positions(first, true, most), first);
+  g_autoptr(GArray) positions =
+      g_array_prepend_val(list_positions(first, WITHIN_FUNCTION, most), first);
   struct function *function = g_new0(struct function, 1);
   function->breakpoints = g_ptr_array_new_with_free_func(g_free);
   struct breakpoint *kinds = g_new(struct breakpoint, 2);
@@ -182,11 +195,23 @@ static napi_value text_of(const struct noted_script *script) {
   return result ? js_get_named(result, "scriptSource") : NULL;
 }
 
-/* Its map says which of its positions are the user's. */
-static const struct script *add_mapped(const struct noted_script *script) {
+static const struct script *add_script(const struct noted_script *script) {
   HANDLE_SCOPE;
   napi_value text = text_of(script);
-  return text ? scripts_add(script->id, script->name_if_mapped, text) : NULL;
+  return text ? scripts_add(script->id, script->name, text) : NULL;
+}
+
+/* For list_positions. V8 compiles all the functions that it is asked about. */
+static char *extent_of(const struct noted_script *noted) {
+  const struct script *script = noted->is_minified ? add_script(noted) : NULL;
+  if (!script)
+    return g_strdup("");
+  const char *line = script->text->str;
+  const char *end = line + WATCHED_OF_MINIFIED;
+  int number = 0;
+  for (const char *found; (found = memchr(line, '\n', (size_t)(end - line))) != NULL; number++)
+    line = found + 1;
+  return g_strdup_printf(",\"end\":" LOCATION_FORMAT, noted->id, number, (int)(end - line));
 }
 
 /* In these Nodes a function with breakpoints never looks for an interruption in a loop that has no
@@ -207,14 +232,18 @@ static bool could_not_be_stopped(const struct noted_script *script) {
 static void watch_script(const struct noted_script *script) {
   if (could_not_be_stopped(script))
     return;
-  isolate->breakpoints->mapped = script->name_if_mapped ? add_mapped(script) : NULL;
+  isolate->breakpoints->mapped = script->is_mapped ? add_script(script) : NULL;
+  g_autofree char *extent = extent_of(script);
   guint most = script->most_positions;
-  g_autoptr(GArray) positions = list_positions((struct position){script->id, 0, 0}, false, most);
-  for (guint i = 0, count = 0; i < positions->len && count <= most; i++) {
+  g_autoptr(GArray) positions = list_positions((struct position){script->id, 0, 0}, extent, most);
+  guint count = 0;
+  for (guint i = 0; i < positions->len && count <= most; i++) {
     struct position position = g_array_index(positions, struct position, i);
     if (!breakpoint_at(position))
       count += watch_function(position, most);
   }
+  if (*extent || count > most)
+    g_hash_table_add(isolate->breakpoints->partly_watched, GINT_TO_POINTER(script->id));
 }
 
 bool breakpoints_set_noted(void) {
@@ -224,7 +253,7 @@ bool breakpoints_set_noted(void) {
     struct noted_script script = g_array_index(breakpoints->noted, struct noted_script, i);
     has_script = has_script || !script.is_module;
     watch_script(&script);
-    g_free(script.name_if_mapped);
+    g_free(script.name);
   }
   g_array_set_size(breakpoints->noted, 0);
   return has_script;
@@ -238,7 +267,7 @@ static struct position end_of_trial(void) {
   napi_value trial = js_preload_function("trial");
   struct position start = {v8.function_script_id(trial), v8.function_line(trial),
                            v8.function_column(trial)};
-  g_autoptr(GArray) positions = list_positions(start, true, POSITIONS_PER_PAGE);
+  g_autoptr(GArray) positions = list_positions(start, WITHIN_FUNCTION, POSITIONS_PER_PAGE);
   return positions->len ? g_array_index(positions, struct position, positions->len - 1) : start;
 }
 
@@ -262,6 +291,23 @@ void breakpoints_before_step(bool may_hide_users_code) {
   breakpoints_set_noted();
 }
 
+void breakpoints_watch_callback(uint32_t body) {
+  struct breakpoints *breakpoints = isolate->breakpoints;
+  if (!breakpoints || g_hash_table_size(breakpoints->partly_watched) == 0 ||
+      g_hash_table_size(breakpoints->tried_callbacks) > MOST_CALLBACKS_ADDED ||
+      !g_hash_table_add(breakpoints->tried_callbacks, GUINT_TO_POINTER(body)))
+    return;
+  struct v8_location start;
+  const struct script *script = scripts_of_site(body, &start);
+  if (!script || !g_hash_table_contains(breakpoints->partly_watched, GINT_TO_POINTER(script->id)))
+    return;
+  breakpoints->mapped = script->map ? script : NULL;
+  g_autoptr(GArray) positions =
+      list_positions((struct position){script->id, start.line, start.column}, WITHIN_FUNCTION, 1);
+  if (positions->len > 0 && !breakpoint_at(g_array_index(positions, struct position, 0)))
+    watch_function(g_array_index(positions, struct position, 0), POSITIONS_PER_PAGE);
+}
+
 const struct breakpoint *breakpoints_reached(void) {
   napi_value stack = v8.current_stack(isolate->in_v8, 1, V8_STACK_DETAILED);
   if (v8.frame_count(stack) == 0)
@@ -278,4 +324,11 @@ void breakpoints_remove(struct function *function) {
   GPtrArray *names = function->breakpoints;
   while (names->len > 0 && remove_breakpoint(names->pdata[names->len - 1]))
     g_ptr_array_set_size(names, (gint)names->len - 1);
+}
+
+void breakpoints_finish(void) {
+  const struct breakpoints *breakpoints = isolate->breakpoints;
+  if (breakpoints) /* Node writes the coverage later still */
+    debug_hooks_finish(!breakpoints->has_coverage &&
+                       g_hash_table_size(breakpoints->by_position) > FEW_POSITIONS);
 }

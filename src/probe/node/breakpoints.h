@@ -30,10 +30,17 @@ void breakpoints_note_script(napi_value script);
 /* Sets those of the user's scripts that have been noted. Returns true if one was no ES module. */
 bool breakpoints_set_noted(void);
 
+/* The function that starts at this site is about to be called back. It may lie beyond the part of a
+ * large script that is watched. */
+void breakpoints_watch_callback(uint32_t body);
+
 /* The one that the program is at. NULL if it is somebody else's. */
 const struct breakpoint *breakpoints_reached(void);
 
 /* Lets the function run at full speed. */
 void breakpoints_remove(struct function *function);
+
+/* The program has ended, and Node is taking itself apart. */
+void breakpoints_finish(void);
 
 #endif

@@ -20,11 +20,11 @@ void closings_add_server(const struct resource *server, napi_value wrap) {
 
 void closings_begin(const struct resource *resource) {
   gpointer key = GSIZE_TO_POINTER(resource->step.async_id);
-  napi_ref wrap = NULL;
+  napi_value wrap = NULL;
   if (!g_hash_table_steal_extended(isolate->closings->open_wraps, key, NULL, (gpointer *)&wrap))
     return;
   HANDLE_SCOPE;
-  napi_value server = js_call_preload("ownerOf", 1, (napi_value[]){js_kept(wrap)});
+  napi_value server = js_call_preload("ownerOf", 1, (napi_value[]){wrap});
   js_release(&wrap);
   uint32_t callback =
       js_id(js_peek(server, "_connections")) > 0 ? listeners_of(server, "close").users : 0;

@@ -98,7 +98,7 @@ void errors_report_uncaught(napi_value error) {
 void errors_report_unhandled(napi_value reason, napi_value object) {
   if (!object || !v8.is_promise(object))
     return;
-  const struct promise promise = *promise_numbered(promise_table_find(object));
+  const struct promise promise = *promise_numbered(promise_table_find_or_add(object));
   bool is_error = v8.is_error(reason);
   uint32_t site = is_error ? site_of_error(reason, v8.create_message(isolate->in_v8, reason)) : 0;
   g_autofree char *name = is_error ? start_of(js_peek(reason, "name")) : g_strdup("");

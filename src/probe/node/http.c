@@ -11,7 +11,7 @@ enum { LONGEST_METHOD = 16, LONGEST_URL = 160, MOST_CONNECTING = 256 };
 
 /* A socket gets a new handle for each address that it tries. */
 struct connecting {
-  napi_ref socket;
+  napi_value socket;
   char *title;
 };
 
@@ -85,7 +85,7 @@ void http_end(napi_value socket) {
 void http_catch_up(void) {
   for (guint left = isolate->connecting.length; left > 0; left--) {
     struct connecting *request = g_queue_pop_head(&isolate->connecting);
-    napi_value socket = js_kept(request->socket);
+    napi_value socket = request->socket;
     if (is_connecting(socket)) {
       g_queue_push_tail(&isolate->connecting, request);
       continue;

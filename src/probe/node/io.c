@@ -6,6 +6,7 @@
 #include "probe/loop/running.h"
 #include "probe/loop/watch.h"
 #include "probe/node/closings.h"
+#include "probe/node/handles.h"
 #include "probe/node/http.h"
 #include "probe/node/names.h"
 #include "probe/node/signals.h"
@@ -15,13 +16,9 @@
 
 #include <string.h>
 
-/* With more handles than this, they are looked at only when libuv's count of active ones moves. */
-enum { FEW_HANDLES = 256 };
-
 struct io {
-  GPtrArray *handles; /* resources with an open handle, and workers */
-  GArray *expected;   /* async ids of handles that libuv has queued */
-  unsigned active_handles;
+  GHashTable *kinds; /* of Node's native types, by name */
+  GArray *expected;  /* async ids of handles that libuv has queued */
 
   /* A request counts as waiting once libuv has it: a synchronous call makes one too. */
   struct resource *unsubmitted;
@@ -30,18 +27,7 @@ struct io {
   uint32_t continued_step; /* whose chain of requests goes on */
 };
 
-void io_start(void) {
-  wraps_start();
-  names_start();
-  signals_start();
-  closings_start();
-  work_start();
-  isolate->io = g_new(struct io, 1);
-  *isolate->io = (struct io){.handles = g_ptr_array_new(),
-                             .expected = g_array_new(false, false, sizeof(uint64_t))};
-}
-
-bool io_kind_of(const char *type, enum kind *kind) {
+static enum kind kind_of_native(const char *type) {
   static const char *const pool[] = {"FSREQCALLBACK",      "FSREQPROMISE",
                                      "FILEHANDLECLOSEREQ", "GETADDRINFOREQWRAP",
                                      "GETNAMEINFOREQWRAP", NULL};
@@ -50,23 +36,42 @@ bool io_kind_of(const char *type, enum kind *kind) {
       "UDPSENDWRAP",    "QUERYWRAP",       NULL};
   bool is_crypto = g_str_has_suffix(type, "REQUEST") && !g_str_has_prefix(type, "HTTP");
   if (is_crypto || g_strv_contains(pool, type))
-    *kind = KIND_POOL;
-  else
-    *kind = g_strv_contains(requests, type) ? KIND_REQUEST : KIND_HANDLE;
-  /* Node's native types are in capitals; the others are AsyncResources made in JavaScript. */
-  return g_ascii_isupper(type[0]) && !strpbrk(type, "abcdefghijklmnopqrstuvwxyz") &&
-         strcmp(type, "PROMISE") != 0;
+    return KIND_POOL;
+  return g_strv_contains(requests, type) ? KIND_REQUEST : KIND_HANDLE;
+}
+
+void io_start(void) {
+  wraps_start();
+  names_start();
+  signals_start();
+  closings_start();
+  work_start();
+  handles_start();
+  struct io *io = isolate->io = g_new(struct io, 1);
+  *io = (struct io){.kinds = g_hash_table_new(g_str_hash, g_str_equal),
+                    .expected = g_array_new(false, false, sizeof(uint64_t))};
+  napi_value types = js_call_preload("nativeTypes", 0, NULL);
+  for (uint32_t i = 0; i < js_length(types); i++) {
+    char *type = js_string(js_get(types, js_integer(i)));
+    g_hash_table_insert(io->kinds, type, GUINT_TO_POINTER(kind_of_native(type)));
+  }
+  g_hash_table_remove(io->kinds, "PROMISE");
 }
 
 static bool is_connect(const struct resource *resource) {
   return resource->step.kind == KIND_REQUEST && g_str_has_suffix(resource->type, "CONNECTWRAP");
 }
 
-void io_add(struct resource *resource, const char *type, napi_value object) {
+bool io_add(uint64_t async_id, const char *type, napi_value object) {
   struct io *io = isolate->io;
-  wraps_check(object, resource->step.async_id);
+  gpointer kept_type;
+  gpointer kind;
+  if (!g_hash_table_lookup_extended(io->kinds, type, &kept_type, &kind))
+    return false;
+  struct resource *resource = resources_add_mortal(async_id, GPOINTER_TO_UINT(kind), object);
+  wraps_check(object, async_id);
   struct sample sample = steps_sample();
-  resource->type = g_intern_string(type);
+  resource->type = kept_type;
   resource->step.site = steps_responsible_site(&sample);
   resource->schedule.frame = stack_calling_frame(&sample);
   resource->schedule.maker = recorder_running();
@@ -86,11 +91,11 @@ void io_add(struct resource *resource, const char *type, napi_value object) {
     if (is_connect(resource))
       names_name_connect(resource, object);
   } else if (strcmp(type, "WORKER") == 0) {
-    resource->object = js_keep(object);
-    g_ptr_array_add(io->handles, resource);
+    handles_add_worker(resource, object);
   } else if (g_str_has_suffix(type, "SERVERWRAP")) {
     closings_add_server(resource, object);
   }
+  return true;
 }
 
 void io_add_way_to_parent(napi_value object, bool is_port) {
@@ -120,53 +125,10 @@ static void confirm_submission(void) {
   }
 }
 
-static bool is_awaited(const struct resource *resource) {
-  if (resource->handle)
-    return uv_is_active(resource->handle) && uv_has_ref(resource->handle);
-  napi_value worker = js_kept(resource->object);
-  return worker && js_is_true(js_call(worker, js_get_named(worker, "hasRef"), 0, NULL));
-}
-
-static void update_handle(struct resource *resource) {
-  if (resource->handle && resource->handle->type == UV_SIGNAL) {
-    signals_let_wait(resource);
-  } else if (!is_awaited(resource)) {
-    if (resource->step.id != 0 && !resource->is_ready)
-      resources_drop(resource, DROP_STOPPED);
-  } else if (resource->step.id == 0) {
-    if (resource->handle && !resource->schedule.previous && !resource->name)
-      names_name_handle(resource);
-    resources_let_wait(resource, 0);
-  }
-}
-
-void io_update_handles(void) {
-  struct io *io = isolate->io;
-  unsigned active = watch->uv->active_handles;
-  if (io->handles->len > FEW_HANDLES && active == io->active_handles)
-    return;
-  io->active_handles = active;
-  for (guint i = 0; i < io->handles->len; i++)
-    update_handle(io->handles->pdata[i]);
-}
-
-static void adopt_handle(uv_handle_t *handle) {
-  struct resource *resource = wraps_of_handle(handle);
-  if (!resource || resource->handle)
-    return;
-  resource->handle = handle;
-  g_ptr_array_add(isolate->io->handles, resource);
-  wraps_add_open(resource);
-  if (handle->type == UV_SIGNAL)
-    signals_add(resource);
-}
-
 void io_catch_up(void) {
   if (isolate->io->unsubmitted)
     confirm_submission();
-  libuv_queues_for_new_handles(adopt_handle);
-  if (watch->uv->active_handles != isolate->io->active_handles)
-    io_update_handles();
+  handles_catch_up();
   signals_report_arrivals();
   work_catch_up();
 }
@@ -181,16 +143,7 @@ void io_request_ready(uv_req_t *request, enum queue queue) {
 
 static void queue_close(uv_handle_t *handle) {
   struct io *io = isolate->io;
-  struct resource *opened = wraps_take_open(handle);
-  if (opened) {
-    if (opened->step.id != 0)
-      resources_drop(opened, DROP_STOPPED);
-    signals_remove(opened);
-    names_forget(opened);
-    closings_begin(opened);
-    opened->handle = NULL;
-    g_ptr_array_remove(io->handles, opened);
-  }
+  handles_remove(handle);
   struct resource *resource = wraps_of_handle(handle);
   if (!resource)
     return;
@@ -227,7 +180,7 @@ static bool outlasts(struct resource *resource, enum phase phase) {
   if (phase == PHASE_CLOSE)
     resources_forget(resource);
   else
-    update_handle(resource);
+    handles_update(resource);
   return false;
 }
 
@@ -252,12 +205,10 @@ void io_begin(struct resource *resource) {
     resources_schedule(resource, SCHEDULE_INFERRED, 0);
   }
   resources_begin(resource);
-  if (resource->handle) {
-    update_handle(resource);
-  } else if (resource->object) { /* a worker calls back only when it ends */
-    js_release(&resource->object);
-    g_ptr_array_remove(isolate->io->handles, resource);
-  }
+  if (resource->handle)
+    handles_update(resource);
+  else if (resource->object) /* a worker calls back only when it ends */
+    handles_remove_worker(resource);
 }
 
 void io_end(struct resource *resource) {

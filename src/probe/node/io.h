@@ -4,18 +4,15 @@
 
 #include "probe/node/resources.h"
 
-/* False for a type that is only ever a scope inside a step. */
-bool io_kind_of(const char *type, enum kind *kind);
-
 void io_start(void);
-void io_add(struct resource *resource, const char *type, napi_value object);
+/* False unless the type is one of Node's native ones. Any other is only a scope inside a step. */
+bool io_add(uint64_t async_id, const char *type, napi_value object);
 /* A worker's parentPort, or a child's channel: it was made before there were hooks. */
 void io_add_way_to_parent(napi_value object, bool is_port);
 void io_begin(struct resource *resource);
 void io_end(struct resource *resource);
 
 void io_catch_up(void);
-void io_update_handles(void);
 void io_leave_phase(enum phase phase);
 void io_request_ready(uv_req_t *request, enum queue queue);
 void io_handle_ready(uv_handle_t *handle, enum queue queue);

@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+#include <string.h>
+
 /* The start of v8::internal::MicrotaskQueue, whose fields V8's generated code uses by offset. */
 struct microtask_queue {
   void *vtable;
@@ -10,9 +12,12 @@ struct microtask_queue {
   intptr_t finished;
 };
 
+enum { FEWEST_TO_DISCARD = 64 };
+
 struct job_queue {
   const volatile struct microtask_queue *in_v8;
-  GQueue jobs;
+  GArray *jobs;
+  guint head; /* those before it have been taken */
   intptr_t announced, begun;
   uint32_t running_id;
 };
@@ -30,8 +35,10 @@ bool job_queue_start(int preloads_jobs) {
   bool counts_joining = queue->size == preloads_jobs + 1;
   v8.run_microtasks(isolate->in_v8);
   isolate->job_queue = g_new(struct job_queue, 1);
-  *isolate->job_queue =
-      (struct job_queue){.in_v8 = queue, .announced = queue->finished, .begun = queue->finished};
+  *isolate->job_queue = (struct job_queue){.in_v8 = queue,
+                                           .jobs = g_array_new(false, false, sizeof(struct job)),
+                                           .announced = queue->finished,
+                                           .begun = queue->finished};
   return counts_joining && queue->size == 0 && queue->finished == finished + preloads_jobs + 1;
 }
 
@@ -46,32 +53,38 @@ uint32_t job_queue_unannounced(void) {
 }
 
 void job_queue_add(struct job job) {
-  g_queue_push_tail(&isolate->job_queue->jobs, g_memdup2(&job, sizeof job));
+  g_array_append_val(isolate->job_queue->jobs, job);
   isolate->job_queue->announced++;
 }
 
-static GList *find_job(uint32_t promise) {
-  for (GList *link = isolate->job_queue->jobs.head; link; link = link->next) {
-    const struct job *job = link->data;
+static struct job *find_job(uint32_t promise) {
+  const struct job_queue *queue = isolate->job_queue;
+  for (guint i = queue->head; i < queue->jobs->len; i++) {
+    struct job *job = &g_array_index(queue->jobs, struct job, i);
     if (job->promise == promise && job->step.kind != KIND_MICROTASK)
-      return link;
+      return job;
   }
   return NULL;
 }
 
 /* Jobs that joined together, some known and some not, were listed in a guessed order. */
-static struct job *take_job(uint32_t promise) {
+static struct step take_job(uint32_t promise) {
   struct job_queue *queue = isolate->job_queue;
-  const struct job *head = g_queue_peek_head(&queue->jobs);
-  GList *link = NULL;
+  struct job *head = &g_array_index(queue->jobs, struct job, queue->head);
+  struct job *job = head;
   if (promise != 0 && head->promise != 0) {
-    link = find_job(promise);
-    link = link ? link : find_job(0);
+    job = find_job(promise);
+    job = job ? job : find_job(0);
+    job = job ? job : head;
   }
-  link = link ? link : queue->jobs.head;
-  struct job *job = link->data;
-  g_queue_delete_link(&queue->jobs, link);
-  return job;
+  struct step step = job->step;
+  if (job > head)
+    memmove(head + 1, head, (size_t)(job - head) * sizeof *job);
+  if (++queue->head >= FEWEST_TO_DISCARD && queue->head >= queue->jobs->len / 2) {
+    g_array_remove_range(queue->jobs, 0, queue->head);
+    queue->head = 0;
+  }
+  return step;
 }
 
 void job_queue_end_job(void) {
@@ -83,10 +96,11 @@ void job_queue_end_job(void) {
 
 void job_queue_follow(uint32_t promise) {
   struct job_queue *queue = isolate->job_queue;
-  for (intptr_t started = count_started(); queue->begun < started && queue->jobs.head;) {
-    g_autofree struct job *job = take_job(++queue->begun == started ? promise : 0);
-    steps_begin(job->step);
-    queue->running_id = job->step.id;
+  for (intptr_t started = count_started();
+       queue->begun < started && queue->head < queue->jobs->len;) {
+    struct step step = take_job(++queue->begun == started ? promise : 0);
+    steps_begin(step);
+    queue->running_id = step.id;
   }
   if (queue->in_v8->finished >= queue->begun)
     job_queue_end_job();

@@ -84,7 +84,9 @@ function watchCalls(owner, key, before, after) {
 function reportChanges(owner, key, isMethod) {
   if (!hasOwn(owner, key)) return;
   watchCalls(owner, key, undefined, (receiver, args) => {
-    if (isMethod || args.length > 0) probe.timerChanged(isMethod ? receiver : args[0]);
+    const timer = isMethod ? receiver : args.length > 0 && args[0];
+    const id = typeof timer === 'string' || typeof timer === 'number' ? +timer : peek(timer, idKeys[0]) ?? peek(timer, idKeys[1]);
+    if (id !== undefined) probe.timerChanged(id, timer);
   });
 }
 
@@ -92,6 +94,7 @@ const forProbe = {
   __proto__: null,
   peek,
 
+  nativeTypes: () => ownKeys(require('async_hooks').asyncWrapProviders),
   ranScript: () => peek(process, 'mainModule') !== undefined,
 
   ownerOf: (handle) => peekPrivate(handle, 'Symbol(owner_symbol)'),
@@ -145,11 +148,6 @@ const forProbe = {
     const methods = ['refresh', 'ref', 'unref', 'close', dispose];
     for (let i = 0; i < methods.length; i++) reportChanges(prototype, methods[i], true);
     return prototype.hasRef;
-  },
-
-  timerId(timer) {
-    if (typeof timer === 'string' || typeof timer === 'number') return +timer;
-    return peek(timer, idKeys[0]) ?? peek(timer, idKeys[1]);
   },
 
   // An error's stack as text. One that has yet to be formatted is thrown, as call sites.
@@ -356,3 +354,6 @@ if (!threads.isMainThread && SAVED_OPTIONS in process.env) {
 }
 // The thread in which Node runs a loader's hooks has no parentPort, or says what it is.
 if (threads.isMainThread || (threads.parentPort && !threads.isInternalThread)) attach();
+
+// By this name it stays out of the program's report of coverage.
+//# sourceURL=loopscope:preload

@@ -1,4 +1,5 @@
-/* What is known of each promise, which carries its number here under a private symbol. */
+/* What is known of each promise, which carries its number here in the field that V8 leaves
+ * to its embedder. */
 #ifndef PROBE_NODE_PROMISE_TABLE_H
 #define PROBE_NODE_PROMISE_TABLE_H
 
@@ -16,7 +17,8 @@ struct promise {
   bool is_v8s; /* the program cannot get hold of it */
 };
 
-void promise_table_start(void);
+/* False if promises have no such field. */
+bool promise_table_start(void);
 
 /* Good until the next is added. Number 0 is blank. */
 struct promise *promise_numbered(uint32_t number);
@@ -25,6 +27,9 @@ struct promise *promise_numbered(uint32_t number);
 uint32_t promise_table_find(napi_value promise);
 uint32_t promise_table_add(napi_value promise, struct promise known);
 uint32_t promise_table_find_or_add(napi_value promise);
+
+/* It has settled. Unless it is followed, its number will be used again, but not at once. */
+void promise_table_retire(napi_value promise);
 
 /* The reaction that is to settle `number` has been registered on `parent`. */
 void promise_table_link(uint32_t parent, uint32_t number);

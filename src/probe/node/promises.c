@@ -10,16 +10,18 @@
 #include "probe/node/promise_table.h"
 #include "probe/node/reactions.h"
 #include "probe/node/stack_cache.h"
+#include "probe/v8/debug_hooks.h"
+#include "probe/v8/heap.h"
 
 struct announcement {
   enum { ANNOUNCED_NONE, ANNOUNCED_REACTION, ANNOUNCED_RESOLVE, ANNOUNCED_MICROTASK } type;
-  napi_ref object;
+  napi_value object; /* held */
   uint32_t promise, parent;
   enum promise_state parent_state;
   struct sample sample;
   struct step step;
   struct schedule schedule;
-  napi_ref awaited; /* the parent, if it may have to be followed */
+  napi_value awaited; /* held: the parent, if it may have to be followed */
 };
 
 struct promises {
@@ -65,7 +67,7 @@ static void let_wait(uint32_t number, enum kind kind, uint32_t id, uint32_t pare
 
 static enum kind reaction_kind(const struct announcement *last) {
   /* `await` marks its hidden promise as handled; that of a `then` has no handler yet. */
-  if (v8.promise_has_handler(js_kept(last->object)))
+  if (v8.promise_has_handler(last->object))
     return KIND_AWAIT;
   if (last->sample.has_frames && !last->step.id)
     return KIND_THEN;
@@ -77,7 +79,7 @@ static void name_promises(const struct announcement *last, enum kind kind,
                           struct schedule *schedule) {
   struct promise *parent = promise_numbered(last->parent);
   if (last->awaited && !parent->followed && !parent->is_v8s)
-    parent->followed = followed_add(schedule->frame, last->sample.site, js_kept(last->awaited));
+    parent->followed = followed_add(schedule->frame, last->sample.site, last->awaited);
   schedule->awaited = parent->followed;
   if (kind == KIND_THEN && last->awaited)
     schedule->promise = promise_numbered(last->promise)->followed =
@@ -102,6 +104,8 @@ static bool judge_reaction(const struct announcement *last, uint32_t joined) {
     let_wait(last->promise, kind, id, last->parent);
   else
     add_job(id, kind, last->promise, true);
+  if (!waits && last->awaited)
+    promise_table_retire(last->awaited);
   return true;
 }
 
@@ -127,20 +131,21 @@ static void release_dependents(uint32_t number, enum promise_state state, uint32
 
 static bool judge_resolve(const struct announcement *last, uint32_t joined) {
   struct promise *promise = promise_numbered(last->promise);
-  enum promise_state state = v8.promise_state(js_kept(last->object));
+  enum promise_state state = v8.promise_state(last->object);
   if (state != PROMISE_PENDING) {
     if (promise->followed)
-      followed_settle(promise->followed, js_kept(last->object), last->sample.frame);
+      followed_settle(promise->followed, last->object, last->sample.frame);
     release_dependents(last->promise, state, joined);
+    promise_table_retire(last->object);
   } else if (joined > 0) { /* it was resolved with a thenable */
     /* That of import() is resolved with one of the loader's. */
     if (promise->is_users && scripts_site_trait(promise->site) == SITE_IMPORTS)
       promise->is_users = false;
     struct schedule schedule = {.flags = SCHEDULE_READY, .promise = promise->followed};
-    uint32_t number = last->promise || !last->sample.package
-                          ? last->promise
-                          : promise_table_add(js_kept(last->object),
-                                              (struct promise){.package = last->sample.package});
+    uint32_t number =
+        last->promise || !last->sample.package
+            ? last->promise
+            : promise_table_add(last->object, (struct promise){.package = last->sample.package});
     add_job(schedule_job(number, KIND_ADOPT_CALL, schedule), KIND_ADOPT_CALL, number, true);
   }
   return state != PROMISE_PENDING || joined > 0;
@@ -158,7 +163,7 @@ static void schedule_unannounced_reactions(void) {
   struct promises *promises = isolate->promises;
   for (napi_value child, parent; reactions_find(&child, &parent);) {
     uint32_t parent_number = promise_table_find_or_add(parent);
-    uint32_t number = promise_table_find(child);
+    uint32_t number = promise_table_find_or_add(child);
     const struct promise *promise = promise_numbered(number);
     enum kind kind = promise->kind;
     struct schedule schedule = {.frame = promises->suspects_frame,
@@ -236,16 +241,18 @@ static void announce_reaction(napi_value promise, napi_value parent, struct samp
   struct promises *promises = isolate->promises;
   struct announcement *last = &promises->last;
   *last = (struct announcement){.type = ANNOUNCED_REACTION,
-                                .object = js_keep(promise),
                                 .promise = promises->latest,
                                 .parent_state = v8.promise_state(parent),
                                 .sample = sample,
                                 .step = is_v8s ? *steps_running() : (struct step){0}};
+  js_hold(&last->object, promise);
   bool is_followed = sample.frame && followed_wants(sample.site);
-  if (last->parent_state != PROMISE_FULFILLED || is_followed || last->step.promise)
+  if (last->parent_state == PROMISE_PENDING || is_followed)
     last->parent = promise_table_find_or_add(parent);
+  else if (last->parent_state == PROMISE_REJECTED || last->step.promise)
+    last->parent = promise_table_find(parent);
   if (is_followed)
-    last->awaited = js_keep(parent);
+    js_hold(&last->awaited, parent);
   if (!sample.frame)
     return;
   last->schedule.flags = reactions_handlers(parent);
@@ -301,8 +308,8 @@ static void on_init(napi_value promise, napi_value parent) {
 
 static void announce_resolve(napi_value promise, uint32_t number) {
   struct promises *promises = isolate->promises;
-  promises->last = (struct announcement){
-      .type = ANNOUNCED_RESOLVE, .object = js_keep(promise), .promise = number};
+  promises->last = (struct announcement){.type = ANNOUNCED_RESOLVE, .promise = number};
+  js_hold(&promises->last.object, promise);
   promises->latest = number;
   if (promise_numbered(number)->followed) {
     promises->last.sample = stack_cache_sample(STACK_SAMPLE_DEPTH);
@@ -326,7 +333,7 @@ static void on_promise_event(enum promise_event event, napi_value promise, napi_
     forget_announcement();
   }
   promises->starting = event == PROMISE_BEFORE ? number : 0;
-  gate_catch_up();
+  steps_catch_up_in_hook();
   promises->starting = 0;
   forget_announcement();
 
@@ -338,12 +345,13 @@ static void on_promise_event(enum promise_event event, napi_value promise, napi_
     job_queue_end_job();
   else if (promise_numbered(number)->is_users)
     running_claim(0, ENTRY_FUNCTION);
+  if (event == PROMISE_INIT)
+    debug_hooks_note_promise(parent);
   gate_leave();
 }
 
 void promises_start(void) {
   isolate->promises = g_new0(struct promises, 1);
-  promise_table_start();
   followed_start();
   reactions_start();
   v8.set_promise_hook(isolate->in_v8, on_promise_event);

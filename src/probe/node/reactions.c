@@ -25,9 +25,9 @@ void reactions_start(void) {
   napi_deferred never;
   napi_value parent;
   napi_create_promise(isolate->env, &never, &parent);
-  heap_hold(&reactions->then, js_preload_function("promiseThen"));
+  js_hold(&reactions->then, js_preload_function("promiseThen"));
   napi_value child = js_call(parent, reactions->then, 0, NULL);
-  heap_hold(&reactions->sample, child);
+  js_hold(&reactions->sample, child);
   uintptr_t reaction = heap_field(parent, PROMISE_REACTIONS);
   for (int word = 1;
        heap_is_object(reaction) && word <= LAST_WORD_OF_REACTION && !reactions->target_word; word++)
@@ -69,13 +69,13 @@ void reactions_watch(napi_value promise) {
   napi_value *place = NULL;
   for (int i = 0; i < TRIES_FOR_A_FREE_PLACE && (!place || is_pending(*place)); i++)
     place = &reactions->watched[reactions->next_watched++ % MOST_WATCHED];
-  heap_hold_weakly(place, promise);
+  js_hold_weakly(place, promise);
 }
 
 void reactions_suspect(napi_value promise) {
   struct reactions *reactions = isolate->reactions;
   if (reactions->target_word)
-    heap_hold_weakly(&reactions->suspects[reactions->suspect_count++ % MOST_SUSPECTS], promise);
+    js_hold_weakly(&reactions->suspects[reactions->suspect_count++ % MOST_SUSPECTS], promise);
 }
 
 static napi_value *suspect_settled_by(uintptr_t reaction) {
@@ -98,7 +98,7 @@ bool reactions_find(napi_value *suspect, napi_value *parent) {
     if (found) {
       *suspect = heap_handle(heap_word_of(*found));
       *parent = heap_handle(heap_word_of(each));
-      heap_release(found);
+      js_release(found);
       return true;
     }
   }
@@ -108,6 +108,6 @@ bool reactions_find(napi_value *suspect, napi_value *parent) {
 void reactions_clear_suspects(void) {
   struct reactions *reactions = isolate->reactions;
   for (unsigned i = 0; i < MIN(reactions->suspect_count, MOST_SUSPECTS); i++)
-    heap_release(&reactions->suspects[i]);
+    js_release(&reactions->suspects[i]);
   reactions->suspect_count = 0;
 }

@@ -1,32 +1,61 @@
 #include "probe/node/resources.h"
 
+enum { FEWEST_TO_SWEEP = 4096 };
+
+struct resources {
+  GHashTable *by_async_id;
+  guint next_sweep; /* at this size */
+};
+
 static void forget_name(struct resource *resource) {
   if (resource->name)
     g_string_free(g_steal_pointer(&resource->name), true);
 }
 
-static void free_resource(gpointer resource) {
+static void free_resource(gpointer data) {
+  struct resource *resource = data;
   forget_name(resource);
+  js_release(&resource->object);
+  js_release(&resource->life);
   g_free(resource);
 }
 
 void resources_start(void) {
-  isolate->resources = g_hash_table_new_full(NULL, NULL, NULL, free_resource);
+  isolate->resources = g_new(struct resources, 1);
+  *isolate->resources =
+      (struct resources){g_hash_table_new_full(NULL, NULL, NULL, free_resource), FEWEST_TO_SWEEP};
 }
 
 struct resource *resources_find(uint64_t async_id) {
-  return g_hash_table_lookup(isolate->resources, GSIZE_TO_POINTER(async_id));
+  return g_hash_table_lookup(isolate->resources->by_async_id, GSIZE_TO_POINTER(async_id));
 }
 
 void resources_forget(struct resource *resource) {
-  js_release(&resource->object);
-  g_hash_table_remove(isolate->resources, GSIZE_TO_POINTER(resource->step.async_id));
+  g_hash_table_remove(isolate->resources->by_async_id, GSIZE_TO_POINTER(resource->step.async_id));
 }
 
 struct resource *resources_add(uint64_t async_id, enum kind kind) {
   struct resource *resource = g_new0(struct resource, 1);
   resource->step = (struct step){.kind = kind, .async_id = async_id};
-  g_hash_table_insert(isolate->resources, GSIZE_TO_POINTER(async_id), resource);
+  g_hash_table_insert(isolate->resources->by_async_id, GSIZE_TO_POINTER(async_id), resource);
+  return resource;
+}
+
+static gboolean is_dead(gpointer async_id, gpointer data, gpointer unused) {
+  (void)async_id, (void)unused;
+  const struct resource *resource = data;
+  return resource->is_mortal && !resource->life && !resource->step.id && !resource->handle;
+}
+
+struct resource *resources_add_mortal(uint64_t async_id, enum kind kind, napi_value object) {
+  struct resources *all = isolate->resources;
+  if (g_hash_table_size(all->by_async_id) >= all->next_sweep) {
+    g_hash_table_foreach_remove(all->by_async_id, is_dead, NULL);
+    all->next_sweep = MAX(g_hash_table_size(all->by_async_id) * 3 / 2, FEWEST_TO_SWEEP);
+  }
+  struct resource *resource = resources_add(async_id, kind);
+  resource->is_mortal = true;
+  js_hold_weakly(&resource->life, object);
   return resource;
 }
 

@@ -10,11 +10,12 @@
 struct resource {
   struct step step;         /* its next run; the id is 0 while none is scheduled */
   struct schedule schedule; /* of that run */
-  const char *type;         /* interned; for I/O only */
-  napi_ref object;          /* kept only where its state has to be read later */
+  const char *type;         /* for I/O only */
+  napi_value object;        /* kept only where its state has to be read later */
+  napi_value life;          /* weak: its object, if it `is_mortal` */
   GString *name;            /* for its next run to take, as the text of EVENT_NAME; or NULL */
   uint8_t name_flags;
-  bool is_ready;
+  bool is_ready, is_mortal;
   bool is_way_to_parent;
   bool is_reused;         /* for one job of the pool after another */
   bool calls_user_at_end; /* its chain of requests ends in a callback that the user passed */
@@ -26,6 +27,8 @@ struct resource {
     };
     struct {
       uv_handle_t *handle;
+      GList link;      /* among the open ones */
+      bool is_counted; /* there, as active */
       enum queue ready_queue;
       unsigned signals_taken; /* by callbacks */
       uint32_t listener;      /* the site of the user's first for a signal */
@@ -35,6 +38,9 @@ struct resource {
 
 void resources_start(void);
 struct resource *resources_add(uint64_t async_id, enum kind kind);
+/* Nothing tells when most of Node's native ones are done with. This one is forgotten some time
+ * after its object has died. */
+struct resource *resources_add_mortal(uint64_t async_id, enum kind kind, napi_value object);
 struct resource *resources_find(uint64_t async_id);
 void resources_forget(struct resource *resource);
 

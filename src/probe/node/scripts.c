@@ -154,6 +154,12 @@ enum site_trait scripts_site_trait(uint32_t site) {
   return place ? place->trait : SITE_PLAIN;
 }
 
+const struct script *scripts_of_site(uint32_t site, struct v8_location *location) {
+  const struct place *place = g_hash_table_lookup(isolate->scripts->places, GUINT_TO_POINTER(site));
+  *location = place ? place->location : (struct v8_location){0};
+  return place ? place->script : NULL;
+}
+
 bool scripts_site_sets_fields(uint32_t site) {
   const struct place *place = g_hash_table_lookup(isolate->scripts->places, GUINT_TO_POINTER(site));
   return place && place->sets_fields;

@@ -37,6 +37,9 @@ char *scripts_locate(napi_value frame, uint32_t *line);
 const struct source *scripts_source(const struct script *script);
 uint32_t scripts_offset(const struct script *script, struct v8_location location);
 
+/* NULL if it is in none that has run. */
+const struct script *scripts_of_site(uint32_t site, struct v8_location *location);
+
 /* What stands at a site, where that decides what V8 does unannounced. */
 enum site_trait { SITE_PLAIN = 1, SITE_IMPORTS, SITE_ITERATES_ASYNC };
 enum site_trait scripts_site_trait(uint32_t site);

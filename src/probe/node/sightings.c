@@ -62,7 +62,7 @@ static const struct members *members_of(napi_value context) {
     g_hash_table_insert(members->slots, name, GINT_TO_POINTER(each->slot));
     napi_value key = NULL;
     if (!g_hash_table_contains(isolate->sightings->keys, name)) {
-      heap_hold(&key, each->name);
+      js_hold(&key, each->name);
       g_hash_table_insert(isolate->sightings->keys, name, key);
     }
   }

@@ -13,7 +13,7 @@
 enum {
   SAMPLES_BEFORE_USE = 2000,
   CHECKS_BEFORE_TRUST = 3,
-  CHECK_INTERVAL = 64,
+  CHECK_INTERVAL = 256,
   LONGEST_CHAIN = 200,
   FRAMES_OF_PROOF = 3,
   SMALLEST_PAGE = 4096,
@@ -28,7 +28,7 @@ struct memo {
 };
 
 struct stack_cache {
-  struct memo memos[1024];
+  struct memo memos[4096];
   uintptr_t interpreter_return; /* 0: the cache is not in use */
   unsigned samples;
 };
@@ -58,10 +58,8 @@ static uintptr_t find_interpreter_return(void) {
 
 void stack_cache_start(void) {
   isolate->stack_cache = g_new0(struct stack_cache, 1);
-#ifdef __x86_64__
   isolate->stack_cache->interpreter_return = find_interpreter_return();
   v8.add_collection_callback(isolate->in_v8, on_collection, GC_ANY);
-#endif
 }
 
 static uint64_t mix(uint64_t hash, uintptr_t word) {

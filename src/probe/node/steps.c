@@ -1,5 +1,6 @@
 #include "probe/node/steps.h"
 
+#include "probe/loop/gate.h"
 #include "probe/loop/phases.h"
 #include "probe/loop/running.h"
 #include "probe/node/activations.h"
@@ -17,6 +18,12 @@ const struct step *steps_running(void) {
   return &isolate->steps->running;
 }
 
+void steps_catch_up_in_hook(void) {
+  isolate->is_in_hook = true;
+  gate_catch_up();
+  isolate->is_in_hook = false;
+}
+
 void steps_begin(struct step step) {
   steps_end(END_RETURNED);
   enum queue queue = kind_queue(step.kind);
@@ -26,6 +33,8 @@ void steps_begin(struct step step) {
     phases_notice_return(true);
   isolate->steps->running = step;
   breakpoints_before_step(!step.is_users && !step.is_consoles && step.kind != KIND_SCRIPT);
+  if (step.body)
+    breakpoints_watch_callback(step.body);
   running_begin(step.id, queue, step.is_users);
 }
 

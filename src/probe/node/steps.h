@@ -13,6 +13,7 @@ struct step {
   bool is_open_ended; /* nothing tells of its end but the start of the next */
   /* The user's line on whose behalf it runs. What an internal step schedules inherits it. */
   uint32_t site;
+  uint32_t body;    /* the site of its callback, if that is known and is the user's */
   uint32_t promise; /* the followed one that it is to settle, or 0 */
   GQuark package;   /* whose reaction it is, or 0 */
   /* The scope whose `after` ends it, or 0. */
@@ -27,6 +28,9 @@ void steps_begin(struct step step);
 /* For a callback that was not seen to wait. */
 void steps_begin_unannounced(struct step step, const char *name);
 void steps_end(enum end_reason reason);
+
+/* gate_catch_up, where V8 or Node-API has opened a handle scope. */
+void steps_catch_up_in_hook(void);
 
 /* Its id is 0 between steps. */
 const struct step *steps_running(void);

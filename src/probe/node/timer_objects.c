@@ -10,7 +10,7 @@ struct timer_objects {
   GArray *unstarted;    /* Node announces a timer just before it reads the clock for it */
   int64_t announced_at; /* the latest of them */
   int64_t time_base_ms; /* libuv's time at the zero of Node's scale, which Node does not tell */
-  napi_ref timeout_has_ref,
+  napi_value timeout_has_ref,
       immediate_has_ref; /* as they were before the program could replace them */
 };
 
@@ -21,8 +21,8 @@ void timer_objects_start(void) {
 }
 
 void timer_objects_watch_class(enum kind kind, uint64_t async_id, napi_value object) {
-  napi_ref *has_ref = kind == KIND_IMMEDIATE ? &isolate->timer_objects->immediate_has_ref
-                                             : &isolate->timer_objects->timeout_has_ref;
+  napi_value *has_ref = kind == KIND_IMMEDIATE ? &isolate->timer_objects->immediate_has_ref
+                                               : &isolate->timer_objects->timeout_has_ref;
   if (!*has_ref)
     *has_ref = js_keep(js_call_preload("watchTimerClass", 2,
                                        (napi_value[]){object, js_integer((uint32_t)async_id)}));
@@ -33,10 +33,10 @@ static bool is_destroyed(napi_value object) {
 }
 
 static bool has_ref(const struct resource *resource, napi_value object) {
-  napi_ref method = resource->step.kind == KIND_IMMEDIATE
-                        ? isolate->timer_objects->immediate_has_ref
-                        : isolate->timer_objects->timeout_has_ref;
-  return js_is_true(js_call(object, js_kept(method), 0, NULL));
+  napi_value method = resource->step.kind == KIND_IMMEDIATE
+                          ? isolate->timer_objects->immediate_has_ref
+                          : isolate->timer_objects->timeout_has_ref;
+  return js_is_true(js_call(object, method, 0, NULL));
 }
 
 /* Clearing a timer wipes its delay, perhaps before the probe has seen it start. */
@@ -50,7 +50,7 @@ static bool confirm(struct timer *timer);
 
 /* False if Node has not started it. */
 static bool arm(struct resource *resource, uint32_t frame) {
-  napi_value object = js_kept(resource->object);
+  napi_value object = resource->object;
   resource->started = js_number(js_get_named(object, "_idleStart"));
   if (isnan(resource->started))
     return false;
@@ -71,7 +71,7 @@ static bool arm(struct resource *resource, uint32_t frame) {
 
 /* Returns true if the timer is as it was. Otherwise the resource may be gone. */
 static bool reconcile(struct resource *resource, uint32_t (*frame)(void)) {
-  napi_value object = js_kept(resource->object);
+  napi_value object = resource->object;
   if (is_destroyed(object)) {
     record_drop(timers_disarm(&resource->timer), DROP_CLEARED, frame());
     resources_forget(resource);
@@ -108,7 +108,7 @@ void timer_objects_add(struct resource *resource, napi_value object) {
  * between, a later one. So no estimate is too high, and nearly all are exact. */
 static void refine_time_base(const struct resource *resource) {
   struct timer_objects *known = isolate->timer_objects;
-  double started = js_number(js_get_named(js_kept(resource->object), "_idleStart"));
+  double started = js_number(js_get_named(resource->object, "_idleStart"));
   int64_t reading = MAX(clock_first_reading(), known->announced_at);
   if (!(started >= 0 && started < 0x1p53))
     return;
@@ -140,7 +140,7 @@ void timer_objects_begin(struct resource *resource) {
 }
 
 void timer_objects_end(struct resource *resource) {
-  if (resource->timer.id == 0 && (is_destroyed(js_kept(resource->object)) || !arm(resource, 0)))
+  if (resource->timer.id == 0 && (is_destroyed(resource->object) || !arm(resource, 0)))
     resources_forget(resource);
 }
 
@@ -155,27 +155,31 @@ static void note_ref(struct resource *resource, uint32_t id, napi_value object) 
 /* Node sets an interval again only when its callback has ended, so there is nothing to drop. */
 static void note_clearing_itself(struct resource *resource) {
   if (steps_running()->async_id != resource->step.async_id || resource->is_cleared ||
-      !is_destroyed(js_kept(resource->object)))
+      !is_destroyed(resource->object))
     return;
   resource->is_cleared = true;
-  record_note(NOTE_CLEARED, recorder_running(),
-              steps_notice(stack_capture(STACK_SAMPLE_DEPTH, 0)).site, "");
+  record_note(NOTE_CLEARED, recorder_running(), steps_sample().site, "");
 }
 
-void timer_objects_on_change(napi_value object) {
-  struct resource *resource = resources_find(js_id(js_call_preload("timerId", 1, &object)));
+static uint32_t calling_frame(void) {
+  struct sample sample = steps_sample();
+  return stack_calling_frame(&sample);
+}
+
+void timer_objects_on_change(uint64_t async_id, napi_value object) {
+  struct resource *resource = resources_find(async_id);
   if (resource && resource->step.kind == KIND_INTERVAL)
     note_clearing_itself(resource);
   if (!resource || (resource->step.kind != KIND_IMMEDIATE &&
                     (kind_queue(resource->step.kind) != QUEUE_TIMERS || !resource->timer.id)))
     return; /* it has run, or is running and will be looked at when it ends */
   if (resource->step.kind != KIND_IMMEDIATE) {
-    if (reconcile(resource, steps_calling_frame))
-      note_ref(resource, resource->timer.id, js_kept(resource->object));
+    if (reconcile(resource, calling_frame))
+      note_ref(resource, resource->timer.id, resource->object);
   } else if (!js_is(object, napi_object)) {
     return; /* only a timer can be cleared by its number */
   } else if (is_destroyed(object)) {
-    record_drop(resource->step.id, DROP_CLEARED, steps_calling_frame());
+    record_drop(resource->step.id, DROP_CLEARED, calling_frame());
     resources_forget(resource);
   } else {
     note_ref(resource, resource->step.id, object);

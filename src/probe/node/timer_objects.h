@@ -16,6 +16,6 @@ void timer_objects_end(struct resource *resource);
 void timer_objects_catch_up(void);
 
 /* One of the watched functions has been called on this timer or immediate. */
-void timer_objects_on_change(napi_value object);
+void timer_objects_on_change(uint64_t async_id, napi_value object);
 
 #endif

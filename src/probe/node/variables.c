@@ -71,7 +71,7 @@ static void look_at_last_context(void) {
     if (variable && variable->last_look + 1 == variables->look)
       look_at(variable, sighting);
   }
-  heap_release(&variables->last_context);
+  js_release(&variables->last_context);
 }
 
 void variables_look_back(void) {
@@ -82,7 +82,7 @@ void variables_look_back(void) {
   variables->look++;
   if (values_can_be_taken())
     look_at_last_context();
-  heap_release(&variables->last_context);
+  js_release(&variables->last_context);
 }
 
 void variables_look_away(void) {
@@ -135,7 +135,7 @@ void variables_read(const struct frame_to_read *frames, int count) {
   count = values_can_be_taken() ? count : 0;
   if (count > 0)
     look_at_last_context();
-  heap_release(&variables->last_context);
+  js_release(&variables->last_context);
   uint32_t binding = 0;
   for (int i = count - 1; i >= 0; i--)
     binding =
@@ -145,7 +145,7 @@ void variables_read(const struct frame_to_read *frames, int count) {
                  : bind(0, BOUND_OMITTED, binding));
   record(&(struct event){.type = EVENT_READING, .reading = {binding}});
   if (count > 0 && frames->layout && !frames->result) {
-    heap_hold(&variables->last_context, frames_slot(frames->frame, FRAME_CONTEXT));
+    js_hold(&variables->last_context, frames_slot(frames->frame, FRAME_CONTEXT));
     variables->last_layout = frames->layout;
   }
 }

@@ -38,7 +38,8 @@ static void put(struct channel *channel, const uint8_t *bytes, size_t length) {
   size_t before_wrap = MIN(length, CHANNEL_CAPACITY - start);
   if (bytes) {
     memcpy(channel->ring + start, bytes, before_wrap);
-    memcpy(channel->ring, bytes + before_wrap, length - before_wrap);
+    if (before_wrap < length)
+      memcpy(channel->ring, bytes + before_wrap, length - before_wrap);
   } else {
     memset(channel->ring + start, 0, before_wrap);
     memset(channel->ring, 0, length - before_wrap);

@@ -13,6 +13,8 @@
 #include "probe/process/clock.h"
 #include "probe/process/memory.h"
 #include "probe/v8/heap.h"
+#include "probe/v8/intrinsics.h"
+#include "probe/v8/js.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -62,8 +64,11 @@ struct debugger {
   const struct delegate_methods *inspector;
   struct vtable own_vtable;
   size_t flag_entry;
+  struct debug *debug;
+  intrinsic *real_suspend;
+  const uintptr_t *awaited; /* while that runs */
   break_function *real_break;
-  bool is_proven, has_paused;
+  bool is_proven, has_paused, unloads;
 };
 
 static struct resumption break_on_bytecode(int count, const uintptr_t *arguments, void *in_v8) {
@@ -116,8 +121,12 @@ static void break_requested(struct delegate *self, void *context, const struct i
   debugger->has_paused = true;
 }
 
+static struct debug *debug_around(const uint8_t *flag) {
+  return (struct debug *)((uintptr_t)flag - offsetof(struct debug, is_active));
+}
+
 static struct delegate *delegate_behind(const uint8_t *flag) {
-  const struct debug *debug = (void *)((uintptr_t)flag - offsetof(struct debug, is_active));
+  const struct debug *debug = debug_around(flag);
   bool fits = memory_is_readable(flag) && *flag == 1 && memory_is_readable(debug) &&
               memory_is_readable(debug->delegate) &&
               memory_is_readable(&debug->delegate->isolate) &&
@@ -160,6 +169,23 @@ static void take_over(struct delegate *delegate) {
   delegate->methods = &copy->methods;
 }
 
+static uintptr_t suspend(int count, const uintptr_t *first, void *in_v8) {
+  struct debugger *debugger = isolate->debugger;
+  const uintptr_t *outer = debugger->awaited;
+  uint8_t was_active = debugger->debug->is_active;
+  debugger->awaited = first;
+  uintptr_t result = debugger->real_suspend(count, first, in_v8);
+  debugger->awaited = outer;
+  debugger->debug->is_active = was_active;
+  return result;
+}
+
+void debug_hooks_note_promise(napi_value parent) {
+  const struct debugger *debugger = isolate->debugger;
+  if (debugger && debugger->awaited && *debugger->awaited == heap_word_of(parent))
+    debugger->debug->is_active = false;
+}
+
 bool debug_hooks_install(const struct debug_hooks *wanted, void (*reach_breakpoint)(void),
                          void (*on_trial)(const struct stop *stop)) {
   struct debugger *debugger = isolate->debugger = g_new0(struct debugger, 1);
@@ -175,11 +201,31 @@ bool debug_hooks_install(const struct debug_hooks *wanted, void (*reach_breakpoi
     if (delegate) {
       take_over(delegate);
       step_back_from_heap_limit(delegate);
+      debugger->debug = debug_around(table[i]);
       table[debugger->flag_entry = i] = &never_active;
     }
   }
   reach_breakpoint();
   reach_breakpoint();
   debugger->hooks = wanted;
+  if (isolate->frames && debugger->debug)
+    debugger->real_suspend = intrinsics_replace("DebugAsyncFunctionSuspended", suspend);
   return debugger->is_proven;
+}
+
+/* V8 looks at whether it still has a delegate when it has told that of a script. */
+static void resign(struct delegate *self, void *script, bool is_edited, bool has_error) {
+  (void)self, (void)script, (void)is_edited, (void)has_error;
+  if (isolate->debugger->unloads)
+    isolate->debugger->debug->delegate = NULL;
+}
+
+void debug_hooks_finish(bool unloads) {
+  if (!isolate->debugger || !isolate->debugger->inspector)
+    return;
+  HANDLE_SCOPE;
+  isolate->debugger->own_vtable.methods.script_compiled = resign;
+  isolate->debugger->unloads = unloads;
+  if (unloads)
+    v8.compile(js_context(), js_new_string("0"), NULL);
 }

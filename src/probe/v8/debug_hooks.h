@@ -8,6 +8,8 @@
 #ifndef PROBE_V8_DEBUG_HOOKS_H
 #define PROBE_V8_DEBUG_HOOKS_H
 
+#include "probe/v8/isolate.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -32,5 +34,14 @@ struct debug_hooks {
  * time, `on_trial` is told of it. False if this V8 is not laid out as expected. */
 bool debug_hooks_install(const struct debug_hooks *hooks, void (*reach_breakpoint)(void),
                          void (*on_trial)(const struct stop *stop));
+
+/* Call it last in the hook for a new promise. If that is an `await`'s, V8 goes on to label three
+ * objects for the debugger's sake, at a quarter of the whole cost. It is spared that. */
+void debug_hooks_note_promise(napi_value parent);
+
+/* From here on the inspector hears of no script, as it would pass that on to a Node-API that is
+ * gone. If it `unloads`, V8 drops all breakpoints at once, and its counts of coverage with them;
+ * the inspector would search every function for each. */
+void debug_hooks_finish(bool unloads);
 
 #endif

@@ -36,21 +36,3 @@ bool heap_is_hole(uintptr_t word) {
 unsigned heap_age(void) {
   return isolate->heap->age;
 }
-
-void heap_hold(napi_value *global, napi_value object) {
-  heap_release(global);
-  *global =
-      (napi_value)(v8.globalize_object ? v8.globalize_object(isolate->in_v8, heap_word_of(object))
-                                       : v8.globalize_handle(isolate->in_v8, object));
-}
-
-void heap_hold_weakly(napi_value *global, napi_value object) {
-  heap_hold(global, object);
-  v8.make_weak((uintptr_t **)global);
-}
-
-void heap_release(napi_value *global) {
-  if (*global)
-    v8.dispose_global((uintptr_t *)*global);
-  *global = NULL;
-}

@@ -52,10 +52,4 @@ enum { HEAP_ELEMENTS = 2, HEAP_FIRST_ELEMENT = 2 };
 /* Collections so far. */
 unsigned heap_age(void);
 
-/* A handle that outlives its scope. A weak one keeps nothing alive: when its object dies, V8 sets
- * `*global`, which must not move, to NULL. */
-void heap_hold(napi_value *global, napi_value object);
-void heap_hold_weakly(napi_value *global, napi_value object);
-void heap_release(napi_value *global);
-
 #endif

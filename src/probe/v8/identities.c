@@ -49,7 +49,7 @@ void identities_set(napi_value object, gpointer data, GDestroyNotify free) {
   follow_collections(isolate->identities);
   struct identity *identity = g_new(struct identity, 1);
   *identity = (struct identity){.data = data, .free = free};
-  heap_hold_weakly(&identity->object, object);
+  js_hold_weakly(&identity->object, object);
   g_ptr_array_add(isolate->identities->all, identity);
   enter(identity);
 }

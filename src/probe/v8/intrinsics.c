@@ -7,9 +7,6 @@
 
 enum { TRY_CATCH_WORDS = 16 };
 
-/* The arguments lie downwards from `first`, and serve as handles. */
-typedef uintptr_t intrinsic(int count, const uintptr_t *first, void *in_v8);
-
 /* v8::internal::Runtime::Function. */
 struct listed {
   int32_t id, type;
@@ -19,6 +16,7 @@ struct listed {
 };
 
 struct intrinsics {
+  const struct listed *list;
   intrinsic *unwind, *load_variable, *scope_of_generator;
   napi_value trial;
   const uintptr_t *handler; /* where V8 notes the frame and stack pointers that a throw goes to */
@@ -69,18 +67,23 @@ static uintptr_t unwind(int count, const uintptr_t *first, void *in_v8) {
   return exception;
 }
 
+intrinsic *intrinsics_replace(const char *name, intrinsic *replacement) {
+  intrinsic *real = find(isolate->intrinsics->list, name);
+  intrinsic **table = isolate->in_v8;
+  for (size_t i = 0; real && i < ISOLATE_TABLE_WORDS; i++)
+    if (table[i] == real)
+      table[i] = replacement;
+  return real;
+}
+
 bool intrinsics_start(void) {
   struct intrinsics *intrinsics = isolate->intrinsics = g_new0(struct intrinsics, 1);
-  const struct listed *list = find_list();
+  const struct listed *list = intrinsics->list = find_list();
   if (!list)
     return false;
-  intrinsics->unwind = find(list, "UnwindAndFindExceptionHandler");
+  intrinsics->unwind = intrinsics_replace("UnwindAndFindExceptionHandler", unwind);
   intrinsics->load_variable = find(list, "LoadLookupSlot");
   intrinsics->scope_of_generator = find(list, "GetGeneratorScopeDetails");
-  intrinsic **table = isolate->in_v8;
-  for (size_t i = 0; intrinsics->unwind && i < ISOLATE_TABLE_WORDS; i++)
-    if (table[i] == intrinsics->unwind)
-      table[i] = unwind;
   intrinsics->trial = js_preload_function("catches");
   js_call_preload("catches", 0, NULL);
   intrinsics->trial = NULL;

@@ -4,9 +4,15 @@
 
 #include "probe/v8/heap.h"
 
+/* The arguments lie downwards from `first`, and serve as handles. */
+typedef uintptr_t intrinsic(int count, const uintptr_t *first, void *in_v8);
+
 /* From here on isolate->on_throw is called. False if the list, or one of those that are used here,
  * is not found. */
 bool intrinsics_start(void);
+
+/* Has generated code call `replacement`. Returns the real one, or NULL if there is none. */
+intrinsic *intrinsics_replace(const char *name, intrinsic *replacement);
 
 /* The variable of that name, which this context must itself hold. NULL if it is not initialized. */
 napi_value intrinsics_load_variable(napi_value context, napi_value name);

@@ -38,11 +38,12 @@ struct isolate {
   struct promises *promises;
   struct names *names;
   struct closings *closings;
+  struct handles *handles;
   struct io *io;
   struct work *work;
   GQueue connecting; /* http.c */
   struct timer_objects *timer_objects;
-  GHashTable *resources;  /* by async id */
+  struct resources *resources;
   GHashTable *open_wraps; /* wraps.c */
   GPtrArray *signals;
 
@@ -52,6 +53,7 @@ struct isolate {
   uintptr_t stack_top;    /* chain.c */
   unsigned reentries;     /* async_hooks.c: of the running step's own scope */
   uint32_t exit_status;   /* process_events.c: what the `exit` event was given */
+  bool is_in_hook;        /* steps.c */
   bool is_reading_stack;  /* errors.c */
   bool wraps_are_checked; /* wraps.c */
 };

@@ -3,7 +3,7 @@
 #include <math.h>
 
 struct js {
-  napi_ref preload;
+  napi_value preload;
   GHashTable *keys; /* by the address of the literal */
 };
 
@@ -75,23 +75,6 @@ napi_value js_integer(uint32_t number) {
   return value;
 }
 
-/* References to primitives came with a later Node-API, so the value is kept in an array. It is
- * defined there, as an assignment would call a setter on Array.prototype. */
-napi_ref js_keep_primitive(napi_value value) {
-  napi_value box = NULL;
-  napi_create_array(isolate->env, &box);
-  napi_property_descriptor element = {
-      .utf8name = "0", .value = value, .attributes = napi_default_jsproperty};
-  napi_define_properties(isolate->env, box, 1, &element);
-  return js_keep(box);
-}
-
-napi_value js_kept_primitive(napi_ref reference) {
-  napi_value value = NULL;
-  napi_get_element(isolate->env, js_kept(reference), 0, &value);
-  return value;
-}
-
 static napi_value unless_thrown(napi_status status, napi_value result) {
   if (status == napi_ok)
     return result;
@@ -116,12 +99,12 @@ napi_value js_get(napi_value object, napi_value key) {
 }
 
 napi_value js_key(const char *name) {
-  napi_ref key = g_hash_table_lookup(isolate->js->keys, name);
+  napi_value key = g_hash_table_lookup(isolate->js->keys, name);
   if (!key) {
-    key = js_keep_primitive(js_new_string(name));
+    js_hold(&key, js_new_string(name));
     g_hash_table_insert(isolate->js->keys, (gpointer)name, key);
   }
-  return js_kept_primitive(key);
+  return key;
 }
 
 napi_value js_get_named(napi_value object, const char *name) {
@@ -136,15 +119,15 @@ napi_value js_call(napi_value receiver, napi_value function, size_t count,
 }
 
 napi_value js_preload_function(const char *name) {
-  return js_get_named(js_kept(isolate->js->preload), name);
+  return js_get_named(isolate->js->preload, name);
 }
 
 napi_value js_call_preload(const char *name, size_t count, const napi_value *values) {
-  return js_call(js_kept(isolate->js->preload), js_preload_function(name), count, values);
+  return js_call(isolate->js->preload, js_preload_function(name), count, values);
 }
 
 napi_value js_peek(napi_value object, const char *name) {
-  return js_call_preload("peek", 2, (napi_value[]){object, js_new_string(name)});
+  return js_call_preload("peek", 2, (napi_value[]){object, js_key(name)});
 }
 
 napi_handle_scope js_open_scope(void) {
@@ -154,23 +137,25 @@ napi_handle_scope js_open_scope(void) {
 }
 
 void js_close_scope(napi_handle_scope *scope) {
-  napi_close_handle_scope(isolate->env, *scope);
+  if (*scope)
+    napi_close_handle_scope(isolate->env, *scope);
 }
 
-napi_ref js_keep(napi_value object) {
-  napi_ref reference = NULL;
-  napi_create_reference(isolate->env, object, 1, &reference);
-  return reference;
+void js_hold(napi_value *global, napi_value object) {
+  js_release(global);
+  if (object)
+    *global =
+        (napi_value)(v8.globalize_object ? v8.globalize_object(isolate->in_v8, *(uintptr_t *)object)
+                                         : v8.globalize_handle(isolate->in_v8, object));
 }
 
-napi_value js_kept(napi_ref reference) {
-  napi_value object = NULL;
-  napi_get_reference_value(isolate->env, reference, &object);
-  return object;
+void js_hold_weakly(napi_value *global, napi_value object) {
+  js_hold(global, object);
+  v8.make_weak((uintptr_t **)global);
 }
 
-void js_release(napi_ref *reference) {
-  if (*reference)
-    napi_delete_reference(isolate->env, *reference);
-  *reference = NULL;
+void js_release(napi_value *global) {
+  if (*global)
+    v8.dispose_global((uintptr_t *)*global);
+  *global = NULL;
 }

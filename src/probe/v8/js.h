@@ -31,7 +31,7 @@ static inline napi_value js_context(void) {
 }
 
 napi_value js_get(napi_value object, napi_value key);
-/* For these two `name` is a literal, whose string is made only once. */
+/* For these three `name` is a literal, or interned, and its string is made only once. */
 napi_value js_key(const char *name);
 napi_value js_get_named(napi_value object, const char *name);
 /* For a property that may be missing, or an object that is the program's: runs no getter or trap.
@@ -48,15 +48,23 @@ napi_value js_call_preload(const char *name, size_t count, const napi_value *val
 napi_value js_preload_function(const char *name);
 
 /* Opens a handle scope for the rest of the block. Markers and write() reach the probe with none. */
-#define HANDLE_SCOPE                                                                               \
-  __attribute__((cleanup(js_close_scope), unused)) napi_handle_scope scope = js_open_scope()
+#define HANDLE_SCOPE HANDLE_SCOPE_IF(true)
+#define HANDLE_SCOPE_IF(is_needed)                                                                 \
+  __attribute__((cleanup(js_close_scope), unused)) napi_handle_scope scope =                       \
+      (is_needed) ? js_open_scope() : NULL
 napi_handle_scope js_open_scope(void);
 void js_close_scope(napi_handle_scope *scope);
 
-napi_ref js_keep(napi_value object);
-napi_value js_kept(napi_ref reference);
-void js_release(napi_ref *reference);
-napi_ref js_keep_primitive(napi_value value);
-napi_value js_kept_primitive(napi_ref reference);
+/* A handle that outlives its scope. A weak one keeps nothing alive: when its object dies, V8 sets
+ * `*global`, which must not move, to NULL. */
+void js_hold(napi_value *global, napi_value object);
+void js_hold_weakly(napi_value *global, napi_value object);
+void js_release(napi_value *global);
+
+static inline napi_value js_keep(napi_value object) {
+  napi_value global = NULL;
+  js_hold(&global, object);
+  return global;
+}
 
 #endif

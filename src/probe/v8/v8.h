@@ -44,9 +44,6 @@ struct v8 {
   void (*set_promise_hook)(void *isolate, v8_promise_hook *hook);
   enum promise_state (*promise_state)(napi_value promise);
   bool (*promise_has_handler)(napi_value promise);
-  napi_value (*new_private)(void *isolate, napi_value name);
-  napi_value (*get_private)(napi_value object, napi_value context, napi_value key);
-  uint16_t (*set_private)(napi_value object, napi_value context, napi_value key, napi_value value);
 
   void *(*microtask_queue)(napi_value context);
   void (*enqueue_microtask)(void *isolate, void (*task)(void *), void *data);
@@ -74,6 +71,7 @@ struct v8 {
   napi_value (*function_bound_target)(napi_value function);
 
   bool (*frame_is_constructor)(napi_value frame);
+  napi_value (*compile)(napi_value context, napi_value source, void *origin);
   void (*enter_context)(napi_value context);
   void (*exit_context)(napi_value context);
   void (*start_catching)(void *try_catch, void *isolate);
