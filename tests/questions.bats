@@ -129,6 +129,27 @@ END
   sees "is in parse (warm-spin.js:"
 }
 
+@test "a loop that has to wait for a processor is not taken for a native call" {
+  needs_node
+  cat >app.js <<'END'
+function spin(ms) {
+  for (const end = Date.now() + ms; Date.now() < end;);
+}
+function handler(ms) { spin(ms); }
+for (let i = 0; i < 3; i++) spin(10);
+setTimeout(handler, 1, 600);
+setTimeout(() => {}, 5);
+END
+  processor=$(taskset -pc $$ | grep -oE '[0-9]+$')
+  for _ in 1 2 3; do
+    taskset -c "$processor" timeout 60 yes >/dev/null 3>&- &
+    rivals+=($!)
+  done
+  taskset -c "$processor" loopscope record -o run.loop app.js || true
+  kill "${rivals[@]}"
+  equal "$(findings 'map(select(.text | contains("handler")))[0].line' run.loop)" 2
+}
+
 @test "a package's timer that blocks is found, and s walks on from it" {
   needs_node
   mkdir -p node_modules/slow

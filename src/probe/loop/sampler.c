@@ -12,6 +12,7 @@ enum {
   SHORTEST_INTERVAL_NS = 5 * NS_PER_MS,
   LONGEST_INTERVAL_NS = 250 * NS_PER_MS,
   PROMPT_ANSWER_NS = 2 * NS_PER_MS,
+  RECOUNT_NS = 100 * NS_PER_US, /* a system call for each step would cost too much */
 };
 
 /* Times are on the program's clock, and 0 stands for none. */
@@ -21,6 +22,10 @@ struct sampler {
   const struct watch *watch;
   struct clock *clock;
   _Atomic int64_t begun_at, asked_at;
+  clockid_t work_clock; /* the loop's thread's processor time */
+  _Atomic int64_t work_when_asked;
+  long sleeps;
+  int64_t counted_at;
   atomic_bool is_parked;
   GMutex lock;
   GCond changed;
@@ -37,6 +42,7 @@ static int64_t look(struct sampler *sampler, int64_t now, bool was_idle) {
     /* A step that never returns from a native call is still seen to last. */
     record_for(sampler->watch, &(struct event){.type = EVENT_DOUBT});
   } else {
+    sampler->work_when_asked = clock_real(sampler->work_clock);
     sampler->asked_at = now;
     sampler->interrupt(sampler->data);
   }
@@ -74,6 +80,7 @@ void sampler_start(void (*interrupt)(void *data), void *data) {
   watch->sampler = g_new(struct sampler, 1);
   *watch->sampler =
       (struct sampler){.interrupt = interrupt, .data = data, .watch = watch, .clock = clock_lend()};
+  pthread_getcpuclockid(pthread_self(), &watch->sampler->work_clock);
   sigset_t all;
   sigset_t mask;
   sigfillset(&all);
@@ -97,11 +104,21 @@ void sampler_stop(void) {
   wake(watch->sampler, true);
 }
 
+static bool has_slept(struct sampler *sampler, int64_t now) {
+  long before = sampler->sleeps;
+  sampler->sleeps = clock_count_sleeps();
+  sampler->counted_at = now;
+  return sampler->sleeps != before;
+}
+
 void sampler_note_begin(void) {
   struct sampler *sampler = watch->sampler;
   if (!sampler)
     return;
-  sampler->begun_at = clock_now();
+  int64_t now = clock_now();
+  sampler->begun_at = now;
+  if (now - sampler->counted_at > RECOUNT_NS)
+    has_slept(sampler, now);
   if (sampler->is_parked)
     wake(sampler, false);
 }
@@ -111,9 +128,14 @@ void sampler_note_end(void) {
     atomic_store_explicit(&watch->sampler->begun_at, 0, memory_order_relaxed);
 }
 
+/* A native call works or sleeps. A thread that did neither was only waiting for a processor. */
 enum answer sampler_answer(void) {
-  int64_t asked_at = atomic_exchange(&watch->sampler->asked_at, 0);
-  if (!watch->sampler->begun_at || asked_at < watch->sampler->begun_at)
+  struct sampler *sampler = watch->sampler;
+  int64_t work = clock_real(sampler->work_clock) - sampler->work_when_asked;
+  int64_t asked_at = atomic_exchange(&sampler->asked_at, 0);
+  if (!sampler->begun_at || asked_at < sampler->begun_at)
     return ANSWER_STALE;
-  return clock_now() - asked_at > PROMPT_ANSWER_NS ? ANSWER_LATE : ANSWER_PROMPT;
+  int64_t now = clock_now();
+  bool was_occupied = has_slept(sampler, now) || work > PROMPT_ANSWER_NS;
+  return was_occupied && now - asked_at > PROMPT_ANSWER_NS ? ANSWER_LATE : ANSWER_PROMPT;
 }
