@@ -69,6 +69,18 @@ struct grid *driver_grid(struct viewer *viewer, int ms) {
   return screen_draw(viewer);
 }
 
+char *grid_to_text(const struct grid *grid) {
+  GString *text = g_string_new(NULL);
+  for (int y = 0; y < grid->height; y++) {
+    for (int x = 0; x < grid->width; x++)
+      grid_append_cell(text, grid_cell(grid, x, y));
+    while (text->len > 0 && text->str[text->len - 1] == ' ')
+      g_string_truncate(text, text->len - 1);
+    g_string_append_c(text, '\n');
+  }
+  return g_string_free(text, false);
+}
+
 char *driver_text(struct viewer *viewer) {
   g_free(driver_grid(viewer, 0));
   g_autofree struct grid *grid = driver_grid(viewer, ANIMATION_MS);

@@ -17,6 +17,8 @@ void driver_press(struct viewer *viewer, const char *keys);
 
 /* The screen after so many more milliseconds. */
 struct grid *driver_grid(struct viewer *viewer, int ms);
+/* Lines without their trailing spaces. */
+char *grid_to_text(const struct grid *grid);
 /* The text of the screen, once any animation is over. The caller frees it. */
 char *driver_text(struct viewer *viewer);
 

@@ -304,7 +304,8 @@ static void values_hold_only_while_they_are_known(struct feed *feed, gconstpoint
   g_assert_cmpstr(scope_value(lens_on(*feed, second), 1), ==, "2");
   g_assert_null(scope_last_change(lens_on(*feed, second - 1), 1));
   g_assert_cmpuint(scope_next_change(lens_on(*feed, 0), 1)->cause, ==, second - 1);
-  g_assert_cmpuint(scope_find(loop_of(*feed), scope_of_top(lens_on(*feed, second)), "n"), ==, 1);
+  g_assert_cmpuint(scope_first(loop_of(*feed), scope_of_top(lens_on(*feed, second)))->variable, ==,
+                   1);
   g_assert_cmpuint(scope_of_top(lens_on(*feed, second + 1)), ==, 0);
   g_assert_cmpuint(scope_of_top(lens_on(*feed, second + 2)), ==, 0);
 }

@@ -1,4 +1,5 @@
 /* The parts that need no process: spans, and the reading of source and text. */
+#include "driver.h"
 #include "model/spans.h"
 #include "source/syntax.h"
 #include "source/typography.h"

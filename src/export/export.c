@@ -6,10 +6,6 @@
 #include "words/label.h"
 #include "words/promise_names.h"
 
-const enum queue exported_queues[EXPORTED_QUEUE_COUNT] = {
-    QUEUE_NEXT_TICK, QUEUE_PROMISE, QUEUE_TIMERS, QUEUE_PENDING, QUEUE_IDLE,
-    QUEUE_PREPARE,   QUEUE_POLL,    QUEUE_CHECK,  QUEUE_CLOSE};
-
 GArray *export_variables(const struct exported_step *step) {
   const struct loop *loop = step->lens.loop;
   struct lens lens = lens_at(step->lens, scope_last_line_step(step->lens, step->id));

@@ -32,10 +32,6 @@ GArray *export_settled(const struct exported_step *step);
 /* The labels of what is ready or waiting in these queues, and then how many more there are. */
 GPtrArray *export_labels(struct lens lens, unsigned queues, bool waiting, uint32_t limit);
 
-/* The queues in the order in which they are listed. */
-enum { EXPORTED_QUEUE_COUNT = 9 };
-extern const enum queue exported_queues[EXPORTED_QUEUE_COUNT];
-
 void text_write_step(GString *out, const struct exported_step *step,
                      const struct export_options *options);
 void text_write_end(GString *out, struct step_cursor *cursor);

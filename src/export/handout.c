@@ -92,8 +92,8 @@ static void write_queues(GString *out, struct lens lens) {
     write_queue(cell, lens, "microtasks", QUEUES_MICRO, false);
     write_queue(cell, lens, "tasks", QUEUES_MACRO, false);
   }
-  for (int i = 0; lens.level == LEVEL_PHASES && i < EXPORTED_QUEUE_COUNT; i++)
-    write_queue(cell, lens, queue_name(exported_queues[i]), QUEUE_SET(exported_queues[i]), false);
+  for (int i = 0; lens.level == LEVEL_PHASES && i < QUEUES_LISTED; i++)
+    write_queue(cell, lens, queue_name(queues_in_order[i]), QUEUE_SET(queues_in_order[i]), false);
   write_queue(cell, lens, "waiting", QUEUES_ALL, true);
   g_string_append(out, cell->len ? cell->str : lens.level == LEVEL_BASIC ? "empty" : "all empty");
 }

@@ -71,9 +71,9 @@ static json_t *integer_or_null(uint32_t number) {
 /* These two add to `cut` the name of each list that is not whole. */
 static json_t *queues_at(struct lens lens, uint32_t limit, json_t *cut) {
   json_t *queues = json_object();
-  for (int i = 0; i < EXPORTED_QUEUE_COUNT; i++) {
-    const char *name = queue_name(exported_queues[i]);
-    g_auto(listing_t) ready = queues_ready(lens, QUEUE_SET(exported_queues[i]), limit);
+  for (int i = 0; i < QUEUES_LISTED; i++) {
+    const char *name = queue_name(queues_in_order[i]);
+    g_auto(listing_t) ready = queues_ready(lens, QUEUE_SET(queues_in_order[i]), limit);
     json_t *ids = json_array();
     for (uint32_t j = 0; j < ready.ids->len; j++)
       json_array_append_new(ids, json_integer(listing_id(&ready, j)));

@@ -92,9 +92,9 @@ void text_write_step(GString *out, const struct exported_step *step,
     write_values(out, step);
   if (!options->queues)
     return;
-  for (int i = 0; i < EXPORTED_QUEUE_COUNT; i++)
-    write_queue(out, step->lens, queue_name(exported_queues[i]), QUEUE_SET(exported_queues[i]),
-false, options->most_listed);
+  for (int i = 0; i < QUEUES_LISTED; i++)
+    write_queue(out, step->lens, queue_name(queues_in_order[i]), QUEUE_SET(queues_in_order[i]),
+                false, options->most_listed);
   write_queue(out, step->lens, "waiting", QUEUES_ALL, true, options->most_listed);
 }
 

@@ -66,10 +66,11 @@ static void find_unhandled(const struct loop *loop, GArray *found) {
   }
 }
 
-GArray *findings_waiting_awaits(struct lens lens, uint32_t limit) {
+GArray *findings_waiting_awaits(struct lens lens, uint32_t limit, bool *may_be_more) {
   const struct loop *loop = lens.loop;
   lens.internals = false;
   g_auto(listing_t) waiting = queues_waiting(lens, QUEUE_SET(QUEUE_PROMISE), limit);
+  *may_be_more = waiting.is_partial;
   g_autoptr(GHashTable) held_up = g_hash_table_new(NULL, NULL);
   for (uint32_t i = 0; i < waiting.ids->len; i++)
     if (loop_kind(loop, listing_id(&waiting, i)) == KIND_AWAIT)
@@ -99,13 +100,13 @@ bool findings_ended_by_itself(const struct loop *loop) {
 }
 
 static void find_never_resumed(const struct loop *loop, uint32_t limit, GArray *found) {
-  g_autoptr(GArray) awaits = findings_waiting_awaits(lens_at_edge(loop), limit);
-  g_auto(listing_t) all = queues_waiting(lens_at_edge(loop), QUEUE_SET(QUEUE_PROMISE), limit);
+  bool may_be_more;
+  g_autoptr(GArray) awaits = findings_waiting_awaits(lens_at_edge(loop), limit, &may_be_more);
   for (uint32_t i = 0; i < awaits->len; i++) {
     struct finding finding =
         about_occurrence(loop, FINDING_NEVER_RESUMED, g_array_index(awaits, uint32_t, i));
     finding.weight = -(int64_t)i;
-    finding.may_be_more = all.is_partial;
+    finding.may_be_more = may_be_more;
     g_array_append_val(found, finding);
   }
 }

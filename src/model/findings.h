@@ -12,7 +12,7 @@ const char *finding_kind_name(enum finding_kind kind);
 
 /* The user's awaits that wait at the lens's moment, as occurrences: first those that are not just
  * waiting for another of them. The caller frees the array. */
-GArray *findings_waiting_awaits(struct lens lens, uint32_t limit);
+GArray *findings_waiting_awaits(struct lens lens, uint32_t limit, bool *may_be_more);
 
 /* Whether the program ran out of work, as against being ended. */
 bool findings_ended_by_itself(const struct loop *loop);

@@ -28,7 +28,9 @@ static bool is_scheduling_news(struct lens lens, uint32_t id) {
 /* In a lesson, a busy loop is there to pass the time; the stack says that its lines are lost. */
 static bool is_note_news(struct lens lens, const struct note *note) {
   const struct source *source = loop_site(lens.loop, note->site)->source;
-  return note->kind == NOTE_ERROR || note->kind == NOTE_UNHANDLED ||
+  /* The end of a step tells of the error that has ended it. */
+  return (note->kind == NOTE_ERROR && !state_shows(lens, note->id)) ||
+         note->kind == NOTE_UNHANDLED ||
          (note->kind == NOTE_LINES_USED_UP && !(source && lesson_is(source))) ||
          ((note->kind == NOTE_REF || note->kind == NOTE_UNREF || note->kind == NOTE_CLEARED) &&
           state_shows(lens, note->id));

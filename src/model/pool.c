@@ -23,9 +23,8 @@ uint32_t pool_count_jobs(struct lens lens) {
 }
 
 enum pool_stage pool_stage_of(struct lens lens, uint32_t id) {
-  const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
   const struct pool_job *job = pool_job_of(lens.loop, id);
-  if (occurrence->ready && occurrence->ready <= lens.at)
+  if (state_has_joined(lens, id))
     return POOL_THROUGH;
   /* Its times come only when it is over. Until then, the pool is known to take jobs in order. */
   bool is_queued =

@@ -94,7 +94,8 @@ bool promises_takes_rejection(const struct loop *loop, const struct reaction *re
   return g_strcmp0(method, "finally") != 0 && promises_handler(loop, reaction->id, true) >= 0;
 }
 
-uint32_t promises_rejected_by(const struct loop *loop, uint32_t number) {
+/* The promise whose rejection was handed on to this one, or 0. */
+static uint32_t rejected_by(const struct loop *loop, uint32_t number) {
   const struct promise *promise = loop_promise(loop, number);
   uint32_t step = state_running((struct lens){.loop = loop, .at = promise->settled});
   const struct reaction *reaction = promises_reaction_of(loop, step);
@@ -114,7 +115,7 @@ uint32_t promises_rejected_by(const struct loop *loop, uint32_t number) {
 uint32_t promises_first_rejected(const struct loop *loop, uint32_t promise) {
   enum { LONGEST_CHAIN = 1000 };
   for (int walked = 0; walked < LONGEST_CHAIN; walked++) {
-    uint32_t earlier = promises_rejected_by(loop, promise);
+    uint32_t earlier = rejected_by(loop, promise);
     if (!earlier)
       return promise;
     promise = earlier;

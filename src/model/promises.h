@@ -33,9 +33,7 @@ int promises_handler(const struct loop *loop, uint32_t id, bool is_rejected);
 /* Whether the reaction to a rejection deals with it, as against handing it on to its target. */
 bool promises_takes_rejection(const struct loop *loop, const struct reaction *reaction);
 
-/* The promise whose rejection was handed on to this one, or 0. */
-uint32_t promises_rejected_by(const struct loop *loop, uint32_t promise);
-/* The first of such a chain. */
+/* The first of the chain of promises that handed a rejection on to this one. */
 uint32_t promises_first_rejected(const struct loop *loop, uint32_t promise);
 
 #endif

@@ -3,6 +3,18 @@
 /* How far beyond the limit a queue is counted, so that a key costs the same in any run. */
 enum { COUNTED_BEYOND_LIMIT = 30 };
 
+const enum queue queues_in_order[QUEUES_LISTED] = {QUEUE_NEXT_TICK, QUEUE_PROMISE, QUEUE_TIMERS,
+                                                   QUEUE_PENDING,   QUEUE_IDLE,    QUEUE_PREPARE,
+                                                   QUEUE_POLL,      QUEUE_CHECK,   QUEUE_CLOSE};
+
+unsigned queues_grouped(enum level level, enum queue queue) {
+  if (level == LEVEL_PHASES || !(QUEUE_SET(queue) & QUEUES_ALL))
+    return QUEUE_SET(queue);
+  return level == LEVEL_BASIC              ? QUEUES_ALL
+         : QUEUE_SET(queue) & QUEUES_MICRO ? QUEUES_MICRO
+                                           : QUEUES_MACRO;
+}
+
 struct candidate {
   uint32_t id;
   uint32_t begun;   /* UINT32_MAX if it has not run */

@@ -10,6 +10,13 @@
 #define QUEUES_MACRO (QUEUE_SET(QUEUE_PROCESS) - QUEUE_SET(QUEUE_TIMERS))
 #define QUEUES_ALL (QUEUES_MICRO | QUEUES_MACRO)
 
+/* The microtask queues and those of the phases, in the order in which they are listed. */
+enum { QUEUES_LISTED = 9 };
+extern const enum queue queues_in_order[QUEUES_LISTED];
+
+/* The set that a view shows as one with this queue. */
+unsigned queues_grouped(enum level level, enum queue queue);
+
 #define LISTING_UNLIMITED UINT32_MAX
 
 struct listing {

@@ -22,7 +22,8 @@ uint32_t scope_read_at(struct lens lens) {
   return loop_reading(lens.loop, readings_up_to(lens) - 1)->moment;
 }
 
-uint32_t scope_find(const struct loop *loop, uint32_t scope, const char *name) {
+/* The variable of that name, or 0. */
+static uint32_t find_named(const struct loop *loop, uint32_t scope, const char *name) {
   for (const struct binding *each = scope_first(loop, scope); each; each = scope_next(loop, each))
     if (g_strcmp0(loop_variable(loop, each->variable)->name, name) == 0)
       return each->variable;
@@ -163,7 +164,7 @@ uint32_t scope_own_copy(struct lens lens) {
   uint32_t scheduled = loop_occurrence(loop, id)->scheduled;
   uint32_t others_scope = scope_of_top(lens_at(lens, loop_occurrence(loop, sibling)->scheduled));
   for (const struct binding *each = scope_first(loop, scope); each; each = scope_next(loop, each)) {
-    uint32_t others = scope_find(loop, others_scope, loop_variable(loop, each->variable)->name);
+    uint32_t others = find_named(loop, others_scope, loop_variable(loop, each->variable)->name);
     const struct change *change = scope_change(lens, each->variable);
     if (each->bound_as == BOUND_OUTER && others && others != each->variable && change->value &&
         scope_is_short(loop, change) && change->moment <= scheduled &&

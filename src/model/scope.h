@@ -33,9 +33,6 @@ static inline bool scope_was_taken(const struct loop *loop, uint32_t scope) {
   return scope != 0 && !(first && first->bound_as == BOUND_OMITTED);
 }
 
-/* The variable of that name, or 0. */
-uint32_t scope_find(const struct loop *loop, uint32_t scope, const char *name);
-
 /* The last moment up to the lens's at which the step's own callback was read, and the last of those
  * that is a line step. 0 if there is none. */
 uint32_t scope_last_reading(struct lens lens, uint32_t id);

@@ -36,6 +36,12 @@ static inline struct lens lens_at_edge(const struct loop *loop) {
 bool state_knows_owner(struct lens lens, uint32_t id);
 bool state_shows(struct lens lens, uint32_t id);
 
+/* Whether it has joined a queue by the lens's moment. It may have left that again. */
+static inline bool state_has_joined(struct lens lens, uint32_t id) {
+  uint32_t ready = loop_occurrence(lens.loop, id)->ready;
+  return ready != 0 && ready <= lens.at;
+}
+
 /* The steps that the lens shows, as struct step_start, and how many of them have begun. */
 const GArray *state_steps(struct lens lens);
 uint32_t state_steps_begun(struct lens lens);

@@ -62,7 +62,7 @@ static bool pose(struct lens lens, struct question *question) {
 
 static void append_choice(GString *text, struct lens lens, unsigned number, uint32_t id) {
   const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
-  bool is_ready = state_shows(lens, id) && occurrence->ready && occurrence->ready <= lens.at;
+  bool is_ready = state_shows(lens, id) && state_has_joined(lens, id);
   g_autofree char *name = text_cut(label_at(lens, id).text, LONGEST_NAME);
   g_autoptr(GString) choice = g_string_new(NULL);
   g_string_printf(choice, "%u) %s, %s ", number, name,

@@ -115,11 +115,20 @@ void terminal_release(void) {
   endwin();
 }
 
+static void follow_resize(void) {
+  struct winsize size;
+  if (ioctl(fileno(output), TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0 &&
+      is_term_resized(size.ws_row, size.ws_col)) {
+    resizeterm(size.ws_row, size.ws_col);
+    clearok(curscr, true);
+  }
+}
+
 void terminal_resume(void) {
   refresh();
   keypad(stdscr, true);
   send_sequence(PASTE_MARKS_ON);
-  terminal_follow_resize();
+  follow_resize();
 }
 
 void terminal_close(void) {
@@ -130,15 +139,6 @@ void terminal_close(void) {
   screen = NULL;
   g_clear_pointer(&input, fclose);
   g_clear_pointer(&output, fclose);
-}
-
-void terminal_follow_resize(void) {
-  struct winsize size;
-  if (ioctl(fileno(output), TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0 &&
-      is_term_resized(size.ws_row, size.ws_col)) {
-    resizeterm(size.ws_row, size.ws_col);
-    clearok(curscr, true);
-  }
 }
 
 int terminal_input_fd(void) {

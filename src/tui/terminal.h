@@ -34,6 +34,5 @@ void terminal_show(const struct grid *grid);
 /* Gives the terminal back, for an editor or a stop, and takes it again. */
 void terminal_release(void);
 void terminal_resume(void);
-void terminal_follow_resize(void);
 
 #endif

@@ -117,7 +117,7 @@ static struct point point_in(const struct scene *scene, const struct scene *afte
     return after->landmarks.position;
   if (occurrence->begun && scene->lens.at >= occurrence->begun)
     return scene->landmarks.stack_bottom;
-  return occurrence->ready && scene->lens.at >= occurrence->ready
+  return key <= FRAME_KEY && state_has_joined(scene->lens, key)
              ? scene->landmarks.queues[occurrence->ready_queue]
              : scene->landmarks.waiting;
 }

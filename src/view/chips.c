@@ -10,22 +10,17 @@ enum {
   MOST_WANTED_ROWS = 6
 };
 
-static bool is_ready(struct lens lens, uint32_t id) {
-  uint32_t ready = loop_occurrence(lens.loop, id)->ready;
-  return ready != 0 && ready <= lens.at;
-}
-
 unsigned chips_role(struct lens lens, uint32_t id) {
   const struct occurrence *occurrence = loop_occurrence(lens.loop, id);
   if (!occurrence->is_users && !occurrence->is_stand_in)
     return ROLE_INTERNAL;
   return style_of_queue(occurrence->begun && occurrence->begun <= lens.at ? occurrence->queue
-                        : is_ready(lens, id)                              ? occurrence->ready_queue
-                                             : kind_queue(loop_kind(lens.loop, id)));
+                        : state_has_joined(lens, id)                      ? occurrence->ready_queue
+                                                     : kind_queue(loop_kind(lens.loop, id)));
 }
 
 struct label chips_name(struct lens lens, uint32_t id) {
-  bool is_doubtful = loop_occurrence(lens.loop, id)->is_inferred && is_ready(lens, id);
+  bool is_doubtful = loop_occurrence(lens.loop, id)->is_inferred && state_has_joined(lens, id);
   return label_format("%s%s%s", is_doubtful ? "~" : "", label_at(lens, id).text,
                       state_is_referenced(lens, id) ? "" : " (unref)");
 }

@@ -46,20 +46,13 @@ struct extent classic_height(const struct sizing *sizing) {
   return share_extent(CLASSIC_LEAST_HEIGHT, CLASSIC_LEAST_HEIGHT + 2, wanted);
 }
 
-static const char *state_of_loop(struct lens lens) {
-  const struct moment *moment = lens_moment(lens);
-  if (state_shows(lens, state_running(lens)))
-    return "stack busy";
-  if (moment->phase == PHASE_MAIN || moment->phase == PHASE_EXIT)
-    return moment->phase == PHASE_MAIN ? "not started" : "stopped";
-  return moment->kind == MOMENT_WAIT ? "asleep" : "turning";
-}
-
 /* Its arrow moves on as the real loop does. */
 static void draw_wheel(struct scene *scene, struct rectangle area) {
   static const char *const wheels[][2] = {
       {"╭─▶─╮", "╰───╯"}, {"╭───▼", "╰───╯"}, {"╭───╮", "╰─◀─╯"}, {"╭───╮", "▲───╯"}};
-  const char *state = state_of_loop(scene->lens);
+  const char *state = state_shows(scene->lens, state_running(scene->lens))
+                          ? "stack busy"
+                          : label_of_loop_state(scene->lens);
   bool turns = g_str_equal(state, "turning");
   struct rectangle inside = scene_box(scene, area, "Event loop");
   int y = inside.y + (inside.height - 3) / 2;

@@ -121,15 +121,3 @@ void grid_append_cell(GString *text, const struct cell *cell) {
   if (cell->mark)
     g_string_append_unichar(text, cell->mark);
 }
-
-char *grid_to_text(const struct grid *grid) {
-  GString *text = g_string_new(NULL);
-  for (int y = 0; y < grid->height; y++) {
-    for (int x = 0; x < grid->width; x++)
-      grid_append_cell(text, grid_cell(grid, x, y));
-    while (text->len > 0 && text->str[text->len - 1] == ' ')
-      g_string_truncate(text, text->len - 1);
-    g_string_append_c(text, '\n');
-  }
-  return g_string_free(text, false);
-}

@@ -69,7 +69,5 @@ void grid_note(struct grid *grid, struct rectangle area, int row, const char *wo
 void grid_note_lines_below(struct grid *grid, struct rectangle area, int count);
 
 void grid_append_cell(GString *text, const struct cell *cell);
-/* Lines without their trailing spaces. */
-char *grid_to_text(const struct grid *grid);
 
 #endif

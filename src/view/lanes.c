@@ -3,22 +3,21 @@
 #include <string.h>
 
 static struct lane lane_for(enum level level, enum queue queue) {
-  if (level == LEVEL_PHASES || queue == QUEUE_MAIN || queue == QUEUE_PROCESS)
-    return (struct lane){queue_name(queue), QUEUE_SET(queue)};
-  if (level == LEVEL_BASIC)
-    return (struct lane){"callbacks", QUEUES_ALL};
-  return QUEUE_SET(queue) & QUEUES_MICRO ? (struct lane){"microtasks", QUEUES_MICRO}
-                                         : (struct lane){"tasks", QUEUES_MACRO};
+  unsigned set = queues_grouped(level, queue);
+  return (struct lane){set == QUEUES_ALL     ? "callbacks"
+                       : set == QUEUES_MICRO ? "microtasks"
+                       : set == QUEUES_MACRO ? "tasks"
+                                             : queue_name(queue),
+                       set};
 }
 
 struct lanes lanes_of(struct lens lens, int most) {
-  static const enum queue order[QUEUE_COUNT] = {
-      QUEUE_MAIN,    QUEUE_NEXT_TICK, QUEUE_PROMISE, QUEUE_TIMERS, QUEUE_PENDING, QUEUE_IDLE,
-      QUEUE_PREPARE, QUEUE_POLL,      QUEUE_CHECK,   QUEUE_CLOSE,  QUEUE_PROCESS};
   struct lanes lanes = {0};
   unsigned taken = 0;
   for (int i = 0; i < QUEUE_COUNT; i++) {
-    enum queue queue = order[i];
+    enum queue queue = i == 0              ? QUEUE_MAIN
+                       : i > QUEUES_LISTED ? QUEUE_PROCESS
+                                           : queues_in_order[i - 1];
     bool is_used =
         lens.loop->lanes[queue]->len > 0 ||
         (lens.internals && (queue == QUEUE_MAIN || lens.loop->ready[queue].arrivals->len > 0));

@@ -37,16 +37,9 @@ static struct extent height(const struct sizing *sizing) {
 
 /* Only those that hold something, in the order in which they are served. */
 static int list_queues(struct lens lens, unsigned *sets) {
-  static const enum queue order[] = {QUEUE_NEXT_TICK, QUEUE_PROMISE, QUEUE_TIMERS,
-                                     QUEUE_PENDING,   QUEUE_IDLE,    QUEUE_PREPARE,
-                                     QUEUE_POLL,      QUEUE_CHECK,   QUEUE_CLOSE};
   int count = 0;
-  for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
-    unsigned set = QUEUE_SET(order[i]);
-    set = lens.level == LEVEL_PHASES  ? set
-          : lens.level == LEVEL_BASIC ? QUEUES_ALL
-          : set & QUEUES_MICRO        ? QUEUES_MICRO
-                                      : QUEUES_MACRO;
+  for (int i = 0; i < QUEUES_LISTED; i++) {
+    unsigned set = queues_grouped(lens.level, queues_in_order[i]);
     g_auto(listing_t) head = queues_ready(lens, set, 1);
     if (head.total > 0 && (count == 0 || sets[count - 1] != set))
       sets[count++] = set;
@@ -56,13 +49,8 @@ static int list_queues(struct lens lens, unsigned *sets) {
 
 static void draw_list(struct scene *scene, struct rectangle area) {
   struct lens lens = scene->lens;
-  const struct moment *moment = lens_moment(lens);
-  const char *state = moment->phase == PHASE_MAIN   ? "not started"
-                      : moment->phase == PHASE_EXIT ? "stopped"
-                      : moment->kind == MOMENT_WAIT ? "asleep"
-                      : lens.level == LEVEL_PHASES  ? phase_name(moment->phase)
-                                                    : "turning";
-  struct rectangle inside = scene_box(scene, area, label_format("Loop: %s", state).text);
+  struct rectangle inside =
+      scene_box(scene, area, label_format("Loop: %s", label_of_loop_state(lens)).text);
   struct rectangle chips = {inside.x + NAME_WIDTH, inside.y, inside.width - NAME_WIDTH, 1};
   unsigned sets[QUEUE_COUNT];
   int count = list_queues(lens, sets);

@@ -140,8 +140,10 @@ static uint32_t draw_group(struct scene *scene, const struct listing *waiting, e
     chips_place(scene, id, (struct rectangle){row.x, row.y, names, 1}, STYLE_BOLD);
     if (group == GROUP_TIMERS && has_bar_below)
       draw_timer(scene, id, rectangle_row(inside, (*y)++), 1);
-    else if (group == GROUP_TIMERS || group == GROUP_POOL)
-      (group == GROUP_TIMERS ? draw_timer : draw_pool_job)(scene, id, row, names);
+    else if (group == GROUP_TIMERS)
+      draw_timer(scene, id, row, names);
+    else if (group == GROUP_POOL)
+      draw_pool_job(scene, id, row, names);
   }
   return passed;
 }

@@ -101,7 +101,8 @@ GArray *alive_passive_waiters(struct lens lens) {
 
 static void append_waiters(GString *text, struct lens lens) {
   const struct loop *loop = lens.loop;
-  g_autoptr(GArray) waiters = findings_waiting_awaits(lens, MOST_AWAITS);
+  bool may_be_more;
+  g_autoptr(GArray) waiters = findings_waiting_awaits(lens, MOST_AWAITS, &may_be_more);
   g_autoptr(GArray) passive = alive_passive_waiters(lens);
   g_array_append_vals(waiters, passive->data, passive->len);
   if (waiters->len > 0)
@@ -114,6 +115,8 @@ static void append_waiters(GString *text, struct lens lens) {
                            is_await ? trace_awaiter(loop, id).text : "",
                            label_of_place(loop, loop_origin_of(loop, id)->site).text);
   }
+  if (may_be_more && waiters->len > 0)
+    g_string_append(text, "  and perhaps more\n");
 }
 
 char *alive_answer(struct lens lens) {

@@ -49,7 +49,7 @@ struct label calls_name_top(struct lens lens) {
   return frame ? calls_name(lens, frame, scope_of_top(lens)) : label_at(lens, state_running(lens));
 }
 
-struct label calls_name_leaving(struct lens lens, const struct departure *departure) {
+static struct label name_leaving(struct lens lens, const struct departure *departure) {
   lens.at = departure->moment - 1;
   bool is_top = loop_frame(lens.loop, lens_moment(lens)->frame)->depth ==
                 loop_frame(lens.loop, departure->frame)->depth;
@@ -73,7 +73,7 @@ char *calls_explain_leave(struct lens lens) {
   const struct moment *moment = lens_moment(lens);
   const struct moment *before = loop_moment(lens.loop, lens.at - 1);
   const struct departure *departure = loop_departure(lens.loop, moment->subject);
-  struct label name = calls_name_leaving(lens, departure);
+  struct label name = name_leaving(lens, departure);
   if (moment->detail == LEFT_BY_THROW)
     return g_strdup_printf(before->kind == MOMENT_LEAVE && before->detail == LEFT_BY_THROW
                                ? "%s does not catch it, so it unwinds too, and never returns."

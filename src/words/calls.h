@@ -8,8 +8,6 @@
 struct label calls_name(struct lens lens, uint32_t frame, uint32_t scope);
 /* That of the function on top of the stack, or else the running step. */
 struct label calls_name_top(struct lens lens);
-/* The same, of the one that leaves. */
-struct label calls_name_leaving(struct lens lens, const struct departure *departure);
 
 /* `is suspended at await`, `has returned 5`… */
 struct label calls_tell_departure(const struct loop *loop, const struct departure *departure);

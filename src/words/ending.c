@@ -47,7 +47,9 @@ static char *tell_how(const struct loop *loop) {
 }
 
 static void append_awaits(GString *text, const struct loop *loop) {
-  g_autoptr(GArray) awaits = findings_waiting_awaits(lens_at_edge(loop), MOST_AWAITS_TRIED);
+  bool may_be_more;
+  g_autoptr(GArray) awaits =
+      findings_waiting_awaits(lens_at_edge(loop), MOST_AWAITS_TRIED, &may_be_more);
   bool has_module = false;
   for (uint32_t i = 0; i < awaits->len; i++) {
     uint32_t id = g_array_index(awaits, uint32_t, i);
@@ -60,8 +62,7 @@ static void append_awaits(GString *text, const struct loop *loop) {
       g_string_append_printf(text, "; nor did that at %s, in %s", place.text, name.text);
   }
   if (awaits->len > MOST_AWAITS_NAMED)
-    g_string_append_printf(text, "; nor did %s%u more",
-                           awaits->len == MOST_AWAITS_TRIED ? "at least " : "",
+    g_string_append_printf(text, "; nor did %s%u more", may_be_more ? "at least " : "",
                            awaits->len - MOST_AWAITS_NAMED);
   g_string_append(text, awaits->len > 0 ? "." : "");
   if (has_module && loop->exit_status == UNSETTLED_MODULE_STATUS)

@@ -13,7 +13,8 @@ struct label hot_story_step(const struct loop *loop, uint32_t id) {
                       label_of_package(&sample).text);
 }
 
-struct label hot_story_place(const struct loop *loop, struct hot_spot spot) {
+/* `hash (app.js:5)`. The spot must have a moment. */
+static struct label place_of(const struct loop *loop, struct hot_spot spot) {
   struct cause top = {.frame = loop_own_frame(loop, loop_moment(loop, spot.moment)->frame),
                       .moment = spot.moment};
   struct label place = label_of_place(loop, loop_frame(loop, top.frame)->site);
@@ -33,7 +34,7 @@ char *hot_story_where(const struct loop *loop, struct hot_spot spot) {
     return NULL;
   return g_strdup_printf("About %s of it went to %s%s.", text_duration(spot.spent_us).text,
                          is_after(spot) ? "a call at, or just before, " : "",
-                         hot_story_place(loop, spot).text);
+                         place_of(loop, spot).text);
 }
 
 char *hot_story_sample(struct lens lens) {
@@ -48,5 +49,5 @@ char *hot_story_sample(struct lens lens) {
                              : label_format("A package's %s", label_of_resource(loop, id)).text,
                          text_duration((int64_t)age_us).text,
                          is_after(spot) ? "just back from a long call, in" : "in",
-                         hot_story_place(loop, spot).text);
+                         place_of(loop, spot).text);
 }

@@ -8,9 +8,6 @@
 /* label_with_place; but one that runs only a package's code is called that. */
 struct label hot_story_step(const struct loop *loop, uint32_t id);
 
-/* `hash (app.js:5)`. The spot must have a moment. */
-struct label hot_story_place(const struct loop *loop, struct hot_spot spot);
-
 /* A sentence, or NULL if it is not known. The caller frees these two. */
 char *hot_story_where(const struct loop *loop, struct hot_spot spot);
 char *hot_story_sample(struct lens lens);

@@ -471,3 +471,12 @@ struct label label_of_queue(struct lens lens, enum queue queue) {
                                   : lens.level == LEVEL_TASKS ? sort
                                                               : "callback");
 }
+
+const char *label_of_loop_state(struct lens lens) {
+  const struct moment *moment = lens_moment(lens);
+  if (moment->phase == PHASE_MAIN || moment->phase == PHASE_EXIT)
+    return moment->phase == PHASE_MAIN ? "not started" : "stopped";
+  if (moment->kind == MOMENT_WAIT)
+    return "asleep";
+  return lens.level == LEVEL_PHASES ? phase_name(moment->phase) : "turning";
+}

@@ -45,6 +45,9 @@ struct label label_of_package(const struct sample *sample);
 /* `timers queue` or `callback queue`, as the lens's view has it. */
 struct label label_of_queue(struct lens lens, enum queue queue);
 
+/* `asleep`, `turning`, or in the view of phases the present one. */
+const char *label_of_loop_state(struct lens lens);
+
 /* `readFile data.txt: ENOENT`, or "" if no result was seen. */
 struct label label_of_result(const struct loop *loop, uint32_t id);
 

@@ -21,7 +21,7 @@ static struct label tell_waiter(struct lens lens, const struct reaction *waiter)
   const struct loop *loop = lens.loop;
   const struct occurrence *occurrence = loop_occurrence(loop, waiter->id);
   struct label name = waiter_name(lens, waiter);
-  if (!occurrence->ready || occurrence->ready > lens.at)
+  if (!state_has_joined(lens, waiter->id))
     return label_format("%s waits on it", name.text);
   if (!occurrence->begun || occurrence->begun > lens.at)
     return label_format("%s is queued for it", name.text);
