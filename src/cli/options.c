@@ -87,9 +87,9 @@ static const struct descriptor {
                      "one JSON object a line"},
     [OPTION_FAIL_ON] = {"fail-on", "KIND,...", 0, FOR(REPORT),
                         "exit 4 on a finding of these kinds"},
-    [OPTION_QUEUES] = {"queues", NULL, 0, FOR(PRINT) | FOR(VIEW),
-                       "the queues after each step"},
-    [OPTION_MAX_LISTED] = {"max-listed", "N", 0, FOR(PRINT) | FOR(VIEW), "list so many of each queue (20; in JSON 200)"},
+    [OPTION_QUEUES] = {"queues", NULL, 0, FOR(PRINT) | FOR(VIEW), "the queues after each step"},
+    [OPTION_MAX_LISTED] = {"max-listed", "N", 0, FOR(PRINT) | FOR(VIEW),
+                           "list so many of each queue (20; in JSON 200)"},
     [OPTION_BEATS] = {"beats", NULL, 0, FOR(PRINT) | FOR(VIEW),
                       "the viewer's sentences, one a line"},
     [OPTION_VALUES] = {"values", NULL, 0, FOR_RUNS, "print values, or let a saved file hold them"},
@@ -116,9 +116,10 @@ static void print_summary(void) {
   for (int i = COMMAND_PRINT; i < COMMAND_COUNT; i++)
     printf("  %-9s%s\n", commands[i].name, commands[i].purpose);
   fputs("\nTARGET is a .js, .cjs, .mjs, .ts or .c file, - for standard input, a program on\n"
-       "the C engine, a recording, demo:NAME, a folder of lessons, or node, npm, npx,\n"
-       "pnpm or yarn. What follows it is the program's.\n\n"
-       "`loopscope COMMAND --help` explains the options, and `man loopscope` the rest.", stdout);
+        "the C engine, a recording, demo:NAME, a folder of lessons, or node, npm, npx,\n"
+        "pnpm or yarn. What follows it is the program's.\n\n"
+        "`loopscope COMMAND --help` explains the options, and `man loopscope` the rest.",
+        stdout);
   int column = HELP_WIDTH;
   for (int i = 0; i < OPTION_COUNT; i++) {
     g_autofree char *spelling = spelling_of(&descriptors[i]);

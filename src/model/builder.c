@@ -47,7 +47,7 @@ struct builder *builder_new(struct texts *texts) {
                         .users_steps = new_list(sizeof(struct step_start)),
                         .long_steps = new_list(sizeof(struct step_start)),
                         .drains = new_numbered(sizeof(struct drain)),
- .sightings = new_list(sizeof(uint32_t)),
+                        .sightings = new_list(sizeof(uint32_t)),
                         .claims = new_list(sizeof(uint32_t)),
                         .deliberate_waits = new_list(sizeof(uint32_t)),
                         .phases = new_list(sizeof(uint32_t)),
@@ -67,13 +67,35 @@ void builder_free(struct builder *builder) {
   struct loop *loop = &builder->loop;
   g_dataset_destroy(loop);
   build_variables_clear(builder);
-  const GArray *arrays[] = {
-      loop->moments,    loop->occurrences, loop->origins,          loop->sites,  loop->frames,
-      loop->notes,      loop->chunks,      loop->doubts,           loop->steps,  loop->users_steps,
-      loop->long_steps, loop->claims,      loop->deliberate_waits, loop->phases, loop->turns,
-      loop->departures, loop->promises,    loop->reactions,        loop->values, loop->variables,
-      loop->bindings,   loop->readings,    loop->titles,           loop->jobs,   loop->samples,
-      loop->messages,   loop->stretches, loop->drains, loop->sightings};
+  const GArray *arrays[] = {loop->moments,
+                            loop->occurrences,
+                            loop->origins,
+                            loop->sites,
+                            loop->frames,
+                            loop->notes,
+                            loop->chunks,
+                            loop->doubts,
+                            loop->steps,
+                            loop->users_steps,
+                            loop->long_steps,
+                            loop->claims,
+                            loop->deliberate_waits,
+                            loop->phases,
+                            loop->turns,
+                            loop->departures,
+                            loop->promises,
+                            loop->reactions,
+                            loop->values,
+                            loop->variables,
+                            loop->bindings,
+                            loop->readings,
+                            loop->titles,
+                            loop->jobs,
+                            loop->samples,
+                            loop->messages,
+                            loop->stretches,
+                            loop->drains,
+                            loop->sightings};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_array_unref((GArray *)arrays[i]);
   g_byte_array_unref((GByteArray *)loop->output);

@@ -88,7 +88,9 @@ struct hot_spot hot_spot_of(const struct loop *loop, uint32_t id, bool skips_loa
   uint32_t end = step->ended ? step->ended : loop_last_moment(loop);
   uint32_t charged = step->begun;
   uint32_t last_seen = 0;
-  for (uint32_t i = count_up_to(loop->sightings, 0, charged), count = count_up_to(loop->sightings, 0, end); i < count; i++) {
+  for (uint32_t i = count_up_to(loop->sightings, 0, charged),
+                count = count_up_to(loop->sightings, 0, end);
+       i < count; i++) {
     uint32_t at = g_array_index(loop->sightings, uint32_t, i);
     const struct moment *moment = loop_moment(loop, at);
     const struct sample *sample = hot_sample_at(loop, at);

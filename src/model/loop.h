@@ -239,8 +239,8 @@ struct loop {
   const GArray *steps, *users_steps; /* struct step_start */
   const GArray *lanes[QUEUE_COUNT];  /* the moments at which the user's steps from each began */
   const GArray *long_steps;          /* those that took a millisecond or more */
-  const GArray *drains; /* those that took STALL_US or more, and the latest */
-  const GArray *sightings; /* the moments that may tell on which line a step is */
+  const GArray *drains;              /* those that took STALL_US or more, and the latest */
+  const GArray *sightings;           /* the moments that may tell on which line a step is */
   const GArray *claims;              /* the occurrences that were claimed, in that order */
   const GArray *deliberate_waits;    /* the moments at which they end */
   const GArray *phases, *turns;      /* the moments at which they start */

@@ -1,7 +1,7 @@
 #include "model/stalls.h"
 
-#include "model/queues.h"
 #include "base/sorted.h"
+#include "model/queues.h"
 
 enum {
   MOST_VICTIMS_TRIED = 32,

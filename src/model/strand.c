@@ -67,7 +67,8 @@ void strand_extend(struct strand *strand, const struct loop *loop) {
       mark_moments(strand, loop, id);
   }
   uint32_t last_step = strand->steps_seen + MOST_AT_ONCE;
-  for (uint32_t id; (id = state_step_id(loop->users_steps, strand->steps_seen)) != 0 && id < end && strand->steps_seen < last_step;
+  for (uint32_t id; (id = state_step_id(loop->users_steps, strand->steps_seen)) != 0 && id < end &&
+                    strand->steps_seen < last_step;
        strand->steps_seen++)
     if (strand_has(strand, id))
       g_array_append_vals(strand->steps, &(struct step_start){loop_occurrence(loop, id)->begun, id},

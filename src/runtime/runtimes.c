@@ -30,8 +30,9 @@ const struct runtime *runtime_for_contents(const char *start, size_t length) {
 bool runtime_is_available(const struct runtime *runtime, const struct runtime_options *options,
                           GError **error) {
   if (!HAVE_PROBE)
-    return fail(error, "this loopscope was built without its probe, which needs Linux with glibc, so it "
-                       "runs no program. It opens recordings: give it the name of one");
+    return fail(error,
+                "this loopscope was built without its probe, which needs Linux with glibc, so it "
+                "runs no program. It opens recordings: give it the name of one");
   return !runtime->is_available || runtime->is_available(options, error);
 }
 

@@ -18,5 +18,4 @@ void inlet_close(struct inlet *inlet);
 /* All of it or nothing; it never waits. */
 bool inlet_send(struct inlet *inlet, const char *text, GError **error);
 
-
 #endif

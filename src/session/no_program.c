@@ -14,12 +14,13 @@ struct program *program_start(uv_loop_t *uv, const struct target *target,
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters)
-#define NEVER_CALLED(declaration) \
-  declaration { \
-    g_error("there is no program"); \
+#define NEVER_CALLED(declaration)                                                                  \
+  declaration {                                                                                    \
+    g_error("there is no program");                                                                \
   }
 NEVER_CALLED(const char *program_name(const struct program *program))
-NEVER_CALLED(void program_pass_on(struct program *program, int stream, const char *bytes, size_t length))
+NEVER_CALLED(void program_pass_on(struct program *program, int stream, const char *bytes,
+                                  size_t length))
 NEVER_CALLED(struct inlet *program_inlet(struct program *program))
 NEVER_CALLED(bool program_is_reading_input(const struct program *program))
 NEVER_CALLED(void program_want_hold(struct program *program, bool is_wanted))

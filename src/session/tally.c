@@ -26,7 +26,8 @@ bool tally_count_step(struct tally *tally, const struct model *model, const stru
 enum cut_reason tally_limit_passed(const struct tally *tally) {
   if (tally->output_bytes > LIMIT_OUTPUT_BYTES)
     return CUT_OUTPUT;
-  bool is_over = tally->events > (tally->is_live ? LIMIT_LIVE_EVENTS : LIMIT_EVENTS) || tally->callbacks > (tally->is_live ? LIMIT_LIVE_CALLBACKS : LIMIT_CALLBACKS) ||
+  bool is_over = tally->events > (tally->is_live ? LIMIT_LIVE_EVENTS : LIMIT_EVENTS) ||
+                 tally->callbacks > (tally->is_live ? LIMIT_LIVE_CALLBACKS : LIMIT_CALLBACKS) ||
                  tally->loops > LIMIT_LOOPS;
   return is_over ? CUT_EVENTS : CUT_NONE;
 }

@@ -11,9 +11,9 @@
 #include "tui/predict.h"
 #include "tui/quiz.h"
 #include "tui/runs.h"
+#include "tui/search.h"
 #include "view/animation.h"
 #include "words/narration.h"
-#include "tui/search.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 #include "tui/runs.h"
 
+#include "base/files.h"
 #include "tui/narrowing.h"
 #include "tui/notable.h"
 #include "tui/other_loops.h"
 #include "tui/what_if.h"
-#include "base/files.h"
 
 #include <unistd.h>
 

@@ -2,6 +2,7 @@
 
 #include <ftw.h>
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 enum { DEEPEST = 4 };
 

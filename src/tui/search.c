@@ -19,8 +19,8 @@ static uint32_t search_output(struct lens lens, const char *text) {
 static void start_pass(struct search *search, struct lens lens) {
   search->printed = search_output(lens, search->text);
   search->next_step = state_steps_begun(lens);
-  search->end_step = search->printed ? state_steps_begun(lens_at(lens, search->printed))
-                                     : state_steps(lens)->len;
+  search->end_step =
+      search->printed ? state_steps_begun(lens_at(lens, search->printed)) : state_steps(lens)->len;
   search->is_from_start = lens.at == 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/failure.h"
 
+#define NCURSES_WIDECHAR 1
 #include <curses.h>
 #include <errno.h>
 #include <langinfo.h>
