@@ -47,8 +47,8 @@ static double press(struct viewer *viewer, const char *keys, struct slowest *slo
 /* The median, over places spread through the run. */
 static double time_keys(struct viewer *viewer, const char *keys, struct slowest *slowest) {
   double times[ROUNDS];
-  const struct loop *loop = viewer->cursor.lens.loop;
   for (int round = 0; round < ROUNDS; round++) {
+    const struct loop *loop = viewer->cursor.lens.loop; /* a key may have gone to another */
     driver_press(viewer, "Esc");
     narrowing_forget(viewer);
     notable_forget(viewer);
