@@ -103,6 +103,16 @@ EOF
   run ! grep -q abcd plain.loop
 }
 
+@test "an async function that runs off its end is at its closing brace when its promise settles" {
+  needs_node
+  printf 'async function f() {\n  await 0;\n  Math.abs(1);\n}\nf();\n' >app.js
+  open_terminal "loopscope --no-animation app.js"
+  sees "step 0 of 2"
+  press Right Right Up
+  sees "is fulfilled with undefined"
+  screen | grep -qE '▶ +4 \}'
+}
+
 @test "a variable can be chosen, opened, and followed through its changes" {
   needs_node
   open_terminal "loopscope '$BANK'"

@@ -21,6 +21,18 @@ bool build_promise(struct builder *builder, const struct event *event) {
   return true;
 }
 
+/* For an async function that has run off its end, V8's stack still gives the last statement. The
+ * line step that has just been taken has its closing brace. */
+static uint32_t frame_of_settling(const struct loop *loop, uint32_t promise, uint32_t sampled) {
+  const struct moment *last = loop_moment(loop, loop_last_moment(loop));
+  const struct site *stepped = loop_site_of_frame(loop, last->frame);
+  const struct site *site = loop_site_of_frame(loop, sampled);
+  bool is_behind = last->kind == MOMENT_LINE && sampled && site->source == stepped->source &&
+                   loop_frame(loop, sampled)->caller == loop_frame(loop, last->frame)->caller &&
+                   site->line < stepped->line;
+  return is_behind && promises_is_of_async_call(loop, promise) ? last->frame : sampled;
+}
+
 bool build_settle(struct builder *builder, const struct event *event) {
   struct loop *loop = &builder->loop;
   uint32_t number = event->settle.promise;
@@ -29,7 +41,8 @@ bool build_settle(struct builder *builder, const struct event *event) {
       event->settle.frame >= loop->frames->len || event->settle.value >= loop->values->len)
     return false;
   struct promise *promise = EDIT(promise, loop, number);
-  promise->settled = building_add_moment(builder, MOMENT_SETTLE, number, 0, event->settle.frame);
+  promise->settled = building_add_moment(builder, MOMENT_SETTLE, number, 0,
+                                         frame_of_settling(loop, number, event->settle.frame));
   promise->state = (uint8_t)event->settle.state;
   promise->value = event->settle.value;
   promise->settled_unseen = event->settle.was_earlier;
