@@ -256,7 +256,8 @@ dist_doc_DATA = README.md CHANGELOG.md
 manualdir = $(docdir)/docs
 dist_manual_DATA = \
   docs/architecture.md docs/event-loop.md docs/fidelity.md docs/performance.md \
-  docs/recordings.md docs/teaching.md docs/loopscope.svg
+  docs/recordings.md docs/teaching.md docs/loopscope.svg docs/learning.svg docs/teaching.svg \
+  docs/debugging.svg
 
 bashcompletiondir = $(datadir)/bash-completion/completions
 dist_bashcompletion_DATA = completions/loopscope

@@ -57,9 +57,9 @@ options_in() {
   done <commands
 }
 
-@test "the README's screen is the viewer's" {
+@test "the guide's screen is the viewer's" {
   open_terminal "loopscope --no-animation '$TESTS/recordings/version-1.loop'"
   press Right Right Right Right Right Up Up
-  same() { diff <(screen) <(sed -n '/^```text$/,/^```$/p' "$ROOT/README.md" | sed '1d; $d'); }
+  same() { diff <(screen) <(sed -n '/^```text$/,/^```$/p' "$ROOT/docs/event-loop.md" | sed '1d; $d'); }
   eventually same
 }
