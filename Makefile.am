@@ -349,7 +349,7 @@ bench: all bench-viewer
 	node $(srcdir)/tests/bench/run.js '$(abs_builddir)'
 
 fuzz_link = $(AM_V_CCLD)clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-  -D_GNU_SOURCE $(viewer_cppflags) -o $@ $(filter %.c,$^) $(UV_LIBS) $(GLIB_LIBS) $(VIEWER_LIBS)
+  $(DEFS) $(viewer_cppflags) -o $@ $(filter %.c,$^) $(UV_LIBS) $(GLIB_LIBS) $(VIEWER_LIBS)
 fuzz-recording: tests/fuzz-recording.c $(run_sources)
 	$(fuzz_link)
 fuzz-source-map: tests/fuzz-source-map.c src/source/lexer.c src/source/mapped.c src/source/source.c \
