@@ -2,7 +2,8 @@
 
 load helpers
 
-STABLE='map(del(.time_ms, .duration_ms, .late_ms, .turn, .joined, .race, .id, .parent))'
+# Loops run side by side, so only each one's own order is the same from run to run.
+STABLE='group_by(.loop)[] | map(del(.step, .time_ms, .duration_ms, .late_ms, .turn, .joined, .race, .id, .parent))'
 
 @test "a live run and its recording give the same steps for every demo" {
   loopscope demos >list

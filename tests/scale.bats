@@ -38,7 +38,8 @@ needs_little_memory() {
   loopscope record -o run.loop "$COST/pending.js" 500
   lists='[.[0].waiting, .[1].queues.promise | length], .[0].cut, .[1].cut, last.cut'
   equal "$(steps "[$lists]" --queues run.loop)" '[[200,200],["waiting"],["promise","waiting"],[]]'
-  equal "$(steps "[$lists]" --queues --max-listed 2000 run.loop)" '[[1002,500],[],[],[]]'
+  # The timer is waiting or due, by how long the script took.
+  equal "$(steps ".[0].waiting += .[0].queues.timers | [$lists]" --queues --max-listed 2000 run.loop)" '[[1002,500],[],[],[]]'
   equal "$(steps '.[1].queues.promise' --queues run.loop)" "$(steps '[.[2:202][].id]' run.loop)"
 }
 
