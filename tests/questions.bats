@@ -240,6 +240,13 @@ END
   sees "GET /users/7, created at fetch-hangs.js:3"
 }
 
+@test "a request that http.get sent is named as one that fetch sent" {
+  needs_node
+  sed 's/await fetch/http.get/' "$QUESTIONS/fetch-hangs.js" >get-hangs.js
+  record_until "GET /users/7, a request from 127.0.0.1:" get-hangs.js
+  equal "$(findings 'map(select(.text | contains("GET /users/7, a request sent to 127.0.0.1:")) | .line)' run.loop)" "[3]"
+}
+
 @test "a prompt waits for stdin, which can be typed to and ended" {
   needs_node
   record_until "held open by stdin" "$QUESTIONS/readline-never-closed.js"

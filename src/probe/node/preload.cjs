@@ -214,12 +214,14 @@ function subscribe(name, listener) {
   channels[channels.push(require('diagnostics_channel').channel(name)) - 1].subscribe(listener);
 }
 
+// Later Nodes have getters for a sent request's socket and path.
 function watchRequests() {
-  const tell = (socket, request, key, isServed) => probe.request(socket, peek(request, 'method'), peek(request, key), isServed);
-  subscribe('http.server.request.start', ({ socket, request }) => tell(socket, request, 'url', true));
+  const tell = (socket, request, url, isServed) => probe.request(socket, peek(request, 'method'), url, isServed);
+  subscribe('http.server.request.start', ({ socket, request }) => tell(socket, request, peek(request, 'url'), true));
   subscribe('http.server.response.finish', ({ socket }) => probe.requestEnd(socket));
-  subscribe('http.client.request.start', ({ request }) => tell(peek(request, 'socket'), request, 'path'));
-  subscribe('undici:client:sendHeaders', ({ socket, request }) => tell(socket, request, 'path'));
+  subscribe('http.client.request.start', ({ request }) => tell(peek(request, 'socket') ?? peekPrivate(request, 'Symbol(kSocket)'),
+    request, peek(request, 'path') ?? peekPrivate(request, 'Symbol(kPath)')));
+  subscribe('undici:client:sendHeaders', ({ socket, request }) => tell(socket, request, peek(request, 'path')));
 }
 
 const isMessage = (name) => name === 'message' || name === 'messageerror';
