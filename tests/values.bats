@@ -171,6 +171,14 @@ EOF
   sees "fulfilled with [ 'slow', 1 ], decided by slow"
 }
 
+@test "the list of promises keeps its column, whatever the letters of a name" {
+  needs_node
+  open_terminal "loopscope -e 'const size = new Promise(() => {}), größe = new Promise(() => {})'"
+  press G p
+  sees "○ größe "
+  equal "$(screen | sed -n 's/ö/o/; s/ß/s/; s/^│ ○ \(.*\)pending.*/\1/p' | awk '{ print length }' | xargs)" "26 26"
+}
+
 @test "the stack goes on through callbacks and awaits, and u and U go there and back" {
   needs_node
   cat >chain.js <<'EOF'

@@ -3,8 +3,9 @@
 #include "model/promises.h"
 #include "model/throws.h"
 #include "words/promise_names.h"
+#include "words/text.h"
 
-enum { MOST_PROMISES = 200, MOST_WAITERS = 8, MOST_PASSED_OVER = 2000 };
+enum { MOST_PROMISES = 200, MOST_WAITERS = 8, MOST_PASSED_OVER = 2000, NAME_COLUMNS = 24 };
 
 static struct label waiter_name(struct lens lens, const struct reaction *waiter) {
   const struct loop *loop = lens.loop;
@@ -66,7 +67,9 @@ static void list_promise(GString *text, struct lens lens, uint32_t number) {
   const struct loop *loop = lens.loop;
   const struct promise *promise = loop_promise(loop, number);
   enum promise_state state = promises_state(lens, number);
-  g_string_append_printf(text, "%s %-24s  %s", marks[state], promise_label(loop, number).text,
+  struct label name = promise_label(loop, number);
+  g_string_append_printf(text, "%s %s%*s  %s", marks[state], name.text,
+                         MAX(NAME_COLUMNS - text_width(name.text), 0), "",
                          state == PROMISE_PENDING ? "pending" : promise_outcome(loop, number).text);
   const struct reaction *decider =
       promises_reaction_of(loop, state_running(lens_at(lens, promise->settled)));
