@@ -30,6 +30,15 @@ check_cases() {
   done
 }
 
+# On one processor a new thread tends to start only when the job is there.
+@test "a pool thread's first job is held back too" {
+  needs_node
+  taskset -pc "$(taskset -pc $BASHPID | grep -oE '[0-9]+$')" $BASHPID
+  for _ in {1..8}; do
+    UV_THREADPOOL_SIZE=1 VALUES=1 behaves_as_under_node "$TESTS/cases/clock/pool-work-loses-to-immediate.js"
+  done
+}
+
 @test "language cases, each with its line steps" {
   check_cases language
   for file in "$TESTS"/cases/language/*; do

@@ -69,7 +69,7 @@ EXPORTED int pthread_mutex_lock(pthread_mutex_t *mutex) {
     return REAL(pthread_mutex_lock)(mutex);
 
   if (owner != watch) {
-    if (thread.started_real != 0 && owner == process.first_watch)
+    if (owner == process.first_watch)
       wait_for_program_clock();
     return REAL(pthread_mutex_lock)(mutex);
   }
@@ -93,6 +93,8 @@ EXPORTED int pthread_mutex_unlock(pthread_mutex_t *mutex) {
   const struct watch *owner = owner_of(mutex);
   if (owner && owner != watch && process.is_active)
     hand_in(owner);
+  else if (thread.started_real == 0 && process.is_active)
+    note_start_of_job(false); /* a new thread may find its first job there, and not wait */
   bool may_submit = !owner && gate_can_enter() && watch->adapter->work_submitted;
   uv_req_t *work = may_submit ? pool_jobs_newest_work(mutex) : NULL;
   int status = REAL(pthread_mutex_unlock)(mutex);
