@@ -9,7 +9,7 @@ const { process, Proxy, Array: { isArray, prototype: { concat } }, JSON: { parse
 const { isProxy } = require('util').types;
 const threads = require('worker_threads');
 const { hasUncaughtExceptionCaptureCallback } = process;
-const { startsWith } = String.prototype;
+const { includes, startsWith } = String.prototype;
 const { toString: symbolToString } = Symbol.prototype;
 const stackGetter = getOwnPropertyDescriptor(new Error(), 'stack').get;
 const domGetters = gettersOfDomException();
@@ -182,6 +182,8 @@ function connectToInspector() {
   const { Connection } = (inner === Function.prototype ? process.binding : inner)('inspector');
   let answer;
   const connection = new Connection((text) => {
+    // Parsing the news of Node's own scripts would bring the program's first collection forward.
+    if (apply(includes, text, ['"embedderName":"node:'])) return;
     const message = parse(text);
     if (hasOwn(message, 'id')) answer = peek(message, 'result');
     else if (message.method === 'Debugger.scriptParsed') probe.scriptParsed(message.params);
