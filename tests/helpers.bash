@@ -130,5 +130,5 @@ sees() {
 }
 
 viewer_pid() {
-  pgrep -x loopscope -t "$(terminal display -p '#{pane_tty}' | sed 's|/dev/||')"
+  pgrep -x loopscope -s "$(terminal display -p '#{pane_pid}')"
 }
