@@ -328,6 +328,8 @@ AM_TESTS_ENVIRONMENT = export BUILD_DIR='$(abs_builddir)' NODE_HEADERS='$(NODE_H
 tap_driver = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 LOG_DRIVER = $(tap_driver)
 BATS_LOG_DRIVER = $(tap_driver)
+# Why a test failed is shown right after its name.
+AM_BATS_LOG_DRIVER_FLAGS = --comments
 BATS_LOG_COMPILER = bats --tap
 
 # make check-nodes NODES='/path/to/node …'

@@ -8,7 +8,8 @@ ROOT=$(dirname "$TESTS")
 BUILD_DIR=${BUILD_DIR:-$ROOT/build}
 PATH=$BUILD_DIR:$PATH
 export LC_ALL=C.UTF-8 NODE_PATH=$BUILD_DIR/node_modules:${NODE_PATH:-}:/usr/share/nodejs
-unset NO_COLOR FORCE_COLOR NODE_OPTIONS NODE_EXTRA_CA_CERTS VISUAL
+# Test runners and npm change their colours and reporters under CI and GITHUB_ACTIONS.
+unset CI GITHUB_ACTIONS NO_COLOR FORCE_COLOR NODE_OPTIONS NODE_EXTRA_CA_CERTS VISUAL
 
 setup() {
   cd "$BATS_TEST_TMPDIR" || return

@@ -196,7 +196,7 @@ shows_suite() {
   use_packages jest
   write_suite a.test.js "const { later } = require('./later');" test
   for transform in '' ', "transform": {}'; do
-    echo '{"scripts": {"test": "jest"}, "jest": {"cacheDirectory": "cache"'"$transform}}" >package.json
+    echo '{"scripts": {"test": "jest"}, "jest": {"slowTestThreshold": 100, "testTimeout": 100000, "cacheDirectory": "cache"'"$transform}}" >package.json
     runs_as_alone npm test
     shows_suite a.test.js
   done
@@ -206,7 +206,7 @@ shows_suite() {
   use_packages vitest
   write_suite a.test.ts "import { test } from 'vitest'; import { later } from './later';" test
   for pool in forks threads; do
-    runs_as_alone npx vitest run --no-cache --pool "$pool"
+    runs_as_alone npx vitest run --no-cache --slowTestThreshold 100000 --testTimeout 100000 --pool "$pool"
     shows_suite a.test.ts
   done
 }
@@ -214,7 +214,7 @@ shows_suite() {
 @test "mocha" {
   use_packages mocha
   write_suite a.js "const { later } = require('./later');" it
-  runs_as_alone npx mocha --slow 100000 a.js
+  runs_as_alone npx mocha --slow 100000 --timeout 0 a.js
   shows_suite a.js
 }
 
