@@ -2,8 +2,7 @@
 
 load helpers
 
-# Loops run side by side, so only each one's own order is the same from run to run.
-STABLE='group_by(.loop)[] | map(del(.step, .time_ms, .duration_ms, .late_ms, .turn, .joined, .race, .id, .parent))'
+STABLE='map(del(.time_ms, .duration_ms, .late_ms, .turn, .joined, .race, .id, .parent))'
 
 @test "a live run and its recording give the same steps for every demo" {
   loopscope demos >list
@@ -11,9 +10,11 @@ STABLE='group_by(.loop)[] | map(del(.step, .time_ms, .duration_ms, .late_ms, .tu
   while read -r name _; do
     [[ $name == c-* ]] || { command -v node >/dev/null && [ -f "$BUILD_DIR/probe-node.so" ]; } || continue
     loopscope record -o run.loop "demo:$name" >/dev/null
-    # These two have a real race, so that only the set of steps is fixed.
-    filter=$STABLE
-    [[ $name != race && $name != thread-pool ]] || filter='map(.name) | sort'
+    case $name in
+    race | thread-pool) filter='map(.name) | sort' ;;                # a real race fixes only the set of steps
+    worker) filter="group_by(.loop)[] | map(del(.step)) | $STABLE" ;; # loops run side by side
+    *) filter=$STABLE ;;
+    esac
     equal "$name $(steps "$filter" run.loop)" "$name $(steps "$filter" "demo:$name")"
   done <list
 }

@@ -10,16 +10,10 @@ reads_in_several_trips() {
     fs.readFile(process.argv[1], () => process.exit(trips > 1 ? 0 : 1));' "$BATS_TEST_FILENAME"
 }
 
-# V8's own task would run the jobs that an uncaught exception has left, under plain Node too.
-collects_in_a_task() {
-  loopscope record ${VALUES:+--values} --node-option --trace-gc -o run.loop "$1" | grep -qw task
-}
-
 check_cases() {
   needs_node
   for file in "$TESTS/cases/$1"/*; do
     [[ $file != */readfile-after-immediates.js ]] || reads_in_several_trips || continue
-    [[ $file != */throw-then-message.js ]] || ! collects_in_a_task "$file" || continue
     behaves_as_under_node "$file"
   done
 }

@@ -18,10 +18,6 @@ const struct action *action_with_handler(const struct action *table, action_hand
   return table;
 }
 
-static void append_padded(GString *text, const char *words, int width) {
-  g_string_append_printf(text, "%s%*s", words, MAX(width - text_width(words), 0), "");
-}
-
 static char *keys_of(const struct action *action) {
   g_autofree char *own = g_strjoin(" ", action->keys[0], action->keys[1], NULL);
   return g_strjoin(" ", own, action[1].description ? NULL : action[1].keys[0], NULL);
@@ -42,7 +38,7 @@ static GPtrArray *help_column(const struct action *first, const struct action *e
       continue;
     g_autofree char *keys = keys_of(action);
     GString *line = g_string_new(" ");
-    append_padded(line, keys, keys_width);
+    text_append_padded(line, keys, keys_width);
     g_string_append(line, action->description);
     *width = MAX(*width, text_width(line->str));
     g_ptr_array_add(lines, g_string_free(line, false));
@@ -75,8 +71,8 @@ char *action_help(const struct action *table, int width) {
   g_autoptr(GPtrArray) right = help_column(middle, end, &(int){0});
   GString *text = g_string_new(NULL);
   for (guint row = 0; row < MAX(left->len, right->len); row++) {
-    append_padded(text, row < left->len ? left->pdata[row] : "",
-                  row < right->len ? left_width + 2 : 0);
+    text_append_padded(text, row < left->len ? left->pdata[row] : "",
+                       row < right->len ? left_width + 2 : 0);
     g_string_append_c(g_string_append(text, row < right->len ? right->pdata[row] : ""), '\n');
   }
   return g_string_free(text, false);

@@ -166,7 +166,7 @@ static void append_cell(GString *text, const char *line, bool is_marked, int wid
   g_autoptr(GPtrArray) rows = text_wrap(line, width - 4);
   g_autofree char *cell = g_strconcat(is_marked ? "▍" : " ", rows->len ? rows->pdata[0] : "",
                                       rows->len > 1 ? "…" : "", NULL);
-  g_string_append_printf(text, "%s%*s", cell, MAX(width - text_width(cell), 0), "");
+  text_append_padded(text, cell, width);
 }
 
 char *comparison_outputs(const struct comparison *comparison, const struct loop *loop, int width) {

@@ -67,9 +67,9 @@ static void list_promise(GString *text, struct lens lens, uint32_t number) {
   const struct loop *loop = lens.loop;
   const struct promise *promise = loop_promise(loop, number);
   enum promise_state state = promises_state(lens, number);
-  struct label name = promise_label(loop, number);
-  g_string_append_printf(text, "%s %s%*s  %s", marks[state], name.text,
-                         MAX(NAME_COLUMNS - text_width(name.text), 0), "",
+  g_string_append_printf(text, "%s ", marks[state]);
+  text_append_padded(text, promise_label(loop, number).text, NAME_COLUMNS);
+  g_string_append_printf(text, "  %s",
                          state == PROMISE_PENDING ? "pending" : promise_outcome(loop, number).text);
   const struct reaction *decider =
       promises_reaction_of(loop, state_running(lens_at(lens, promise->settled)));

@@ -92,6 +92,10 @@ int text_width(const char *text) {
   return width;
 }
 
+void text_append_padded(GString *out, const char *text, int width) {
+  g_string_append_printf(out, "%s%*s", text, MAX(width - text_width(text), 0), "");
+}
+
 GPtrArray *text_wrap(const char *text, int width) {
   GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
   while (*text) {

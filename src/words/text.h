@@ -23,6 +23,9 @@ gunichar text_visible_character(gunichar character);
 int text_character_width(gunichar character);
 int text_width(const char *text);
 
+/* Followed by spaces, up to so many columns. */
+void text_append_padded(GString *out, const char *text, int width);
+
 /* Breaks at spaces and newlines. The caller frees the array, which owns its lines. */
 GPtrArray *text_wrap(const char *text, int width);
 
