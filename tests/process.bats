@@ -152,6 +152,22 @@ END
   while read -r pid; do eventually is_gone "$pid"; done <got
 }
 
+@test "nothing is left for the first process of a container to reap" {
+  cat >adopter.c <<'END'
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+int main(int argc, char **argv) {
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  return system(argv[argc - 1]) != 0 || wait(NULL) != -1;
+}
+END
+  cc -o adopter adopter.c
+  ./adopter 'loopscope print demo:c-tour >printed'
+  ./adopter 'loopscope record -o run.loop demo:c-tour'
+  [ -s printed ]
+}
+
 @test "record keeps what a child writes, in its place" {
   needs_node
   echo 'console.log(1); setImmediate(() => { require("child_process").execSync("echo 2; echo 3 >&2", { stdio: "inherit" }); console.log(4); });' >child.js

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static void set_up(void *shares_group) {
@@ -25,10 +26,11 @@ bool warden_start(struct warden *warden, bool shares_group, GError **error) {
   g_autofree char *mark = g_strdup_printf("%" G_GUINT64_FORMAT, warden->mark);
   /* Under a name of its own, so that what is aimed at loopscope by name misses it. */
   char *arguments[] = {path, "warden", mark, NULL};
-  bool is_started = g_spawn_async_with_fds(
-      NULL, arguments, NULL,
-      G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL, set_up,
-      GINT_TO_POINTER(shares_group), NULL, ends[1], -1, -1, error);
+  GSpawnFlags flags = G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_DO_NOT_REAP_CHILD |
+                      G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
+  bool is_started =
+      g_spawn_async_with_fds(NULL, arguments, NULL, flags, set_up, GINT_TO_POINTER(shares_group),
+                             &warden->pid, ends[1], -1, -1, error);
   close(ends[1]);
   if (!is_started)
     warden_dismiss(warden);
@@ -38,7 +40,10 @@ bool warden_start(struct warden *warden, bool shares_group, GError **error) {
 void warden_dismiss(struct warden *warden) {
   if (warden->mark == 0)
     return;
-  send(warden->socket, "", 1, MSG_NOSIGNAL);
+  /* It is reaped here, as a container's first process may reap nothing. */
+  if (warden->pid > 0 && kill(warden->pid, SIGKILL) == 0)
+    while (waitpid(warden->pid, NULL, 0) < 0 && errno == EINTR)
+      continue;
   close(warden->socket);
   warden->mark = 0;
 }

@@ -11,6 +11,7 @@
 struct warden {
   uint64_t mark; /* of the family; see warden/family.h */
   int socket;
+  GPid pid;
 };
 
 /* Unless it `shares_group`, it also outlives a signal to loopscope's whole group. */

@@ -1,8 +1,8 @@
 /* A process that stands by while a program runs; session/warden.h says why. Its argument is the
  * family's mark, its standard input is a socket to loopscope, and every signal is blocked.
  *
- * A byte of 0 dismisses it. Any other is a signal's number, and is answered by whether that signal
- * has come here too. If loopscope goes without a word, the family is killed. */
+ * Each byte is a signal's number, and is answered by whether that signal has come here too. If
+ * loopscope goes without having killed this process, the family is killed. */
 #include "warden/family.h"
 
 #include <signal.h>
@@ -13,8 +13,6 @@ int main(int argc, char **argv) {
   if (argc != 2)
     return EXIT_FAILURE;
   for (unsigned char signal; read(STDIN_FILENO, &signal, 1) == 1;) {
-    if (signal == 0)
-      return EXIT_SUCCESS;
     sigset_t wanted;
     sigemptyset(&wanted);
     sigaddset(&wanted, signal);
