@@ -138,6 +138,15 @@ END
   sees "a process is unwatched"
 }
 
+@test "a child that waits for a debugger is left to it" {
+  needs_node
+  cat >app.js <<'END'
+const child = require('child_process').spawn(process.execPath, ['--inspect-brk=127.0.0.1:0', '-e', '1']);
+child.stderr.once('data', () => child.kill('SIGKILL'));
+END
+  contains "$(loopscope print app.js)" "ran unwatched: it waits for a debugger"
+}
+
 @test "workers that are terminated, and children that are killed, spoil nothing" {
   needs_node
   echo 'const busy = async () => { for (;;) await new Promise(setImmediate); }; busy(); (require("worker_threads").parentPort?.postMessage(1) ?? process.send?.(1));' >busy.js

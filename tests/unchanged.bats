@@ -79,6 +79,20 @@ END
   NODE_OPTIONS=--no-warnings LD_PRELOAD=libm.so.6 ASAN_OPTIONS=verify_asan_link_order=0 behaves_as_under_node look.js
 }
 
+@test "--abort-on-uncaught-exception aborts for the program's errors, and for no other" {
+  needs_node
+  ulimit -c 0
+  export NODE_OPTIONS=--abort-on-uncaught-exception VALUES=1
+  for file in zone.js zone.mjs; do
+    echo 'console.log(1); const late = 2; console.log((() => late)());' >$file
+    behaves_as_under_node $file
+  done
+  echo 'setImmediate(() => { throw new Error("real"); });' >throws.js
+  run node throws.js
+  [ "$status" -gt 128 ]
+  run "-$status" loopscope record --values -o run.loop throws.js
+}
+
 @test "error text, wherever the error is thrown" {
   needs_node
   while read -r code; do

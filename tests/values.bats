@@ -12,6 +12,18 @@ BANK=$TESTS/cases/sentences/bank.js
   lacks "$output" ": 0 values"
 }
 
+# V8 keeps the names of 75 variables or more in a hash table.
+@test "an import is read in a module of many variables" {
+  needs_node
+  {
+    echo 'import { sep as separator } from "path";'
+    seq 80 | sed 's/.*/let v& = &; () => v&;/'
+    echo 'setImmediate(function job() { console.log(separator, v80); });'
+  } >many.mjs
+  VALUES=1 behaves_as_under_node many.mjs
+  equal "$(steps '.[-1].values | [.separator, .v80]' --values run.loop)" "[\"'/'\",\"80\"]"
+}
+
 @test "JSON has the variables of each step's callback, and the promises that settled in it" {
   needs_node
   equal "$(steps 'map(.values | select(.amount) | [.amount, .seen, .balance] | join(" ")) | join(", ")' --values "$BANK")" \

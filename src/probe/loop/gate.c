@@ -39,6 +39,10 @@ bool gate_can_enter(void) {
   return watch && watch->gate && process.is_active && !watch->gate->is_inside;
 }
 
+bool gate_is_entered(void) {
+  return watch && watch->gate && watch->gate->is_inside;
+}
+
 bool gate_enter(void) {
   if (!gate_can_enter())
     return false;

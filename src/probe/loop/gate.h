@@ -13,6 +13,7 @@ void gate_close(void);
 bool gate_enter(void);
 void gate_leave(void);
 bool gate_can_enter(void);
+bool gate_is_entered(void);
 
 /* A handler may have interrupted malloc, so the probe must not be entered from one. */
 bool gate_is_in_signal_handler(void);

@@ -36,6 +36,8 @@ static const char *obstacle_among(char **words) {
       return "it allows no addons";
     if (g_str_has_prefix(*words, "--build-snapshot") || g_str_has_prefix(*words, "--snapshot-blob"))
       return "it has a snapshot of its own";
+    if (g_regex_match_simple("^--inspect-(brk|wait)", *words, G_REGEX_RAW, 0))
+      return "it waits for a debugger, which would stop in the probe";
     if (takes_options_from_file(words))
       return "it takes its NODE_OPTIONS from a file";
   }

@@ -25,7 +25,13 @@ static napi_value format_stack(napi_value context, napi_value error, napi_value 
   return v8.node_stack_formatter(context, error, call_sites);
 }
 
+/* To --abort-on-uncaught-exception, what the probe catches in C counts as uncaught. */
+static bool should_abort(void *in_v8) {
+  return !gate_is_entered() && v8.node_should_abort(in_v8);
+}
+
 void errors_start(void) {
+  v8.set_abort_test(isolate->in_v8, should_abort);
   v8.set_stack_formatter(isolate->in_v8, format_stack);
 }
 

@@ -14,7 +14,8 @@ bool intrinsics_start(void);
 /* Has generated code call `replacement`. Returns the real one, or NULL if there is none. */
 intrinsic *intrinsics_replace(const char *name, intrinsic *replacement);
 
-/* The variable of that name, which this context must itself hold. NULL if it is not initialized. */
+/* The variable of that name, which this context must itself hold. NULL if it is not initialized.
+ * The name must be V8's one string for its text, or the search can crash. */
 napi_value intrinsics_load_variable(napi_value context, napi_value name);
 
 /* For a suspended generator, from its innermost scope out: an internal array that starts with the

@@ -101,7 +101,7 @@ napi_value js_get(napi_value object, napi_value key) {
 napi_value js_key(const char *name) {
   napi_value key = g_hash_table_lookup(isolate->js->keys, name);
   if (!key) {
-    js_hold(&key, js_new_string(name));
+    js_hold(&key, v8.new_string(isolate->in_v8, name, V8_INTERNALIZED, -1));
     g_hash_table_insert(isolate->js->keys, (gpointer)name, key);
   }
   return key;

@@ -31,7 +31,7 @@ static inline napi_value js_context(void) {
 }
 
 napi_value js_get(napi_value object, napi_value key);
-/* For these three `name` is a literal, or interned, and its string is made only once. */
+/* For these three `name` is a literal, or interned, and its string is V8's one for that text. */
 napi_value js_key(const char *name);
 napi_value js_get_named(napi_value object, const char *name);
 /* For a property that may be missing, or an object that is the program's: runs no getter or trap.

@@ -37,6 +37,7 @@ static const struct {
     {&v8.frame_script_name, "_ZNK2v810StackFrame13GetScriptNameEv"},
     {&v8.frame_script_source, "_ZNK2v810StackFrame15GetScriptSourceEv"},
     {&v8.frame_function_name, "_ZNK2v810StackFrame15GetFunctionNameEv"},
+    {&v8.new_string, "_ZN2v86String11NewFromUtf8EPNS_7IsolateEPKcNS_13NewStringTypeEi"},
     {&v8.name_hash, "_ZN2v84Name15GetIdentityHashEv"},
     {&v8.object_hash, "_ZN2v86Object15GetIdentityHashEv"},
     {&v8.internal_field_count, "_ZNK2v86Object18InternalFieldCountEv"},
@@ -89,6 +90,8 @@ static const struct {
                               "5ValueEEENS_5LocalINS_7ContextEEENS4_IS2_EENS4_INS_5ArrayEEEE"},
     {&v8.node_stack_formatter, "_ZN4node25PrepareStackTraceCallbackEN2v85LocalINS0_7ContextEEENS1_"
                                "INS0_5ValueEEENS1_INS0_5ArrayEEE"},
+    {&v8.set_abort_test, "_ZN2v87Isolate35SetAbortOnUncaughtExceptionCallbackEPFbPS0_E"},
+    {&v8.node_should_abort, "_ZN4node30ShouldAbortOnUncaughtExceptionEPN2v87IsolateE"},
     {&v8.create_message, "_ZN2v89Exception13CreateMessageEPNS_7IsolateENS_5LocalINS_5ValueEEE"},
     {&v8.throw_exception, "_ZN2v87Isolate14ThrowExceptionENS_5LocalINS_5ValueEEE"},
     {&v8.message_text, "_ZNK2v87Message3GetEv"},

@@ -18,6 +18,7 @@ enum {
   V8_ONLY_CONFIGURABLE = 4,
   V8_SKIP_SYMBOLS = 16,
   V8_NAMES_AS_STRINGS = 0,
+  V8_INTERNALIZED = 1,
 };
 
 /* From 0. */
@@ -59,6 +60,7 @@ struct v8 {
   napi_value (*frame_script_source)(napi_value frame);
   napi_value (*frame_function_name)(napi_value frame);
 
+  napi_value (*new_string)(void *isolate, const char *text, int type, int length);
   int (*name_hash)(napi_value string);
   int (*object_hash)(napi_value object);
   int (*internal_field_count)(napi_value object);
@@ -101,6 +103,8 @@ struct v8 {
 
   void (*set_stack_formatter)(void *isolate, v8_stack_formatter *formatter);
   v8_stack_formatter *node_stack_formatter;
+  void (*set_abort_test)(void *isolate, bool (*should_abort)(void *isolate));
+  bool (*node_should_abort)(void *isolate);
   napi_value (*create_message)(void *isolate, napi_value error);
   napi_value (*throw_exception)(void *isolate, napi_value exception);
   napi_value (*message_text)(napi_value message);
