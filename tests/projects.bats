@@ -280,6 +280,10 @@ END
   printf 'const limit = require("p-limit")(1);\nlimit(() => new Promise(function work() {}));\n' >app.js
   equal "$(steps 'map(.file // "" | select(contains("p-limit"))) | length' app.js)" 0
   [ "$(steps 'map(.file // "" | select(endswith("/p-limit/index.js"))) | length' --include p-limit app.js)" -gt 0 ]
+  mapfile -t others < <(seq -f --include=package-%g 1000)
+  [ "$(steps 'map(.file // "" | select(contains("p-limit"))) | length' "${others[@]::300}" --include p-limit app.js)" -gt 0 ]
+  run -2 loopscope print "${others[@]}" app.js
+  contains "$output" "8 KiB"
   open_terminal "loopscope app.js"
   press G p
   sees "p-limit waits on it"

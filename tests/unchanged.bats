@@ -234,6 +234,20 @@ END
   contains "$(ulimit -n 200 && loopscope print -e "$code")" "went on"
 }
 
+@test "a worker may inherit options of the whole process" {
+  needs_node
+  cat >app.js <<'END'
+const { Worker } = require('worker_threads');
+try {
+  new Worker('setImmediate(() => console.log(process.env.NODE_OPTIONS))', { eval: true, env: { ...process.env } });
+} catch (error) {
+  console.log(error.code);
+}
+console.log(process.env.NODE_OPTIONS);
+END
+  NODE_OPTIONS=--title=named behaves_as_under_node app.js
+}
+
 @test "an error of 40 MB does not end the run" {
   needs_node
   code='process.on("uncaughtException", () => setImmediate(() => console.log("went on"))); throw new Error("x".repeat(4e7))'

@@ -177,11 +177,13 @@ static bool parse_speed(const char *text, double *speed) {
   return !*end && *speed >= 0.1 && *speed <= 100;
 }
 
-static bool add_package(const char *name, struct probe_settings *settings) {
+/* Returns as take_option does. */
+static const char *add_package(const char *name, struct probe_settings *settings) {
+  if (!g_regex_match_simple("^(@[^/ ]+/)?[^/ ]+$", name, G_REGEX_RAW, 0))
+    return "a package's name";
   g_autofree char *entry = g_strconcat(" ", name, " ", NULL);
-  return g_regex_match_simple("^(@[^/ ]+/)?[^/ ]+$", name, G_REGEX_RAW, 0) &&
-         g_strlcat(settings->included, entry, sizeof settings->included) <
-             sizeof settings->included;
+  size_t room = sizeof settings->included;
+  return g_strlcat(settings->included, entry, room) < room ? NULL : "names of under 8 KiB in all";
 }
 
 static bool parse_kinds(const char *text, unsigned *kinds) {
@@ -228,7 +230,7 @@ static const char *take_option(enum option_name name, char *value, struct option
     launch->runtime.node_options[g_strv_length(launch->runtime.node_options)] = value;
     return NULL;
   case OPTION_INCLUDE:
-    return add_package(value, &launch->probe) ? NULL : "a package's name";
+    return add_package(value, &launch->probe);
   case OPTION_LINES:
     return parse_count(value, 0, INT32_MAX, &launch->probe.line_allowance) ? NULL
                                                                            : "a whole number";

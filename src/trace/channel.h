@@ -37,7 +37,7 @@ struct probe_settings {
   bool swallow_output; /* record what the program prints in place of writing it */
   bool script_is_argument;
   bool has_dom;
-  char included[1024]; /* packages that count as the user's, with a space around each */
+  char included[8 << 10]; /* packages that count as the user's, with a space around each */
   char channel_path[64], preload_option[PATH_MAX]; /* for a child that is a Node */
   struct stat outlets[2]; /* what a child has for the run's output and errors */
   enum nudge nudge;

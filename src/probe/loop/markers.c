@@ -16,8 +16,6 @@
 #include "probe/loop/uv_list.h"
 #include "probe/loop/watch.h"
 
-#include <sys/eventfd.h>
-
 struct markers {
   uv_poll_t pending;
   uv_idle_t idle;
@@ -130,11 +128,10 @@ void markers_withdraw(void) {
 void markers_start(void) {
   struct markers *markers = watch->markers = g_new0(struct markers, 1);
   uv_loop_t *uv = watch->uv;
-  /* The handle is never started. It only lends a watcher that any libuv knows how to call. */
-  int fd = eventfd(0, EFD_CLOEXEC);
-  if (uv_poll_init(uv, &markers->pending, fd) != 0)
-    process_refuse("no descriptor is left for a phase marker");
-  close(fd);
+  /* The handle is never started. It only lends a watcher that any libuv knows how to call. So it
+   * borrows a descriptor that the loop does not watch, as the program may have none left. */
+  if (uv_poll_init(uv, &markers->pending, uv->signal_pipefd[1]) != 0)
+    process_refuse("its libuv has no pipe for signals");
   markers->pending.poll_cb = on_pending;
 
   uv_idle_init(uv, &markers->idle);

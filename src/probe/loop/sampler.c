@@ -86,9 +86,9 @@ void sampler_start(void (*interrupt)(void *data), void *data) {
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &mask);
   pthread_t thread;
-  if (pthread_create(&thread, NULL, keep_looking, watch->sampler) != 0)
-    process_refuse("no thread is left for the probe");
-  pthread_detach(thread);
+  /* If no thread is left, the program goes on without samples. */
+  if (pthread_create(&thread, NULL, keep_looking, watch->sampler) == 0)
+    pthread_detach(thread);
   pthread_sigmask(SIG_SETMASK, &mask, NULL);
 }
 

@@ -8,7 +8,7 @@ const { apply, construct, defineProperty, getOwnPropertyDescriptor, getPrototype
 const { process, Proxy, Array: { isArray, prototype: { concat } }, JSON: { parse, stringify }, Object: { hasOwn }, Symbol: { dispose } } = globalThis;
 const { isProxy } = require('util').types;
 const threads = require('worker_threads');
-const { hasUncaughtExceptionCaptureCallback } = process;
+const { env: ownEnv, hasUncaughtExceptionCaptureCallback } = process;
 const { includes, startsWith } = String.prototype;
 const { toString: symbolToString } = Symbol.prototype;
 const stackGetter = getOwnPropertyDescriptor(new Error(), 'stack').get;
@@ -277,6 +277,20 @@ function withPreload(options) {
   return { __proto__: options, env: { ...env, ...added } };
 }
 
+// Node lets a worker have options of the whole process only if its NODE_OPTIONS is its parent's.
+function constructWorker(original, args, target) {
+  if (args.length < 2) return construct(original, args, target);
+  const options = withPreload(args[1]);
+  const old = ownEnv.NODE_OPTIONS;
+  const isParents = typeof old === 'string' && peek(peek(args[1], 'env'), 'NODE_OPTIONS') === old;
+  if (isParents) ownEnv.NODE_OPTIONS = options.env.NODE_OPTIONS;
+  try {
+    return construct(original, [args[0], options], target);
+  } finally {
+    if (isParents) ownEnv.NODE_OPTIONS = old;
+  }
+}
+
 function watchWorkers() {
   const { prototype } = threads.Worker;
   const { get } = getOwnPropertyDescriptor(prototype, 'threadId');
@@ -287,10 +301,7 @@ function watchWorkers() {
   }
   watchCalls(prototype, 'postMessage', undefined, (worker) => tell(worker, 0));
   watchCalls(prototype, 'emit', (worker, args) => isMessage(args[0]) && tell(worker, RECEIVED | TO_PARENT));
-  threads.Worker = prototype.constructor = new Proxy(threads.Worker, {
-    __proto__: null,
-    construct: (original, args, target) => construct(original, args.length > 1 ? [args[0], withPreload(args[1])] : args, target),
-  });
+  threads.Worker = prototype.constructor = new Proxy(threads.Worker, { __proto__: null, construct: constructWorker });
 }
 
 // Enabling async_hooks would also tag every promise, which the program could see.
