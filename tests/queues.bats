@@ -196,9 +196,9 @@ END
 
 @test "where the cost of watching could have decided an order, the step is marked" {
   needs_node
-  # The timer is long overdue, but most of that time went on the way to the probe's hooks and back.
-  code='setTimeout(() => {}, 70);
-    (async () => { for (const end = performance.now() + 100; performance.now() < end;) for (let i = 0; i < 500; i++) await i;
+  # The timer is well overdue, but even on a busy machine far more went on the way to the probe's hooks and back.
+  code='setTimeout(() => {}, 400);
+    (async () => { for (const end = performance.now() + 410; performance.now() < end;) for (let i = 0; i < 500; i++) await i;
       setImmediate(() => {}); })()'
   loopscope record -o run.loop -e "$code"
   contains "$(loopscope print run.loop | tail -n 6)" "Race: watching may have added up to"

@@ -1,5 +1,5 @@
 // Runs the language tests of tc39/test262 with line steps and values, beside plain Node, and lists those whose
-// outcome differs. Usage: node test262.js LOOPSCOPE SUITE. It probes the Node that runs it.
+// outcome differs. Usage: node test262.js LOOPSCOPE SUITE [modules]. It probes the Node that runs it.
 'use strict';
 
 const { execFile } = require('node:child_process');
@@ -15,6 +15,7 @@ const TRIES_FOR_A_RACE = 100;
 const MAY_SPOIL_OTHERS = /\b(Array|Object|Function|Promise)\.prototype\b/;
 
 const [loopscope, suite] = process.argv.slice(2).map((name) => path.resolve(name));
+const scriptsAreModules = process.argv[4] === 'modules';
 const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'test262-')));
 
 // It stands in node_modules, so that only the tests take line steps. Each has an immediate of its own.
@@ -62,12 +63,12 @@ function choose(files) {
   return [...files.filter((file) => WHOLE_FOLDERS.test(file)), ...sample];
 }
 
-// A script runs as a CommonJS module, as it would for a user.
+// A script runs as a CommonJS module, as it would for a user, or else as an ES module.
 function prepare(original) {
   const text = fs.readFileSync(original, 'utf8');
   const list = (key) => new RegExp(`^${key}: *\\[(.*)\\]`, 'm').exec(text)?.[1].split(/, */) ?? [];
   const flags = list('flags');
-  const isModule = flags.includes('module');
+  const isModule = flags.includes('module') || (scriptsAreModules && !flags.includes('noStrict'));
   const file = isModule ? original : original.replace(/js$/, 'cjs');
   if (!isModule) fs.writeFileSync(file, flags.includes('onlyStrict') ? `'use strict';${text}` : text);
   const error = /^negative:\s+(?:phase: \w+\s+)?type: (\w+)/m.exec(text)?.[1];

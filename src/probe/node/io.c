@@ -69,7 +69,8 @@ bool io_add(uint64_t async_id, const char *type, napi_value object) {
   if (!g_hash_table_lookup_extended(io->kinds, type, &kept_type, &kind))
     return false;
   struct resource *resource = resources_add_mortal(async_id, GPOINTER_TO_UINT(kind), object);
-  wraps_check(object, async_id);
+  if (!g_str_has_prefix(type, "HTTP")) /* any object may stand for a parser */
+    wraps_check(object, async_id);
   struct sample sample = steps_sample();
   resource->type = kept_type;
   resource->step.site = steps_responsible_site(&sample);

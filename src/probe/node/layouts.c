@@ -102,13 +102,14 @@ static GArray *ask_v8(frame_pointer frame, struct function_layout *function,
   if (isolate->layouts->bytes_parsed > MOST_BYTES_PARSED)
     return NULL;
   GArray *variables = g_array_new(false, false, sizeof(struct frame_variable));
-  size_t parses = (size_t)frames_list_variables(frame, variables);
-  if (parses == 0) {
+  int parses = 0;
+  bool is_listed = frames_list_variables(frame, variables, &parses);
+  isolate->layouts->bytes_parsed += (size_t)parses * declarations_length(source, function->start);
+  if (!is_listed) {
     g_array_unref(variables);
     return NULL;
   }
   thin_out(variables, function->common.mentions);
-  isolate->layouts->bytes_parsed += parses * declarations_length(source, function->start);
   function->first_variables = function->first_variables ? function->first_variables : variables;
   return variables;
 }

@@ -22,6 +22,11 @@ enum {
   SCOPE_EVAL,
   SCOPE_MODULE,
 
+  /* In V8's details of a scope. The last is set if the scope is the frame's, and has a context. */
+  DETAILS_KIND = HEAP_FIRST_ELEMENT,
+  DETAILS_VARIABLES,
+  DETAILS_FUNCTION = DETAILS_KIND + 5,
+
   TRIAL_PARAMETERS = 5,
   LAST_WORD_FOR_DESCRIPTION = 5,
   DESCRIPTION_HALVES = 32,
@@ -116,28 +121,54 @@ static void list_scope(napi_value scope, struct frame_variable variable, int par
   }
 }
 
-int frames_list_variables(frame_pointer frame, GArray *variables) {
-  int parameters = frames_count_parameters(frame);
-  int marks = parameters + count_registers(frame, isolate->frames->first_register);
-  napi_value generator = chain_callee(frame) ? generator_standing_for(frame, MAX(marks, 1)) : NULL;
-  if (!generator)
-    return 0;
-  int index = 0;
+/* A function's own context follows its description. */
+static int count_contexts_pushed(frame_pointer frame) {
+  uintptr_t own = heap_fields(frame[FRAME_FUNCTION])[isolate->frames->description_word + 1];
+  int count = 0;
+  for (napi_value context = frames_slot(frame, FRAME_CONTEXT);
+       context && heap_word_of(context) != own; context = contexts_outer(context))
+    count++;
+  return count;
+}
+
+/* V8 goes by the position, and takes one of the frame's contexts for each scope that needs one. A
+ * class's computed key lies in the scope of the function that sets its fields, but runs outside
+ * it. V8 would go on to take more contexts than there are, and crash. */
+static bool list_scopes(napi_value generator, int contexts_left, int parameters, int marks,
+                        GArray *variables, int *parses) {
   bool has_left_function = false;
-  for (int kind = SCOPE_BLOCK;
-       kind != SCOPE_GLOBAL && kind != SCOPE_SCRIPT && kind != SCOPE_MODULE;) {
-    napi_value details = intrinsics_scope_of_generator(generator, index++);
-    kind = details ? heap_integer(heap_field(details, HEAP_FIRST_ELEMENT)) : SCOPE_GLOBAL;
+  for (int index = 0, kind = SCOPE_BLOCK;
+       kind != SCOPE_GLOBAL && kind != SCOPE_SCRIPT && kind != SCOPE_MODULE; index++) {
+    napi_value details = intrinsics_scope_of_generator(generator, index);
+    *parses += 1;
+    if (!details)
+      break;
+    kind = heap_integer(heap_field(details, DETAILS_KIND));
+    bool takes_context = js_is(heap_handle(heap_field(details, DETAILS_FUNCTION)), napi_function);
+    contexts_left -= takes_context && kind != SCOPE_MODULE;
+    if (contexts_left < 0 || (has_left_function && (takes_context || kind == SCOPE_FUNCTION)))
+      return false;
     bool is_inner = kind == SCOPE_BLOCK || kind == SCOPE_CATCH;
     struct frame_variable variable = {.home = kind == SCOPE_MODULE ? IN_MODULE : IN_CONTEXT,
                                       .is_outermost = !is_inner};
     if (kind == SCOPE_MODULE || (!has_left_function && (is_inner || kind == SCOPE_FUNCTION)))
-      list_scope(heap_handle(heap_field(details, HEAP_FIRST_ELEMENT + 1)), variable, parameters,
-                 marks, variables);
+      list_scope(heap_handle(heap_field(details, DETAILS_VARIABLES)), variable, parameters, marks,
+                 variables);
     has_left_function = has_left_function || (!is_inner && kind != SCOPE_WITH);
   }
+  return true;
+}
+
+bool frames_list_variables(frame_pointer frame, GArray *variables, int *parses) {
+  int parameters = frames_count_parameters(frame);
+  int marks = parameters + count_registers(frame, isolate->frames->first_register);
+  napi_value generator = chain_callee(frame) ? generator_standing_for(frame, MAX(marks, 1)) : NULL;
+  if (!generator)
+    return false;
+  bool is_listed =
+      list_scopes(generator, count_contexts_pushed(frame), parameters, marks, variables, parses);
   discard(generator);
-  return index;
+  return is_listed;
 }
 
 napi_value frames_generator(frame_pointer frame, bool may_be_module) {
@@ -199,7 +230,7 @@ static bool generators_are_as_expected(void) {
 static bool trial_is_read_right(frame_pointer frame) {
   g_autoptr(GArray) in_frame = g_array_new(false, false, sizeof(struct frame_variable));
   g_autoptr(GArray) in_context = g_array_new(false, false, sizeof(struct context_variable));
-  frames_list_variables(frame, in_frame);
+  frames_list_variables(frame, in_frame, &(int){0});
   int found = 0;
   for (guint i = 0; i < in_frame->len; i++) {
     const struct frame_variable *each = &g_array_index(in_frame, struct frame_variable, i);

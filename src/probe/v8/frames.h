@@ -32,8 +32,9 @@ struct frame_variable {
 };
 
 /* Appends those that are in scope where the frame stands, innermost first, and then those of an ES
- * module around it. Returns how often V8 has parsed the function for this; 0 on failure. */
-int frames_list_variables(frame_pointer frame, GArray *variables);
+ * module around it. False if V8 cannot tell. Adds to `parses` how often V8 has parsed the function.
+ */
+bool frames_list_variables(frame_pointer frame, GArray *variables, int *parses);
 
 /* The generator that is running in this frame, or NULL. An async function has one too, and so has
  * the body of an ES module. */
