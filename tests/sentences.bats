@@ -190,3 +190,18 @@ shows_squeezed() {
   run -2 loopscope print --beats --json -e 1
   contains "$output" "--beats does not go with --json"
 }
+
+@test "a function with no name, which a reaction of Node's calls, is told of" {
+  needs_node
+  cat >app.js <<'END'
+const naturals = () => require('stream').Readable.from(async function* () {
+  let i = 1;
+  while (true) {
+    yield i++;
+  }
+}());
+(async () => { console.log(await naturals().take(1).toArray(), await naturals().drop(1).take(1).toArray()); })();
+END
+  run -0 loopscope print --beats --values app.js
+  contains "$output" "prints “$(node app.js)”"
+}

@@ -180,8 +180,9 @@ static bool is_declared(const struct loop *loop, uint32_t id, const char *name) 
       g_str_equal(name, loop_site(loop, loop_occurrence(loop, id)->entry_site)->function))
     return true;
   /* A `then` is not seen with its function, and a short name may be all that a puzzle gives it. */
-  g_autofree char *passed =
-      origin->kind == KIND_THEN ? syntax_named_callback(call->source, site_offset(call), 0) : NULL;
+  if (origin->kind != KIND_THEN || !call->source)
+    return false;
+  g_autofree char *passed = syntax_named_callback(call->source, site_offset(call), 0);
   return g_strcmp0(passed, name) == 0;
 }
 
