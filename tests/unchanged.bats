@@ -248,6 +248,17 @@ END
   NODE_OPTIONS=--title=named behaves_as_under_node app.js
 }
 
+@test "a worker may be sent a shared struct" {
+  needs_node
+  [ "$(node --harmony-struct -p 'typeof SharedArray')" = function ] || skip "this Node has none"
+  cat >app.js <<'END'
+const { Worker, parentPort } = require('worker_threads');
+if (parentPort) parentPort.once('message', (shared) => console.log(shared.length));
+else new Worker(__filename).postMessage(new SharedArray(3));
+END
+  equal "$(loopscope record --values --node-option --harmony-struct -o run.loop app.js)" "$(node --harmony-struct app.js)"
+}
+
 @test "an error of 40 MB does not end the run" {
   needs_node
   code='process.on("uncaughtException", () => setImmediate(() => console.log("went on"))); throw new Error("x".repeat(4e7))'

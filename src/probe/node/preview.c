@@ -298,9 +298,14 @@ static void write_regexp(struct writer *writer, napi_value regexp) {
 }
 
 static void write_buffer(struct writer *writer, napi_value buffer) {
-  void *bytes = NULL;
-  size_t length = 0;
-  napi_get_buffer_info(isolate->env, buffer, &bytes, &length);
+  /* A small one lies in V8's heap, and asking for its address would move it out. */
+  char small[64];
+  void *bytes = small;
+  size_t length = v8.view_length(buffer);
+  if (length <= sizeof small)
+    v8.copy_view(buffer, small, length);
+  else
+    napi_get_buffer_info(isolate->env, buffer, &bytes, &length);
   put(writer, length ? "<Buffer" : "<Buffer ");
   writer->is_whole &=
       primitives_write_bytes(writer->out, bytes, length, extents[writer->extent].longest_string);

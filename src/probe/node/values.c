@@ -18,8 +18,15 @@ struct values {
   size_t bytes_kept, bytes_of_preview, bytes_of_detail;
 };
 
+/* V8's public interface crashes on an object that --harmony-struct shares with another thread. */
+static bool may_share_objects(void) {
+  napi_value global;
+  napi_get_global(isolate->env, &global);
+  return js_is(js_peek(global, "SharedStructType"), napi_function);
+}
+
 void values_start(void) {
-  if (!process.settings->takes_values)
+  if (!process.settings->takes_values || may_share_objects())
     return;
   isolate->values = g_new(struct values, 1);
   *isolate->values = (struct values){.numbers = g_hash_table_new(g_str_hash, g_str_equal),

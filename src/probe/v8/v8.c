@@ -79,6 +79,8 @@ static const struct {
     {&v8.own_descriptor,
      "_ZN2v86Object24GetOwnPropertyDescriptorENS_5LocalINS_7ContextEEENS1_INS_4NameEEE"},
     {&v8.collection_entries, "_ZN2v86Object14PreviewEntriesEPb"},
+    {&v8.view_length, "_ZN2v815ArrayBufferView10ByteLengthEv"},
+    {&v8.copy_view, "_ZN2v815ArrayBufferView12CopyContentsEPvm"},
     {&v8.map_size, "_ZNK2v83Map4SizeEv"},
     {&v8.set_size, "_ZNK2v83Set4SizeEv"},
     {&v8.promise_result, "_ZN2v87Promise6ResultEv"},

@@ -93,6 +93,8 @@ struct v8 {
   napi_value (*own_names)(napi_value object, napi_value context, int filter, int conversion);
   napi_value (*own_descriptor)(napi_value object, napi_value context, napi_value name);
   napi_value (*collection_entries)(napi_value collection, bool *are_pairs);
+  size_t (*view_length)(napi_value view);
+  size_t (*copy_view)(napi_value view, void *bytes, size_t length);
   size_t (*map_size)(napi_value map);
   size_t (*set_size)(napi_value set);
   napi_value (*promise_result)(napi_value promise);
