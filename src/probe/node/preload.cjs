@@ -314,6 +314,12 @@ function enableAsyncHooks() {
   promiseHooks.createHook = createHook;
 }
 
+// With a promise hook, V8 adopts another context's promise by this context's `then`, and so in the
+// wrong microtask queue. It looks the method up once any promise has had a `then` of its own.
+function makeV8LookUpThen() {
+  Promise.resolve().then = undefined;
+}
+
 // Before Node 24 the callback is always wrapped, in an AsyncResource. A later one is tried, and
 // stopped before that resource takes an async id. If it makes none, it has queued a job.
 function queuesBareMicrotask() {
@@ -353,6 +359,7 @@ function attach() {
   watchWorkers();
   hooksWrapMicrotasks = queuesBareMicrotask();
   const scope = threads.isMainThread ? 0 : require('async_hooks').executionAsyncId();
+  makeV8LookUpThen();
   enableAsyncHooks();
   const script = '_eval' in process ? '' : process.argv[1];
   probe.start(forProbe, __filename, script, hooksWrapMicrotasks ? 1 : 0, threads.threadId, scope,
