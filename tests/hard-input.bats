@@ -81,7 +81,7 @@ survives() {
   open_terminal "loopscope long.js"
   sees "node "
   sees "held · "
-  contains "$(cat "/proc/$(pgrep -P "$(viewer_pid)")/wchan")" futex
+  contains "$(cat "/proc/$(pgrep -P "$(viewer_pid)" -f long.js)/wchan")" futex
   lacks "$(screen)" "step 0 of"
   press G
   sees "all done"
@@ -93,7 +93,7 @@ survives() {
   open_terminal "loopscope -e 'process.on(\"SIGHUP\", () => {}); setInterval(() => {}, 1000)'"
   sees "node "
   viewer=$(viewer_pid)
-  child=$(pgrep -P "$viewer")
+  child=$(pgrep -P "$viewer" -f setInterval)
   terminal kill-server
   eventually is_gone "$viewer"
   eventually is_gone "$child"
